@@ -1,0 +1,55 @@
+"""Decision trees, neural networks and support vector machines that show their work."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from .data.builtin import load_dataset as load_dataset
+    from .data.preparation import Preparation as Preparation
+    from .data.read import read_table as read_table
+    from .data.table import Table as Table
+    from .errors import MelonError as MelonError
+    from .export.model_file import load as load
+    from .export.model_file import save as save
+    from .neural import MLPClassifier as MLPClassifier
+    from .neural import MLPRegressor as MLPRegressor
+    from .svm import SVC as SVC
+    from .svm import SVR as SVR
+    from .tree import C45Classifier as C45Classifier
+    from .tree import CARTClassifier as CARTClassifier
+    from .tree import CARTRegressor as CARTRegressor
+    from .tree import ID3Classifier as ID3Classifier
+    from .worked.explain import explain as explain
+
+__version__ = "0.1.0"
+
+# Names load on first use, so the page starts without the families it does not show.
+_HOMES = {
+    "ID3Classifier": "tree",
+    "C45Classifier": "tree",
+    "CARTClassifier": "tree",
+    "CARTRegressor": "tree",
+    "MLPClassifier": "neural",
+    "MLPRegressor": "neural",
+    "SVC": "svm",
+    "SVR": "svm",
+    "Table": "data.table",
+    "Preparation": "data.preparation",
+    "read_table": "data.read",
+    "load_dataset": "data.builtin",
+    "explain": "worked.explain",
+    "save": "export.model_file",
+    "load": "export.model_file",
+    "MelonError": "errors",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'melonlab' has no attribute {name!r}")
+    return getattr(import_module(f".{_HOMES[name]}", __name__), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,11 @@
+"""Names for the kinds of array that the library passes around."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.intp]  # 32 bits in the page: multiply counts as floats
+Bools = NDArray[np.bool_]
+Array = NDArray[Any]

@@ -1,0 +1,1 @@
+"""Tables: reading, built-in sets, splitting and preparing."""

@@ -1,0 +1,149 @@
+"""What an estimator learns about its columns, and how any later input is matched to them.
+
+Encoded, X is one float matrix: numbers as they are, categories as indices, NaN where a cell is missing
+and UNSEEN for a category that the training rows did not have.
+"""
+
+from dataclasses import dataclass
+from numbers import Real
+from typing import Any, Self
+
+import numpy as np
+
+from ..arrays import Array, Floats
+from ..errors import MelonError, MelonTypeError
+from .table import Column, Table, number_text
+
+UNSEEN = -1.0
+
+
+@dataclass(frozen=True)
+class Schema:
+    names: tuple[str, ...]  # x0, x1, ... when the input had none
+    categories: tuple[tuple[str, ...] | None, ...]
+    named: bool
+
+    @classmethod
+    def learn(cls, X: Any) -> tuple[Self, Floats]:
+        """The schema of X, and X encoded by it."""
+        source, named = _understand(X)
+        if isinstance(source, Table):
+            schema = cls(tuple(source.names), tuple(map(_categories_present, source.columns)), named)
+        else:
+            schema = cls(_default_names(source.shape[1]), (None,) * source.shape[1], named)
+        return schema, schema._encode(source, by_name=False)
+
+    def encode(self, X: Any, owner: str = "the model") -> Floats:
+        """Columns are matched by name when both sides have names, and otherwise by position."""
+        source, named = _understand(X)
+        by_name = named and self.named
+        if not by_name and source.shape[1] != len(self.names):
+            raise MelonError("feature_count", found=source.shape[1], owner=owner, expected=len(self.names))
+        return self._encode(source, by_name)
+
+    def _encode(self, source: Table | Floats, by_name: bool) -> Floats:
+        if not isinstance(source, Table):
+            if not any(self.categories):
+                return _finite(source, self.names)
+            source = Table(tuple(map(Column, self.names, source.T)))
+        columns = source.select(self.names).columns if by_name else source.columns
+        return _finite(np.array(list(map(_recode, columns, self.categories))).T, self.names)
+
+
+def as_table(X: Any) -> Table:
+    source, _ = _understand(X)
+    if isinstance(source, Table):
+        return source
+    return Table(tuple(map(Column, _default_names(source.shape[1]), source.T)))
+
+
+def is_missing(cell: Any) -> bool:
+    return cell is None or type(cell).__name__ in ("NAType", "NaTType") or bool(cell != cell)
+
+
+def _default_names(count: int) -> tuple[str, ...]:
+    return tuple(f"x{index}" for index in range(count))
+
+
+def _understand(X: Any) -> tuple[Table | Floats, bool]:
+    """X as a table or, if it is all numbers and has no names, as a matrix; and whether it has names."""
+    source: Table | Floats
+    if hasattr(X, "toarray"):
+        raise MelonTypeError("sparse")
+    if isinstance(X, Table):
+        source, named = X, True
+    elif hasattr(X, "columns") and hasattr(X, "iloc"):
+        source = Table(tuple(_from_series(str(name), X.iloc[:, j]) for j, name in enumerate(X.columns)))
+        named = all(isinstance(name, str) for name in X.columns) and X.columns.is_unique
+    else:
+        source, named = _from_rows(X), False
+    if source.shape[1] == 0:
+        raise MelonError("no_features", rows=len(X))
+    if source.shape[0] == 0:
+        raise MelonError("no_rows")
+    return source, named
+
+
+def _from_rows(X: Any) -> Table | Floats:
+    try:
+        cells = np.asarray(X)
+    except ValueError:
+        raise MelonError("ragged") from None
+    if cells.ndim != 2:
+        raise MelonError("not_2d", dimensions=cells.ndim)
+    if cells.dtype.kind == "c":
+        raise MelonError("complex")
+    if cells.dtype.kind in "biuf":
+        return cells.astype(float, copy=False)
+    cells = np.asarray(X, dtype=object)  # numpy would turn the numbers of a mixed list into text
+    return Table(tuple(map(_from_cells, _default_names(cells.shape[1]), cells.T)))
+
+
+def _from_series(name: str, series: Any) -> Column:
+    if hasattr(series, "cat"):
+        codes = series.cat.codes.to_numpy()
+        return Column(name, np.where(codes < 0, np.nan, codes), tuple(map(_label, series.cat.categories)))
+    if series.dtype.kind in "biuf":
+        return Column(name, series.to_numpy(dtype=float, na_value=np.nan))
+    return _from_cells(name, series.to_numpy(dtype=object))
+
+
+def _from_cells(name: str, cells: Array) -> Column:
+    known = [None if is_missing(cell) else cell for cell in cells.tolist()]
+    kinds = set(map(type, known)) - {type(None)}
+    if all(issubclass(kind, Real | np.bool_) for kind in kinds):
+        return Column(name, np.array(known, dtype=float))
+    if odd := [kind for kind in kinds if not issubclass(kind, str | Real | np.bool_)]:
+        raise MelonTypeError("cell_type", column=name, kind=odd[0].__name__)
+    return Column.nominal(name, (None if cell is None else _label(cell) for cell in known))
+
+
+def _label(cell: Any) -> str:
+    return number_text(cell) if isinstance(cell, float) else str(cell)
+
+
+def _categories_present(column: Column) -> tuple[str, ...] | None:
+    """Only what these rows hold, in their own order: rows that were held out must leave no trace."""
+    if column.categories is None or column.declared:
+        return column.categories
+    codes, first = np.unique(column.values[~np.isnan(column.values)], return_index=True)
+    return tuple(column.categories[int(code)] for code in codes[np.argsort(first)])
+
+
+def _recode(column: Column, categories: tuple[str, ...] | None) -> Floats:
+    known = ~np.isnan(column.values)
+    if categories is None:
+        if column.categories is not None and known.any():
+            raise MelonError("text_in_numbers", column=column.name, value=column.cells()[known][0])
+        return column.values
+    column = column.as_nominal()
+    index = {category: code for code, category in enumerate(categories)}
+    recoded = np.array([*(index.get(category, UNSEEN) for category in column.categories or ()), np.nan])
+    return recoded[np.where(known, column.values, -1).astype(np.intp)]
+
+
+def _finite(matrix: Floats, names: tuple[str, ...]) -> Floats:
+    if np.isinf(matrix).any():
+        row, column = np.argwhere(np.isinf(matrix))[0]
+        raise MelonError("infinite_cell", column=names[column], row=row + 1)
+    return matrix

@@ -1,0 +1,89 @@
+"""A table is named columns of equal length. Every cell is a float: a number, a category's index, or NaN."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
+
+import numpy as np
+
+from ..arrays import Array, Floats, Ints
+from ..errors import MelonError, Notice
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    name: str
+    values: Floats
+    categories: tuple[str, ...] | None = None  # None for numbers; else in order of first appearance
+    declared: bool = False  # the categories were listed up front (as in ARFF), so unused ones count too
+
+    @classmethod
+    def nominal(cls, name: str, cells: Iterable[str | None]) -> Self:
+        index: dict[str, int] = {}
+        codes = [np.nan if cell is None else index.setdefault(cell, len(index)) for cell in cells]
+        return cls(name, np.array(codes, dtype=float), tuple(index))
+
+    def cells(self) -> Array:
+        """Numbers as floats (NaN if missing), or categories as strings (None if missing)."""
+        if self.categories is None:
+            return self.values
+        choices = np.array([*self.categories, None], dtype=object)
+        return choices[np.where(np.isnan(self.values), -1, self.values).astype(np.intp)]
+
+    def as_nominal(self) -> "Column":
+        if self.categories is not None:
+            return self
+        return Column.nominal(self.name, (None if v != v else number_text(v) for v in self.values.tolist()))
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    columns: tuple[Column, ...]
+    target: str | None = None  # the column to predict, unless told otherwise
+    ignored: tuple[str, ...] = ()  # columns that are no features by default: identifiers, dates, free text
+    notes: tuple[Notice, ...] = ()  # what the reader did to the file
+    glossary: dict[str, dict[str, str]] = field(default_factory=dict)  # language -> name -> translation
+
+    def __len__(self) -> int:
+        return len(self.columns[0].values) if self.columns else 0
+
+    def __getitem__(self, name: str) -> Column:
+        for column in self.columns:
+            if column.name == name:
+                return column
+        raise MelonError("no_column", column=name, columns=", ".join(self.names[:30]))
+
+    def __repr__(self) -> str:
+        return f"<Table of {len(self)} rows: {', '.join(self.names)}>"
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Array:
+        return np.asarray(np.column_stack([column.cells() for column in self.columns]), dtype=dtype)
+
+    @property
+    def names(self) -> list[str]:
+        return [column.name for column in self.columns]
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return len(self), len(self.columns)
+
+    def take(self, rows: Ints | Sequence[int]) -> "Table":
+        return replace(self, columns=tuple(replace(c, values=c.values[rows]) for c in self.columns))
+
+    def select(self, names: Iterable[str]) -> "Table":
+        by_name = {column.name: column for column in self.columns}
+        return Table(tuple(by_name.get(name) or self[name] for name in names), glossary=self.glossary)
+
+    def xy(self, target: str | None = None) -> tuple["Table", Array]:
+        """The features and the target, without the ignored columns and the rows that have no target."""
+        column = self[target or self.target or self.names[-1]]
+        rows = np.flatnonzero(~np.isnan(column.values))
+        others = [name for name in self.names if name != column.name]
+        features = [name for name in others if name not in self.ignored] or others
+        y = column.cells()[rows]
+        return self.select(features).take(rows), y if column.categories is None else y.astype(str)
+
+
+def number_text(value: float) -> str:
+    """A number as a label: 3 rather than 3.0."""
+    return repr(float(value)).removesuffix(".0")

@@ -1,0 +1,164 @@
+"""What all estimators share: scikit-learn's conventions, checked inputs, and fits that can pause."""
+
+import inspect
+import warnings
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cache
+from typing import Any, ClassVar, Self
+
+import numpy as np
+
+from .arrays import Array, Floats, Ints
+from .data.schema import Schema
+from .data.targets import as_target, encode_classes
+from .errors import MelonError, NotFittedError, joined
+from .params import Param, Settings
+
+
+class Estimator:
+    PARAMS: ClassVar[tuple[Param, ...]]  # one for each argument of the constructor
+    TAKES_TEXT_AND_GAPS: ClassVar[bool] = False
+    schema_: Schema
+
+    def fit_steps(self, X: Any, y: Any, *args: Any, **kwargs: Any) -> Iterator[float]:
+        """Fit a little at a time, yielding the share done. A caller that stops asking has paused the fit."""
+        raise NotImplementedError
+
+    def predict(self, X: Any) -> Array:
+        raise NotImplementedError
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        raise NotImplementedError
+
+    def fitted_state(self) -> dict[str, Any]:
+        """What was learnt beyond the schema and the classes, as plain JSON data for a model file."""
+        raise NotImplementedError
+
+    def restore_state(self, state: dict[str, Any]) -> None:
+        raise NotImplementedError
+
+    def _finish(self, steps: Iterator[float]) -> Self:
+        for _ in steps:
+            pass
+        return self
+
+    @classmethod
+    @cache
+    def declared(cls) -> dict[str, Param]:
+        """The parameters by name, with the constructor's defaults."""
+        arguments = inspect.signature(cls).parameters
+        return {p.name: replace(p, default=arguments[p.name].default) for p in cls.PARAMS}
+
+    def get_params(self, deep: bool = True) -> Settings:
+        return {name: getattr(self, name) for name in sorted(self.declared())}
+
+    def set_params(self, **params: Any) -> Self:
+        for name, value in params.items():
+            if name not in self.declared():
+                raise MelonError("unknown_setting", setting=name, allowed=", ".join(self.declared()))
+            setattr(self, name, value)
+        return self
+
+    def checked_params(self) -> Settings:
+        return {name: param.check(getattr(self, name)) for name, param in self.declared().items()}
+
+    def __repr__(self) -> str:
+        shown = {name: repr(getattr(self, name)) for name in self.declared()}
+        changed = [f"{n}={text}" for n, text in shown.items() if text != repr(self.declared()[n].default)]
+        return f"{type(self).__name__}({', '.join(changed)})"
+
+    @property
+    def n_features_in_(self) -> int:
+        return len(self.schema_.names)
+
+    @property
+    def feature_names_in_(self) -> Array:
+        if not self.schema_.named:
+            raise AttributeError("feature_names_in_")
+        return np.array(self.schema_.names, dtype=object)
+
+    def learn_columns(self, X: Any) -> Floats:
+        """Remember the columns of the training rows, and return them encoded."""
+        schema, matrix = Schema.learn(X)
+        self._require_usable(schema, matrix)
+        self.schema_ = schema
+        return matrix
+
+    def encode(self, X: Any) -> Floats:
+        """X as the fitted model reads it."""
+        self.require_fitted()
+        matrix = self.schema_.encode(X, type(self).__name__)
+        self._require_usable(self.schema_, matrix)
+        return matrix
+
+    def require_fitted(self) -> None:
+        if not hasattr(self, "schema_"):
+            raise joined(NotFittedError)("not_fitted", owner=type(self).__name__)
+
+    def _require_usable(self, schema: Schema, matrix: Floats) -> None:
+        if self.TAKES_TEXT_AND_GAPS:
+            return
+        for name, categories in zip(schema.names, schema.categories, strict=True):
+            if categories is not None:
+                raise MelonError("needs_numbers", owner=type(self).__name__, column=name)
+        if np.isnan(matrix).any():
+            column = schema.names[int(np.isnan(matrix).any(axis=0).argmax())]
+            raise MelonError("needs_no_gaps", owner=type(self).__name__, column=column)
+
+    def __sklearn_tags__(self) -> Any:
+        from sklearn.utils import InputTags, Tags, TargetTags
+
+        anything = self.TAKES_TEXT_AND_GAPS
+        return Tags(None, TargetTags(required=True), input_tags=InputTags(allow_nan=anything))
+
+
+class Classifier(Estimator):
+    classes_: Array
+
+    def learn_classes(self, y: Any, rows: int, order: list[str] | None = None) -> Ints:
+        """Set ``classes_`` (sorted, unless an order is given) and return each row's index into it."""
+        self.classes_, codes = encode_classes(as_target(y, rows), order)
+        return codes
+
+    def class_codes(self, y: Any, rows: int) -> Ints:
+        """Each label's index in ``classes_``, or -1 for a class that training never saw."""
+        labels, inverse = np.unique(as_target(y, rows), return_inverse=True)
+        index = {label: code for code, label in enumerate(self.classes_.tolist())}
+        return np.array([index.get(label, -1) for label in labels.tolist()], dtype=np.intp)[inverse]
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        predicted = self.predict(X)
+        return float(np.average(predicted == as_target(y, len(predicted)), weights=sample_weight))
+
+    def __sklearn_tags__(self) -> Any:
+        from sklearn.utils import ClassifierTags
+
+        return replace(
+            super().__sklearn_tags__(), estimator_type="classifier", classifier_tags=ClassifierTags()
+        )
+
+
+class Regressor(Estimator):
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        predicted = self.predict(X)
+        return r_squared(np.asarray(y, dtype=float).reshape(predicted.shape), predicted, sample_weight)
+
+    def __sklearn_tags__(self) -> Any:
+        from sklearn.utils import RegressorTags
+
+        return replace(super().__sklearn_tags__(), estimator_type="regressor", regressor_tags=RegressorTags())
+
+
+def r_squared(y: Floats, predicted: Floats, weights: Any = None) -> float:
+    """R² = 1 − Σ(y − ŷ)² / Σ(y − ȳ)², averaged over the targets. A constant target scores 1 or 0."""
+    unit = np.abs(y).max(axis=0)  # so that squares cannot overflow
+    y, predicted = y / np.where(unit > 0, unit, 1), predicted / np.where(unit > 0, unit, 1)
+    with np.errstate(over="ignore"):
+        error = np.average((y - predicted) ** 2, axis=0, weights=weights)
+    spread = np.average((y - np.average(y, axis=0, weights=weights)) ** 2, axis=0, weights=weights)
+    return float(np.mean(np.where(spread > 0, 1 - error / np.where(spread > 0, spread, 1), error == 0)))
+
+
+def warn(kind: type[Any], code: str, /, **values: object) -> None:
+    warnings.warn(joined(kind)(code, **values), stacklevel=3)

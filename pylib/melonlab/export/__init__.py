@@ -1,0 +1,1 @@
+"""Model files, rules and code to take away."""

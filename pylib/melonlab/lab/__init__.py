@@ -1,0 +1,1 @@
+"""Scenes, and the small interface that the page calls."""

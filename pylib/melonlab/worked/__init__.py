@@ -1,0 +1,1 @@
+"""Steps turned into formulas and words."""

@@ -1,0 +1,71 @@
+"""``explain(model, X, y)``: every step of a fit, worked out when it is asked for."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from importlib import import_module
+from typing import Any, Protocol, overload
+
+from ..estimator import Estimator
+from ..evaluate.models import family_of
+from .document import Document
+from .latex import to_latex
+from .markdown import to_markdown
+from .writer import Writer
+
+
+class Steps(Protocol):
+    """What ``worked.<family>.steps(model, X, y, **fit_arguments)`` returns."""
+
+    def __len__(self) -> int: ...
+
+    def facts(self, index: int) -> Any:
+        """The step's numbers, with no words in them."""
+
+    def write(self, facts: Any, writer: Writer) -> Document: ...
+
+
+@dataclass(frozen=True)
+class WorkedStep:
+    facts: Any
+    write: Callable[[Any, Writer], Document]
+    glossary: dict[str, dict[str, str]]
+
+    def document(self, lang: str = "en", notation: str = "zhou", digits: int = 3) -> Document:
+        return self.write(self.facts, Writer(lang, notation, digits, self.glossary))
+
+    def to_markdown(self, lang: str = "en", notation: str = "zhou", digits: int = 3) -> str:
+        return to_markdown([self.document(lang, notation, digits)])
+
+    def to_latex(self, lang: str = "en", notation: str = "zhou", digits: int = 3) -> str:
+        return to_latex([self.document(lang, notation, digits)])
+
+    def _repr_markdown_(self) -> str:
+        return self.to_markdown()
+
+    def __repr__(self) -> str:
+        return f"<WorkedStep: {''.join(span['text'] for span in self.document().title)}>"
+
+
+class Explanation(Sequence[WorkedStep]):
+    def __init__(self, steps: Steps, glossary: dict[str, dict[str, str]]) -> None:
+        self._steps = steps
+        self._glossary = glossary
+
+    def __len__(self) -> int:
+        return len(self._steps)
+
+    @overload
+    def __getitem__(self, index: int) -> WorkedStep: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[WorkedStep]: ...
+    def __getitem__(self, index: int | slice) -> WorkedStep | list[WorkedStep]:
+        if isinstance(index, slice):
+            return [self[place] for place in range(len(self))[index]]
+        return WorkedStep(self._steps.facts(range(len(self))[index]), self._steps.write, self._glossary)
+
+
+def explain(model: Estimator, X: Any, y: Any, **fit_arguments: Any) -> Explanation:
+    """The steps by which ``model.fit(X, y, **fit_arguments)`` arrived at the fitted model."""
+    model.require_fitted()
+    family = import_module(f".{family_of(model)}", __package__)
+    return Explanation(family.steps(model, X, y, **fit_arguments), getattr(X, "glossary", {}))
