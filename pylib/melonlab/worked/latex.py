@@ -12,13 +12,14 @@ LINE_WIDTH = 70
 TABLE_ROWS = 30  # a longer table is cut into several, so that it can run over pages
 
 # TeX's text fonts lack these, so they are set as mathematics.
-_SYMBOLS = dict(
-    pair.split(":")
-    for pair in [r"−:-", r"×:\times", r"·:\cdot", r"≤:\le", r"≥:\ge", r"≠:\ne", r"≈:\approx", r"∈:\in", r"∉:\notin", r"∞:\infty", r"→:\to", r"←:\gets", r"↔:\leftrightarrow", r"⇒:\Rightarrow", r"∂:\partial", r"∇:\nabla", r"√:\surd", r"‖:\|", r"∑:\Sigma", r"∅:\emptyset", r"∧:\wedge", r"∨:\vee", r"∪:\cup", r"∩:\cap", r"⊙:\odot", r"′:{}^\prime", r"✓:\checkmark", r"✗:\times", r"ŷ:\hat{y}", r"ȳ:\bar{y}", r"λ:\lambda", r"Λ:\Lambda", r"ς:\varsigma", r"ε:\varepsilon", r"ο:o"]
-) | {
-    letter: "\\" + (name.title() if letter.isupper() else name)
+_SIGNS = r"""
+    −:- ×:\times ·:\cdot ≤:\le ≥:\ge ≠:\ne ≈:\approx ∈:\in ∉:\notin ∞:\infty →:\to ←:\gets ⇒:\Rightarrow
+    ∂:\partial ∇:\nabla √:\surd ‖:\| ∑:\Sigma ∅:\emptyset ∧:\wedge ∨:\vee ∪:\cup ∩:\cap ⊙:\odot ′:{}^\prime
+    ✓:\checkmark ✗:\times ŷ:\hat{y} ȳ:\bar{y} λ:\lambda Λ:\Lambda ς:\varsigma ε:\varepsilon ο:o
+"""
+_SYMBOLS = {pair[0]: pair[2:] for pair in _SIGNS.split()} | {
+    letter: "\\" + (str.title if letter.isupper() else str.lower)(unicodedata.name(letter).split()[-1])
     for letter in "αβγδζηθικμνξπρστυφχψωΓΔΘΞΠΣΥΦΨΩ"
-    for name in [unicodedata.name(letter).split()[-1].lower()]
 }
 _LIGATURES = {'"': r"\textquotedbl{}", "`": r"\textasciigrave{}", "--": "-{}-", "''": "'{}'", ",,": ",{},"}
 
