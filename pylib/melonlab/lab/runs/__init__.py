@@ -45,6 +45,7 @@ class Moment:
 class Run:
     VIEW: ClassVar[tuple[Param, ...]] = ()  # the family's settings that change the pictures, not the fit
     NUMERIC: ClassVar[bool] = True  # the model needs its data encoded and filled
+    INSETS: ClassVar[tuple[type, ...]] = ()  # the TypedDicts in its insets, so that the page gets their types
 
     def __init__(
         self, experiment: Experiment, estimator: Estimator, interventions: list[dict[str, Any]]

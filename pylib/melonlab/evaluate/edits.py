@@ -1,0 +1,64 @@
+"""A user's changes to single rows: dragged, added and erased points, and typed cells.
+
+Rows keep their numbers for good. An added row takes the next free one, and an erased row is only emptied.
+"""
+
+from dataclasses import replace
+from numbers import Real
+from typing import Any, NotRequired, TypedDict
+
+import numpy as np
+
+from ..data.table import Column, Table, number_text
+from ..errors import MelonError
+
+
+class Edit(TypedDict):
+    row: int
+    cells: dict[str, float | str | None]
+    erased: NotRequired[bool]
+
+
+def apply_edits(table: Table, edits: list[Edit]) -> Table:
+    if not edits:
+        return table
+    changes: dict[str, dict[int, Any]] = {name: {} for name in table.names}
+    for edit in edits:
+        row = _checked_row(edit, len(table) + len(edits))
+        for name, cell in (dict.fromkeys(changes) if edit.get("erased") else edit["cells"]).items():
+            changes[table[name].name][row] = cell
+    rows = max(len(table), 1 + max(edit["row"] for edit in edits))
+    return replace(table, columns=tuple(_edited(c, changes[c.name], rows) for c in table.columns))
+
+
+def _checked_row(edit: Any, limit: int) -> int:
+    row = edit.get("row") if isinstance(edit, dict) and isinstance(edit.get("cells"), dict) else None
+    if type(row) is not int or not 0 <= row < limit:
+        raise MelonError("scene_part", part="edits")
+    return row
+
+
+def _edited(column: Column, cells: dict[int, Any], rows: int) -> Column:
+    values = np.full(rows, np.nan)
+    values[: len(column.values)] = column.values
+    codes = {category: code for code, category in enumerate(column.categories or ())}
+    for row, cell in cells.items():
+        if cell is None:
+            values[row] = np.nan
+        elif column.categories is not None:
+            values[row] = codes.setdefault(
+                number_text(cell) if type(cell) is float else str(cell), len(codes)
+            )
+        else:
+            values[row] = _number(cell, column.name, row)
+    return replace(column, values=values, categories=None if column.categories is None else tuple(codes))
+
+
+def _number(cell: Any, column: str, row: int) -> float:
+    try:
+        number = float(cell) if isinstance(cell, Real | str) else np.nan
+    except (ValueError, OverflowError):
+        number = np.nan
+    if not np.isfinite(number):
+        raise MelonError("cell_not_number", column=column, row=row + 1, value=str(cell)[:60])
+    return number

@@ -1,0 +1,139 @@
+"""The one function through which the worker reaches Python, and the format of what crosses over.
+
+A request is JSON: ``{"lab", "call", "args"}``, ``{"lab", "job"}`` to go on with a stream, ``{"lab",
+"cancel"}`` to drop one, or ``{"lab", "close"}``. A reply is JSON too, ``{"value", "job"?}`` or ``{"error"}``,
+beside one buffer that holds its arrays.
+"""
+
+import inspect
+import json
+import math
+import pkgutil
+import traceback
+from collections.abc import Callable, Iterator
+from dataclasses import is_dataclass
+from importlib import import_module
+from itertools import count
+from time import perf_counter
+from typing import Any, NotRequired, TypedDict, get_args, get_type_hints
+
+import numpy as np
+
+from ..errors import MelonError, notice
+from ..evaluate.models import MODELS
+from . import calls
+from .runs import run_class
+from .session import SLICE, Session
+
+_sessions: dict[int, Session] = {}
+_job_numbers = count(1)
+
+
+def handle(request: str, attachment: bytes | None = None) -> tuple[str, bytes]:
+    try:
+        return encode(_answer(json.loads(request), attachment))
+    except ModuleNotFoundError:
+        raise  # the worker installs the reader and asks again
+    except MelonError as error:
+        return encode({"error": error.notice})
+    except MemoryError:
+        return encode({"error": notice("error.memory")})
+    except Exception as error:
+        return encode({"error": notice("error.internal", cause=repr(error)), "trace": traceback.format_exc()})
+
+
+def _answer(request: dict[str, Any], attachment: bytes | None) -> dict[str, Any]:
+    if "close" in request:
+        _sessions.pop(request["lab"], None)
+        return {}
+    session = _sessions.get(request["lab"]) or _sessions.setdefault(request["lab"], Session())
+    jobs: dict[int, Iterator[Any]] = session.kept.setdefault("jobs", {})
+    if "cancel" in request:
+        jobs.pop(request["cancel"], None)
+        return {}
+    if "job" in request:
+        return _run_slice(jobs, request["job"], jobs.pop(request["job"], iter(())))
+    module, name = request["call"].split(".")
+    args = request["args"] | ({request["attached"]: attachment} if "attached" in request else {})
+    value = getattr(import_module(f".{module}", calls.__name__), name)(session, **args)
+    return _run_slice(jobs, next(_job_numbers), value) if inspect.isgenerator(value) else {"value": value}
+
+
+def _run_slice(jobs: dict[int, Iterator[Any]], number: int, job: Iterator[Any]) -> dict[str, Any]:
+    reply: dict[str, Any] = {}
+    deadline = perf_counter() + 2 * SLICE
+    for value in job:
+        reply["value"] = value
+        if perf_counter() > deadline:
+            jobs[number] = job
+            return reply | {"job": number}
+    return reply
+
+
+def encode(reply: Any) -> tuple[str, bytes]:
+    """JSON in which each array is ``{"$array": [type, offset, length]}``, and the buffer it points into."""
+    buffer = bytearray()
+
+    def plain(value: Any) -> Any:
+        if isinstance(value, np.generic):
+            return _finite(value.item())
+        if is_dataclass(value):
+            return vars(value)
+        array = np.frombuffer(value, np.uint8) if isinstance(value, bytes) else value
+        if not isinstance(array, np.ndarray):
+            raise TypeError(f"{type(value).__name__} cannot be sent to the page")
+        kind = {"b": "uint8", "i": "int32", "u": "uint8" if array.itemsize == 1 else "int32"}.get(
+            array.dtype.kind
+        )
+        array = array.astype(kind or ("float32" if array.itemsize == 4 else "float64"), copy=False)
+        buffer.extend(bytes(-len(buffer) % 8))  # typed arrays must be aligned
+        place = {"$array": [array.dtype.name, len(buffer), array.size]}
+        buffer.extend(array.tobytes())
+        return place
+
+    try:
+        text = json.dumps(reply, default=plain, allow_nan=False, separators=(",", ":"))
+    except ValueError:
+        buffer.clear()
+        text = json.dumps(_finite(reply), default=lambda value: _finite(plain(value)), allow_nan=False)
+    return text, bytes(buffer)
+
+
+def _finite(value: Any) -> Any:
+    """JSON has no infinity or NaN, so outside arrays they become null."""
+    if isinstance(value, dict):
+        return {key: _finite(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_finite(item) for item in value]
+    return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def signatures() -> dict[str, tuple[Any, Any, bool]]:
+    """For the build, which turns them into TypeScript: each call's arguments, result, and if it streams."""
+    modules = (
+        import_module(f".{found.name}", calls.__name__) for found in pkgutil.iter_modules(calls.__path__)
+    )
+    return {
+        f"{module.__name__.rpartition('.')[2]}.{name}": _signature(function)
+        for module in modules
+        for name, function in inspect.getmembers(module, inspect.isfunction)
+        if function.__module__ == module.__name__ and not name.startswith("_")
+    }
+
+
+def _signature(function: Callable[..., Any]) -> tuple[Any, Any, bool]:
+    hints = get_type_hints(function)
+    _session, *parameters = inspect.signature(function).parameters.values()
+    fields = {
+        p.name: hints[p.name] if p.default is p.empty else NotRequired[hints[p.name]] for p in parameters
+    }
+    name = f"{function.__module__.rpartition('.')[2]}_{function.__name__}_args".title().replace("_", "")
+    streams = inspect.isgeneratorfunction(function)
+    result = get_args(hints["return"])[0] if streams else hints["return"]
+    return TypedDict(name, fields), result, streams  # type: ignore[operator]
+
+
+def extra_types() -> list[Any]:
+    """Each family's picture, which a frame carries as ``Any``, and whatever it lists in ``INSETS``."""
+    runs = dict.fromkeys(map(run_class, MODELS))
+    return [kind for run in runs for kind in (get_type_hints(run.picture)["return"], *run.INSETS)]

@@ -1,0 +1,145 @@
+"""A scene's controls and data, described for the page."""
+
+import math
+from typing import Any, Literal, TypedDict
+
+import numpy as np
+
+from ..arrays import Array
+from ..data.targets import Task
+from ..errors import Notice, notice
+from ..evaluate.experiment import Experiment
+from ..params import Kind, Param
+from .plane import Axis, Plane, plottable
+from .scenes import Group, Resolved
+
+
+class Control(TypedDict):
+    name: str
+    group: Group
+    kind: Kind
+    default: Any
+    low: float | None
+    high: float | None
+    infinite: bool
+    words: list[str]
+    optional: bool
+    many: bool
+    slider: tuple[float, float] | None
+    log: bool
+    place: Literal["main", "more", "hidden"]
+    names: list[str] | None  # what may be chosen, when that comes from the data
+
+
+class Plot(TypedDict):
+    x: Axis
+    y: Axis
+    equal: bool
+    flat: bool
+    xs: Array  # for every row; NaN where it cannot be drawn
+    ys: Array
+    choices: list[str]  # the features that can be an axis
+    held: dict[str, float | str | None]
+
+
+class DataView(TypedDict):
+    columns: list[str]
+    features: list[str]
+    target: str
+    task: Task
+    classes: list[str]
+    outcomes: Array  # for every row: its class's index, or its target value
+    outcome_range: tuple[float, float]
+    roles: Array  # for every row: 0 unused, 1 training, 2 validation, 3 test
+    counts: tuple[int, int, int]  # training, validation, test
+    glossary: dict[str, dict[str, str]]
+    notices: list[Notice]
+    plot: Plot | None
+
+
+def controls(resolved: Resolved) -> list[Control]:
+    return [
+        _control(param, group, resolved)
+        for group, params in resolved.sheet.groups.items()
+        for param in params
+    ]
+
+
+def _control(param: Param, group: Group, resolved: Resolved) -> Control:
+    experiment = resolved.experiment
+    among = {
+        "columns": experiment.table.names,
+        "features": experiment.features,
+        "classes": experiment.classes,
+    }
+    return {
+        "name": param.name,
+        "group": group,
+        "kind": param.kind,
+        "default": param.plain(param.default),
+        "low": param.low if math.isfinite(param.low) else None,
+        "high": param.high if math.isfinite(param.high) else None,
+        "infinite": param.infinite,
+        "words": list(param.words),
+        "optional": param.optional,
+        "many": param.many,
+        "slider": param.slider,
+        "log": param.log,
+        "place": param.place if param.place != "library" and _matters(param, resolved) else "hidden",
+        "names": among[param.among] if param.among else None,
+    }
+
+
+def _matters(param: Param, resolved: Resolved) -> bool:
+    if param.name in ("scale", "fill"):
+        return resolved.experiment.numeric
+    if param.name == "validation_share":
+        return resolved.experiment.validating and not resolved.sheet.values["validation_rows"]
+    return all(resolved.sheet.values.get(name) in values for name, values in param.when.items())
+
+
+def data_view(experiment: Experiment, plane: Plane | None) -> DataView:
+    roles = np.zeros(len(experiment.table), dtype=np.uint8)
+    roles[experiment.train], roles[experiment.validation], roles[experiment.test] = 1, 2, 3
+    used = experiment.outcomes[roles > 0]
+    return {
+        "columns": experiment.table.names,
+        "features": experiment.features,
+        "target": experiment.target,
+        "task": experiment.task,
+        "classes": experiment.classes,
+        "outcomes": experiment.outcomes,
+        "outcome_range": (float(used.min()), float(used.max())) if len(used) else (0.0, 1.0),
+        "roles": roles,
+        "counts": (len(experiment.train), len(experiment.validation), len(experiment.test)),
+        "glossary": experiment.table.glossary,
+        "notices": data_notices(experiment),
+        "plot": plane and _plot(plane, roles > 0),
+    }
+
+
+def data_notices(experiment: Experiment) -> list[Notice]:
+    """What the reader did to the file, and which rows are not used."""
+    notices = list(experiment.table.notes)
+    base = experiment.base
+    with_target = int((~np.isnan(base.outcomes)).sum())
+    if with_target < len(base.table):
+        notices.append(notice("notice.no_target", count=len(base.table) - with_target))
+    if (used := len(base.train) + len(base.validation) + len(base.test)) < with_target:
+        notices.append(notice("notice.sample", count=used, rows=with_target))
+    return notices
+
+
+def _plot(plane: Plane, used: Array) -> Plot:
+    experiment, shown = plane.experiment, (plane.x["name"], plane.y["name"])
+    hidden = [] if set(experiment.features) <= set(shown) else plane.held.columns
+    return {
+        "x": plane.x,
+        "y": plane.y,
+        "equal": plane.equal,
+        "flat": plane.flat,
+        "xs": np.where(used, experiment.table[shown[0]].values, np.nan),
+        "ys": experiment.outcomes if plane.flat else experiment.table[shown[1]].values,
+        "choices": plottable(experiment),
+        "held": {column.name: column.cells().tolist()[0] for column in hidden if column.name not in shown},
+    }

@@ -1,0 +1,187 @@
+"""A scene is one JSON value that holds everything on screen. This is the one place that validates it.
+
+A *draft* may leave anything out. Resolving it gives a scene with every setting spelt out, so that a stored
+scene does not depend on today's defaults.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal, NotRequired, TypedDict
+
+from ..data.builtin import DATASETS, load_dataset
+from ..data.packing import unpack_table
+from ..data.table import Table
+from ..errors import MelonError
+from ..estimator import Estimator
+from ..evaluate import experiment as experiments
+from ..evaluate.edits import Edit
+from ..evaluate.experiment import Experiment
+from ..evaluate.models import MODELS, estimator_class
+from ..params import Param, Settings
+from ..worked.writer import NOTATIONS
+from .runs import run_class
+
+VERSION = 1
+OWN_TABLE = "table"  # the name of the data when the scene carries its own
+Group = Literal["data", "prepare", "model", "view"]
+
+MODEL = Param("model", "word", "cart", words=tuple(MODELS))
+DATA = Param("data", "word", "moons", words=(*DATASETS, OWN_TABLE))
+STEP = Param("step", "int", None, low=0, high=2**53, optional=True)
+VIEW = (
+    Param("x_axis", "text", None, optional=True, among="features", place="hidden"),
+    Param("y_axis", "text", None, optional=True, among="features", place="hidden"),
+    Param("notation", "word", "zhou", words=NOTATIONS),
+    Param("digits", "int", 3, low=1, high=10, slider=(1, 10)),
+    Param("focus", "text", "", place="hidden", per_data=True),
+    *(Param(f"{pane}_tab", "text", "", place="hidden") for pane in ("model", "data", "worked", "scores")),
+)
+
+
+class Scene(TypedDict):
+    version: int
+    model: str
+    data: str
+    table: NotRequired[str]  # the user's own table, packed
+    edits: list[Edit]
+    settings: dict[str, Any]
+    interventions: list[dict[str, Any]]
+    step: int | None  # None is the end of the fit
+    checkpoint: NotRequired[str]
+
+
+class Draft(TypedDict, total=False):
+    version: int
+    model: str
+    data: str
+    table: str
+    edits: list[Edit]
+    settings: dict[str, Any]
+    typed: dict[str, str]  # more settings, still as the text of a link, an attribute or an option
+    interventions: list[dict[str, Any]]
+    step: int | None
+    checkpoint: str
+
+
+_PARTS = {"version": int, "table": str, "checkpoint": str, "edits": list, "interventions": list}
+_PARTS |= {"model": object, "data": object, "step": object, "settings": dict, "typed": dict}
+
+
+@dataclass
+class SettingsSheet:
+    """Settles a draft's settings group by group, since one group decides the parameters of the next."""
+
+    draft: Draft
+    presets: Settings  # a book's own settings
+    groups: dict[Group, list[Param]] = field(default_factory=dict)  # with the defaults that applied
+    values: Settings = field(default_factory=dict)
+
+    def given(self, param: Param) -> Any:
+        if param.name in self.draft.get("typed", {}):
+            return param.check(param.parse(str(self.draft["typed"][param.name])))
+        return param.check(self.draft.get("settings", {}).get(param.name, param.default))
+
+    def settle(self, group: Group, params: Iterable[Param], suggested: Settings) -> Settings:
+        defaults = suggested | self.presets
+        self.groups[group] = [
+            replace(p, default=defaults[p.name]) if p.name in defaults else p for p in params
+        ]
+        settled = {param.name: self.given(param) for param in self.groups[group]}
+        self.values |= settled
+        return settled
+
+    def params(self) -> dict[str, Param]:
+        return {param.name: param for params in self.groups.values() for param in params}
+
+    def of(self, *groups: Group) -> Settings:
+        return {param.name: self.values[param.name] for group in groups for param in self.groups[group]}
+
+    def spelt_out(self) -> Settings:
+        params = self.params()
+        for name in (*self.draft.get("settings", {}), *self.draft.get("typed", {})):
+            if name not in params:
+                raise MelonError("unknown_setting", setting=name, allowed=", ".join(params))
+        return {name: param.plain(self.values[name]) for name, param in params.items()}
+
+
+@dataclass(frozen=True)
+class Resolved:
+    scene: Scene
+    sheet: SettingsSheet
+    experiment: Experiment
+
+    def estimator(self) -> Estimator:
+        """A new estimator with the scene's parameters and seed."""
+        kind = estimator_class(self.scene["model"], self.experiment.task)
+        seed = {"random_state": self.sheet.values["seed"]} if "random_state" in kind.declared() else {}
+        return kind(**self.sheet.of("model"), **seed)
+
+
+def resolve(draft: Draft, table: Table | None = None, previous: Resolved | None = None) -> Resolved:
+    """``table`` stands for a packed table that the draft leaves out; ``previous`` only saves time."""
+    _check_parts(draft)
+    own = table is not None or "table" in draft
+    data = DATA.check(draft.get("data", OWN_TABLE if own else DATA.default))
+    dataset = DATASETS.get(data)
+    sheet = SettingsSheet(draft, dataset.settings if dataset else {})
+
+    source = _source(data, sheet, table, previous)
+    target = sheet.given(replace(experiments.PARAMS[0], default=sheet.presets.get("target", "")))
+    if target != sheet.presets.get("target", source.target or source.names[-1]) and target:
+        sheet.presets = {}  # the book's settings are for the book's question
+    suggested = experiments.default_settings(source, target)
+    if dataset and dataset.group in ("points", "curves"):
+        suggested["scale"] = "none"
+    prepare = sheet.settle("prepare", experiments.PARAMS, suggested)
+
+    model = MODEL.check(draft.get("model", (dataset and dataset.model) or MODEL.default))
+    run = run_class(model)
+    experiment = Experiment(source, prepare, run.NUMERIC, edits=draft.get("edits", []))
+    declared = estimator_class(model, experiment.task).declared().values()
+    params = sheet.settle(
+        "model", (p for p in declared if p.place != "library"), run.suggest(experiment.base, model)
+    )
+    experiment = replace(
+        experiment, validating=run.uses_validation(params), class_order=params.get("class_order")
+    )
+    sheet.settle("view", (*VIEW, *run.VIEW), {})
+
+    scene: Scene = {
+        "version": VERSION,
+        "model": model,
+        "data": data,
+        "edits": experiment.edits,
+        "settings": sheet.spelt_out(),
+        "interventions": draft.get("interventions", []),
+        "step": STEP.check(draft.get("step")),
+    }
+    for part in ("table", "checkpoint"):
+        if part in draft:
+            scene[part] = draft[part]
+    return Resolved(
+        scene, sheet, previous.experiment if previous and previous.experiment == experiment else experiment
+    )
+
+
+def _check_parts(draft: Any) -> None:
+    if not isinstance(draft, dict):
+        raise MelonError("not_a_scene")
+    if isinstance(version := draft.get("version"), int) and version > VERSION:
+        raise MelonError("scene_version", found=version, known=VERSION)
+    for part, value in draft.items():
+        if not isinstance(value, _PARTS.get(part, ())):
+            raise MelonError("scene_part", part=part)
+    if not all(isinstance(intervention, dict) for intervention in draft.get("interventions", ())):
+        raise MelonError("scene_part", part="interventions")
+
+
+def _source(data: str, sheet: SettingsSheet, table: Table | None, previous: Resolved | None) -> Table:
+    settings = sheet.settle("data", DATASETS[data].params if data in DATASETS else (), {})
+    if data != OWN_TABLE:
+        same = previous and previous.scene["data"] == data and previous.sheet.of("data") == settings
+        return previous.experiment.source if previous and same else load_dataset(data, **settings)
+    if "table" in sheet.draft:
+        return unpack_table(sheet.draft["table"])
+    if table is None:
+        raise MelonError("scene_part", part="table")
+    return table

@@ -1,0 +1,200 @@
+"""One lab at work: its scene, the fit in progress, and the moment being shown.
+
+The page, the command line and the tests all drive this same object.
+"""
+
+import math
+import warnings
+from collections.abc import Iterator
+from time import perf_counter
+from typing import Any, TypedDict
+
+import numpy as np
+
+from ..arrays import Array, Ints
+from ..data.table import Table
+from ..errors import MelonError, MelonWarning
+from ..estimator import Estimator, r_squared
+from ..evaluate.experiment import Experiment
+from ..evaluate.models import MODELS
+from ..worked.writer import Writer
+from .plane import Plane, make_plane
+from .runs import Moment, Run, run_class
+from .scenes import Draft, Resolved, Scene, resolve
+
+SLICE = 0.02  # seconds of work between chances to stop
+
+
+class Scores(TypedDict):
+    """Accuracy, or R² for regression. None where there are no such rows."""
+
+    train: float | None
+    validation: float | None
+    test: float | None
+
+
+class Summary(TypedDict):
+    model: str
+    task: str
+    target: str
+    rows: int
+    features: list[str]
+    scores: Scores
+
+
+class Session:
+    resolved: Resolved
+    plane: Plane | None
+    run: Run
+
+    def __init__(self, table: Table | None = None) -> None:
+        self.table = table  # the user's own, for scenes that leave it out
+        self.step: int | None = None  # the step on show; None until there is one
+        self.progress = 0.0
+        self.kept: dict[str, Any] = {}  # whatever a call must keep until the next, such as an opened file
+        self._fitting: Iterator[float] | None = None
+        self._fit_to_end = False
+        self._end: int | None = None
+        self._predicted: tuple[int, Array] | None = None
+
+    @property
+    def scene(self) -> Scene:
+        return self.resolved.scene
+
+    @property
+    def experiment(self) -> Experiment:
+        return self.resolved.experiment
+
+    def open(self, draft: Draft) -> "Session":
+        """Turn to a scene, keeping the fit if it still applies. A scene that is refused changes nothing."""
+        before: Resolved | None = getattr(self, "resolved", None)
+        resolved = resolve(draft, self.table, before)
+        scene, view = resolved.scene, resolved.sheet.of("view")
+        plane = self._plane_for(resolved, before)
+        same_fit = before is not None and _fit_of(before) == _fit_of(resolved)
+        same_run = same_fit and self.run.interventions == scene["interventions"]
+        if not same_run or (scene["step"] is None and not self._fit_to_end):
+            run = run_class(scene["model"])(resolved.experiment, resolved.estimator(), scene["interventions"])
+            self._fitting = run.fit(scene["step"], self.run if same_fit else None, scene.get("checkpoint"))
+            self.run, self._fit_to_end = run, scene["step"] is None
+            self.step, self.progress, self._end, self._predicted = None, 0.0, None, None
+        self.resolved, self.plane, self.view = resolved, plane, view
+        return self
+
+    def _plane_for(self, resolved: Resolved, before: Resolved | None) -> Plane | None:
+        def asked(of: Resolved) -> tuple[Any, ...]:
+            is_svm = MODELS[of.scene["model"]].family == "svm"
+            return of.experiment, of.sheet.values["x_axis"], of.sheet.values["y_axis"], is_svm
+
+        return self.plane if before and asked(before) == asked(resolved) else make_plane(*asked(resolved))
+
+    def advance(self, seconds: float = SLICE) -> bool:
+        """Work for about that long, and say whether the scene's step has been reached."""
+        wanted = self.scene["step"]
+        self._fit(seconds)
+        if (last := self.run.last) is None:
+            return self._fitting is None
+        if self._fitting is not None:
+            self.step = last if wanted is None else self.run.go(min(wanted, last), seconds)
+            return False
+        wanted = wanted if wanted is not None else last if self._end is None else self._end
+        before, self.step = self.step, self.run.go(wanted, seconds)
+        return self.step in (wanted, before)
+
+    def _fit(self, seconds: float) -> None:
+        if self._fitting is None:
+            return
+        deadline = perf_counter() + seconds
+        fitting, self._fitting = self._fitting, None
+        to_end, self._fit_to_end = self._fit_to_end, False  # so that a fit that fails is tried afresh
+        if not len(self.experiment.train):
+            raise MelonError("nothing_to_learn")
+        with warnings.catch_warnings(action="ignore", category=MelonWarning):  # the run's notices tell them
+            for self.progress in fitting:  # noqa: B020
+                if perf_counter() > deadline:
+                    self._fitting = fitting
+                    break
+            else:
+                self.progress, self._end = 1.0, self.run.last
+        self._fit_to_end = to_end
+
+    def finish(self) -> "Session":
+        while not self.advance(1.0):
+            pass
+        return self
+
+    def play(self, steps: int, seconds: float) -> None:
+        """Go up to that many steps further."""
+        self.step = self.scene["step"] = self.run.go(self.moment.step + steps, seconds)
+
+    @property
+    def moment(self) -> Moment:
+        if self.step is None:
+            raise MelonError("no_model_yet")
+        return Moment(self.step, self.view, self.plane)
+
+    @property
+    def model(self) -> Estimator:
+        """The model at the step on show."""
+        return self.run.model_at(self.moment.step)
+
+    def writer(self, lang: str) -> Writer:
+        return Writer(lang, self.view["notation"], self.view["digits"], self.experiment.table.glossary)
+
+    def predicting(self) -> Iterator[float]:
+        """Work out ``predicted`` in slices, since a large kernel machine takes seconds over it."""
+        step, run, experiment = self.moment.step, self.run, self.experiment
+        if self._predicted and self._predicted[0] == step:
+            return
+        rows = np.concatenate([experiment.train, experiment.validation, experiment.test])
+        model, size, done = self.model, 1024, 0
+        predicted = np.full((len(experiment.table), len(experiment.targets)), np.nan)
+        while done < len(rows):
+            started, chunk = perf_counter(), rows[done : done + size]
+            outputs = model.predict(experiment.inputs(chunk))
+            outputs = experiment.class_index(outputs) if experiment.task == "classification" else outputs
+            predicted[chunk] = outputs.reshape(len(chunk), -1)
+            done += len(chunk)
+            size *= 2 if perf_counter() - started < SLICE else 1
+            if done < len(rows):
+                yield done / len(rows)
+        if run is self.run:
+            self._predicted = step, predicted
+
+    @property
+    def predicted(self) -> Array:
+        """Rows × targets: the predicted class's index or value, at the step on show. NaN for unused rows."""
+        for _ in self.predicting():
+            pass
+        assert self._predicted is not None
+        return self._predicted[1]
+
+    def scores(self) -> Scores:
+        train, validation, test = map(
+            self._score, (self.experiment.train, self.experiment.validation, self.experiment.test)
+        )
+        return {"train": train, "validation": validation, "test": test}
+
+    def _score(self, rows: Ints) -> float | None:
+        if not len(rows):
+            return None
+        predicted = self.predicted[rows]
+        if self.experiment.task == "classification":
+            return float(np.mean(predicted[:, 0] == self.experiment.outcomes[rows]))
+        score = r_squared(self.experiment.y(rows).reshape(predicted.shape), predicted)
+        return score if math.isfinite(score) else None
+
+    def summary(self) -> Summary:
+        experiment = self.experiment
+        return {
+            "model": self.scene["model"],
+            "task": experiment.task,
+            "target": experiment.target,
+            "rows": len(experiment.train) + len(experiment.validation) + len(experiment.test),
+            "features": experiment.features,
+            "scores": self.scores(),
+        }
+
+
+def _fit_of(resolved: Resolved) -> tuple[Any, ...]:
+    return resolved.scene["model"], resolved.experiment, resolved.sheet.of("model")
