@@ -1,0 +1,85 @@
+"""Markdown and LaTeX, read back by a Markdown parser and by TeX's own rules."""
+
+import re
+from html import unescape
+
+import pytest
+from markdown_it import MarkdownIt
+
+from melonlab.worked.document import Document
+from melonlab.worked.latex import latex_document, to_latex
+from melonlab.worked.markdown import to_markdown
+from melonlab.worked.writer import formula, linked, math_span, tex_text, text_span
+from nasty import NAMES
+
+render = MarkdownIt("commonmark").enable(["table", "strikethrough"]).render
+
+
+def document(*blocks):
+    return [Document(text_span("Title"), list(blocks))]
+
+
+def paragraph(spans, kind="paragraph"):
+    return {"kind": kind, "spans": spans}
+
+
+@pytest.mark.parametrize("name", [*NAMES, "# a", "- a", "> a", "_a_", "a_b", "~~a~~", "---", "2) a", "C #"])
+def test_text_stays_text_in_markdown(name):
+    spans = text_span(name)
+    grid = {"kind": "grid", "header": [spans], "rows": [{"cells": [spans], "chosen": True}]}
+    code = {"kind": "pseudocode", "lines": [{"indent": 0, "spans": spans, "current": False}]}
+    kinds = ["paragraph", "heading", "note", "result"]
+    html = render(to_markdown(document(*(paragraph(spans, kind) for kind in kinds), grid, code)))
+    found = [(tag, unescape(text)) for tag, text in re.findall(r"<(\w+)>([^<\n]+)</\1>", html)]
+    tags = ["p", "h3", "p", "strong", "th", "strong", "li"]
+    assert found == [("h2", "Title"), *((tag, name.replace("\n", " ")) for tag in tags)]
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_a_name_in_a_formula_makes_no_link_tag_or_extra_cell(name):
+    grid = {
+        "kind": "grid",
+        "header": [[], []],
+        "rows": [{"cells": [math_span("|D|" + tex_text(name)), text_span("end")]}],
+    }
+    html = render(to_markdown(document(grid)))
+    assert "<a " not in html and "<img" not in html
+    assert "<td>end</td>" in html
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_text_brings_no_command_of_its_own_into_latex(name):
+    line = to_latex(document(paragraph(text_span(name)))).splitlines()[-1]
+    escapes = r"\\text[a-z]+\{\}|\\[{}$&#%_]|\\ensuremath\{(\\[a-z]+|\{\}_\{1\})\}|\{\}"
+    assert not set(re.sub(escapes, "", line)) & set("\\{}$&#%_^~")
+
+
+@pytest.mark.parametrize("write", [to_markdown, to_latex])
+def test_links_and_insets_go_and_folded_parts_are_written_out(write):
+    row = {"cells": [text_span("row")], "details": [formula("a", linked("row:3", "b + c"))]}
+    text = write(
+        document(
+            {"kind": "grid", "header": [text_span("head")], "rows": [row]},
+            {"kind": "details", "summary": text_span("more"), "blocks": [paragraph(text_span("inside"))]},
+            {"kind": "inset", "name": "box", "data": 1},
+        )
+    )
+    assert "{b + c}" in text and "more" in text and "inside" in text
+    assert "row:3" not in text and "{box" not in text
+
+
+def test_only_a_long_formula_breaks_between_its_parts():
+    assert "$$\na = b = 3\n$$" in to_markdown(document(formula("a", "b", "3")))
+    long = " + ".join(["0.123"] * 9)
+    assert f"&= {long} \\\\\n&= {long}1 = 3\n" in to_markdown(document(formula("a", long, long + "1", "3")))
+
+
+def test_a_formula_is_kept_apart_from_chinese_letters():
+    spans = text_span("设") + math_span("a") + math_span("b") + text_span("为1")
+    assert to_markdown(document(paragraph(spans))).endswith("设 $a b$ 为1\n")
+
+
+def test_chinese_fonts_are_asked_for_only_when_needed():
+    assert "ctex" not in latex_document("plain", "en")
+    assert "ctex" in latex_document("色泽", "en")
+    assert "ctex" in latex_document("plain", "zh")
