@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, Self
+from typing import Any, Self, overload
 
 import numpy as np
 
@@ -47,11 +47,18 @@ class Table:
     def __len__(self) -> int:
         return len(self.columns[0].values) if self.columns else 0
 
-    def __getitem__(self, name: str) -> Column:
+    @overload
+    def __getitem__(self, key: str) -> Column: ...
+    @overload
+    def __getitem__(self, key: Array | slice | tuple[Any, ...]) -> "Table": ...
+    def __getitem__(self, key: Any) -> "Column | Table":
+        """A column by its name, or rows as numpy picks them (which is how scikit-learn cuts its folds)."""
+        if not isinstance(key, str):
+            return self.take(np.atleast_1d(np.arange(len(self))[key]))
         for column in self.columns:
-            if column.name == name:
+            if column.name == key:
                 return column
-        raise MelonError("no_column", column=name, columns=", ".join(self.names[:30]))
+        raise MelonError("no_column", column=key, columns=", ".join(self.names[:30]))
 
     def __repr__(self) -> str:
         return f"<Table of {len(self)} rows: {', '.join(self.names)}>"
@@ -87,3 +94,20 @@ class Table:
 def number_text(value: float) -> str:
     """A number as a label: 3 rather than 3.0."""
     return repr(float(value)).removesuffix(".0")
+
+
+def unique_names(names: Iterable[str]) -> list[str]:
+    """The names, with repeats numbered: a, a (2), a (3)."""
+    wanted = list(names)
+    taken = set(wanted)
+    uses: dict[str, int] = {}
+    result = []
+    for name in wanted:
+        chosen = name
+        uses[name] = uses.get(name, 0) + 1
+        if uses[name] > 1:
+            while (chosen := f"{name} ({uses[name]})") in taken:
+                uses[name] += 1
+            taken.add(chosen)
+        result.append(chosen)
+    return result

@@ -1,0 +1,21 @@
+"""How large a table may be, whether it comes from a file, a link or an edit."""
+
+from ..errors import MelonError
+
+MOST_BYTES = 50 * 2**20
+MOST_CELLS = 5_000_000
+MOST_COLUMNS = 20_000
+# 100,000 rows of 20 features at full precision are some 40 MB of text, and twice that as a workbook's XML.
+MOST_UNPACKED_BYTES = 4 * MOST_BYTES
+
+
+def require_bytes(count: int, limit: int = MOST_BYTES) -> None:
+    if count > limit:
+        raise MelonError("file_too_large", size=f"{count / 2**20:,.1f}", limit=limit // 2**20)
+
+
+def require_shape(rows: int, columns: int) -> None:
+    if columns > MOST_COLUMNS:
+        raise MelonError("too_many_columns", columns=f"{columns:,}", limit=f"{MOST_COLUMNS:,}")
+    if rows * columns > MOST_CELLS:
+        raise MelonError("too_many_cells", rows=f"{rows:,}", columns=f"{columns:,}", limit=f"{MOST_CELLS:,}")
