@@ -1,0 +1,6 @@
+"""Support vector machines: kernels, the dual problem, the SMO solver and the estimators."""
+
+from .classifier import SVC
+from .regressor import SVR
+
+__all__ = ["SVC", "SVR"]

@@ -1,0 +1,153 @@
+"""Support vector classification. Several classes get a machine for each pair of them, which vote."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from itertools import combinations
+from numbers import Real
+from typing import Any
+
+import numpy as np
+
+from ..arrays import Array, Floats, Ints
+from ..data.targets import class_label, row_weights
+from ..errors import MelonError
+from ..estimator import Classifier
+from ..params import Param, Settings
+from .dual import Dual
+from .machine import COST, KERNEL, SHARED_PARAMS, SupportVectorMachine
+
+MOST_CLASSES = 50
+
+
+class SVC(SupportVectorMachine, Classifier):
+    """The widest margin, with slack at a price of C. ``C=float("inf")`` allows none."""
+
+    PARAMS = (
+        KERNEL,
+        replace(COST, infinite=True),
+        *SHARED_PARAMS,
+        Param("class_weight", "word", words=("balanced",), optional=True, objects=True),
+        Param("class_order", "text", many=True, optional=True, among="classes"),
+        Param("decision_function_shape", "word", words=("ovr", "ovo"), place="library"),
+    )
+
+    def __init__(
+        self,
+        *,
+        C: float = 1.0,
+        kernel: Any = "rbf",
+        gamma: float | str = "scale",
+        degree: int = 3,
+        coef0: float = 0.0,
+        tol: float = 1e-3,
+        max_iter: int = 1_000_000,
+        cache_size: float = 200,
+        class_weight: Mapping[Any, float] | str | None = None,
+        class_order: list[str] | None = None,
+        decision_function_shape: str = "ovr",
+    ) -> None:
+        self.C = C
+        self.kernel = kernel
+        self.gamma = gamma
+        self.degree = degree
+        self.coef0 = coef0
+        self.tol = tol
+        self.max_iter = max_iter
+        self.cache_size = cache_size
+        self.class_weight = class_weight
+        self.class_order = class_order
+        self.decision_function_shape = decision_function_shape
+
+    @property
+    def pairs_(self) -> list[tuple[int, int]]:
+        """Each machine's positive and negative class, as places in ``classes_``, signed as in scikit-learn."""
+        return [(1, 0)] if len(self.classes_) == 2 else list(combinations(range(len(self.classes_)), 2))
+
+    def _machine_count(self) -> int:
+        return len(self.classes_) * (len(self.classes_) - 1) // 2 or -1
+
+    def _pose(
+        self, X: Floats, y: Any, sample_weight: Any, diagonal: Floats, settings: Settings
+    ) -> list[Dual]:
+        self._codes = codes = self.learn_classes(y, len(X), settings["class_order"])
+        if len(self.classes_) < 2:
+            raise MelonError("svm_one_class")
+        if len(self.classes_) > MOST_CLASSES:
+            raise MelonError(
+                "svm_many_classes", setting="target", found=len(self.classes_), most=MOST_CLASSES
+            )
+        self.class_weight_ = self._class_weights(np.bincount(codes))
+        weights = row_weights(sample_weight, len(X)) * self.class_weight_[codes]
+        if not (totals := np.bincount(codes, weights)).all():
+            raise MelonError("svm_weightless_class", label=self.classes_[totals.argmin()])
+
+        def dual(positive: int, negative: int) -> Dual:
+            rows = np.flatnonzero(((codes == positive) | (codes == negative)) & (weights > 0))
+            signs = np.where(codes[rows] == positive, 1.0, -1.0)
+            return Dual(self.kernel_, X, rows, signs, signs, settings["C"] * weights[rows], diagonal[rows])
+
+        return [dual(*pair) for pair in self.pairs_]
+
+    def _class_weights(self, counts: Ints) -> Floats:
+        if self.class_weight == "balanced":
+            balanced: Floats = counts.mean() / counts
+            return balanced
+        given = self.class_weight or {}
+        if isinstance(given, Mapping) and all(
+            isinstance(w, Real) and 0 <= float(w) < 1e12 for w in given.values()
+        ):
+            by_label = {class_label(label): weight for label, weight in given.items()}
+            labels = [class_label(label) for label in self.classes_.tolist()]
+            # A fold may lack a class, but an unknown name beside a class left out is a slip of the pen.
+            if set(by_label) <= set(labels) or set(labels) <= set(by_label):
+                return np.array([by_label.get(label, 1) for label in labels], dtype=float)
+        raise MelonError("svm_class_weight", setting="class_weight")
+
+    def _arrange(self, support: Ints) -> Ints:
+        return support[np.argsort(self._codes[support], kind="stable")]
+
+    def _support_classes(self) -> Ints:
+        classes = np.zeros(len(self.support_), dtype=np.intp)
+        for machine, pair in zip(self.machines_, self.pairs_, strict=True):
+            classes[machine.support] = np.where(machine.beta > 0, *pair)
+        return classes
+
+    @property
+    def n_support_(self) -> Ints:
+        return np.bincount(self._support_classes(), minlength=len(self.classes_))
+
+    @property
+    def dual_coef_(self) -> Floats:
+        """y·α, with a column for each support vector and a row for each class other than its own."""
+        coef = np.zeros((len(self.classes_) - 1, len(self.support_)))
+        for machine, (positive, negative) in zip(self.machines_, self.pairs_, strict=True):
+            rival = np.where(
+                machine.beta > 0, negative - (negative > positive), positive - (positive > negative)
+            )
+            coef[rival, machine.support] = machine.beta
+        return coef
+
+    def votes(self, decisions: Floats) -> Floats:
+        """For each row, how many machines chose each class. f(x) = 0 goes to the earlier class."""
+        votes = np.zeros((len(self.classes_), len(decisions)))
+        for f, (positive, negative) in zip(decisions.T, self.pairs_, strict=True):
+            won = f >= 0 if positive < negative else f > 0
+            votes[positive] += won
+            votes[negative] += ~won
+        return votes.T
+
+    def predict(self, X: Any) -> Array:
+        winners = self.votes(self.decisions(X)).argmax(axis=1)
+        labels: Array = self.classes_[winners]
+        return labels
+
+    def decision_function(self, X: Any) -> Floats:
+        """f(x) for two classes. For more, each class's votes nudged by its sum of f, or with "ovo" each f."""
+        decisions = self.decisions(X)
+        if len(self.classes_) == 2:
+            return decisions[:, 0]
+        if self.decision_function_shape == "ovo":
+            return decisions
+        positive, negative = np.eye(len(self.classes_))[np.transpose(self.pairs_)]
+        confidence: Floats = decisions @ (positive - negative)
+        return self.votes(decisions) + confidence / (3 * (np.abs(confidence) + 1))

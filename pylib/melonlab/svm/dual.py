@@ -1,0 +1,141 @@
+"""The dual problem, in one form for classification and regression, and what follows from any point of it.
+
+Each multiplier is written with its sign, β_t = y_t α_t, so that f(x) = Σ β_t K(x_t, x) + b. The problem is
+
+    maximise  Σ β_t z_t − ½ ΣΣ β_s β_t K_st    subject to  Σ β_t = 0  and  0 ≤ α_t ≤ C_t.
+
+Classification has one variable a row, with z = y = ±1. Regression has two: one with sign +1 and z = y − ε,
+which pulls f up to the tube, and one with sign −1 and z = y + ε, which pulls it down.
+
+The gradient is g_t = z_t − Σ β_s K_st. It is the b that would put row t exactly on its margin, so the books'
+error is E_t = b − g_t. Every vector here has one entry a variable.
+"""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ..arrays import Bools, Floats, Ints
+from .kernels import Kernel
+
+
+@dataclass(frozen=True, eq=False)
+class Dual:
+    kernel: Kernel
+    X: Floats  # all the training rows
+    rows: Ints  # those that this problem is about; variable t belongs to rows[t % len(rows)]
+    signs: Floats
+    z: Floats
+    C: Floats
+    diagonal: Floats  # K_tt
+
+    @property
+    def copies(self) -> int:
+        """Variables for each row."""
+        return len(self.z) // len(self.rows)
+
+    @cached_property
+    def hard(self) -> bool:
+        return bool(np.isinf(self.C).any())
+
+    @cached_property
+    def low(self) -> Floats:
+        return np.where(self.signs > 0, 0.0, -self.C)
+
+    @cached_property
+    def high(self) -> Floats:
+        return np.where(self.signs > 0, self.C, 0.0)
+
+    def by_row(self, values: Floats) -> Floats:
+        """The sum over each row's variables."""
+        total: Floats = values.reshape(self.copies, -1).sum(axis=0)
+        return total
+
+    def start(self) -> "State":
+        return State(self, np.zeros(len(self.z)), self.z.copy())
+
+
+@dataclass(frozen=True, eq=False)
+class State:
+    """A feasible β with its gradient: the machine at some moment of its training."""
+
+    dual: Dual
+    beta: Floats
+    gradient: Floats
+
+    def moved_to(self, beta: Floats) -> "State":
+        """The state at another β, for the price of one kernel row for each variable that differs."""
+        dual, change = self.dual, self.dual.by_row(beta - self.beta)
+        moved = np.flatnonzero(change)
+        pull = dual.kernel.expand(
+            dual.X[dual.rows], dual.kernel.keep(dual.X, dual.rows[moved]), change[moved]
+        )
+        return State(dual, beta, self.gradient - np.tile(pull, dual.copies))
+
+    @property
+    def alpha(self) -> Floats:
+        return np.abs(self.beta)
+
+    @cached_property
+    def can_rise(self) -> Bools:
+        return self.beta < self.dual.high
+
+    @cached_property
+    def can_fall(self) -> Bools:
+        return self.beta > self.dual.low
+
+    @property
+    def free(self) -> Bools:
+        """0 < α < C."""
+        return self.can_rise & self.can_fall
+
+    @cached_property
+    def b_bounds(self) -> tuple[float, float]:
+        """The KKT conditions ask for b ≥ g_t wherever β_t can rise, and b ≤ g_t wherever it can fall."""
+        return float(self.gradient[self.can_rise].max()), float(self.gradient[self.can_fall].min())
+
+    @property
+    def gap(self) -> float:
+        """By how much those demands contradict each other. At the optimum they do not."""
+        return self.b_bounds[0] - self.b_bounds[1]
+
+    @cached_property
+    def b(self) -> float:
+        """Each free variable names b, so take their mean. With none, take the middle of the bounds."""
+        named = self.gradient[self.free]
+        return float(named.sum()) / len(named) if len(named) else sum(self.b_bounds) / 2
+
+    @property
+    def errors(self) -> Floats:
+        """E_t = f(x_t) − z_t."""
+        return self.b - self.gradient
+
+    @cached_property
+    def slack(self) -> Floats:
+        """ξ_t: how far the row is on the wrong side of its margin, or outside the tube."""
+        shortfall = -self.dual.signs * self.errors
+        return np.where(shortfall > 0, shortfall, 0.0)
+
+    @cached_property
+    def w_squared(self) -> float:
+        """‖w‖² = ΣΣ β_s β_t K_st."""
+        return float(self.beta @ (self.dual.z - self.gradient))
+
+    @property
+    def width(self) -> float:
+        """2 / ‖w‖."""
+        return 2 / math.sqrt(self.w_squared) if self.w_squared > 0 else math.inf
+
+    @property
+    def dual_objective(self) -> float:
+        return float(self.beta @ self.dual.z) - self.w_squared / 2
+
+    @property
+    def primal_objective(self) -> float:
+        """½‖w‖² + Σ C_t ξ_t. A hard margin allows no slack, so its w and b are scaled until none is left."""
+        if not self.dual.hard:
+            return self.w_squared / 2 + float(self.dual.C @ self.slack)
+        nearest = 1 - float(self.slack.max())  # the least y f(x), or 1
+        return self.w_squared / 2 / nearest**2 if nearest > 1e-12 else math.inf

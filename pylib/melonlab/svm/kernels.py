@@ -1,0 +1,172 @@
+"""Kernels. K(x, z) = φ(x)·φ(z) is an inner product in a space that is never visited.
+
+    A  (m, d)  the rows asked about
+    B  (n, d)  training rows
+    K  (m, n)  K[a, b] = K(A[a], B[b])
+
+A solver asks about the same B thousands of times, so ``against(B)`` does B's share of the work once.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+from ..errors import MelonError
+
+Against = Callable[[Floats], Floats]
+BLOCK_CELLS = 1 << 17  # kernel values worked out at a time: a megabyte, however large the data
+
+
+@dataclass(frozen=True)
+class Kernel:
+    """A function of the dot product x·z, unless a subclass says otherwise."""
+
+    gamma: float = 1.0
+    degree: int = 3
+    coef0: float = 0.0
+
+    @property
+    def mercer(self) -> bool:
+        """Whether every Gram matrix is known to be positive semi-definite, which makes the dual concave."""
+        return False
+
+    def of_dot(self, dot: Floats) -> Floats:
+        raise NotImplementedError
+
+    def against(self, B: Floats) -> Against:
+        columns = np.ascontiguousarray(B.T)
+        return lambda A: self.of_dot(A @ columns)
+
+    def diagonal(self, X: Floats) -> Floats:
+        return self.of_dot(np.einsum("ij,ij->i", X, X))
+
+    def keep(self, X: Floats, rows: Ints) -> Floats:
+        """These training rows, as ``against`` takes them."""
+        return X[rows]
+
+    def blocks(self, A: Floats, B: Floats) -> Iterator[Floats]:
+        """K(A, B), a few rows at a time."""
+        against, rows = self.against(B), max(1, BLOCK_CELLS // max(1, len(B)))
+        return (against(A[start : start + rows]) for start in range(0, len(A), rows))
+
+    def expand(self, A: Floats, B: Floats, weights: Floats) -> Floats:
+        """Σ weights[b]·K(x, B[b]) for each row x of A."""
+        return np.concatenate([block @ weights for block in self.blocks(A, B)])
+
+    def expand_grid(self, across: Floats, down: Floats, B: Floats, weights: Floats) -> Floats:
+        """``expand`` at every point down[r] + across[c], where the two move along different features."""
+        points = down[:, None, :] + across[None, :, :]
+        return self.expand(points.reshape(-1, B.shape[1]), B, weights).reshape(len(down), len(across))
+
+
+class Linear(Kernel):
+    """K(x, z) = x·z"""
+
+    mercer = True
+
+    def of_dot(self, dot: Floats) -> Floats:
+        return dot
+
+    def expand(self, A: Floats, B: Floats, weights: Floats) -> Floats:
+        return A @ (weights @ B)  # the sum collapses into one vector, w
+
+
+class Polynomial(Kernel):
+    """K(x, z) = (γ x·z + r)^d"""
+
+    @property
+    def mercer(self) -> bool:
+        return self.coef0 >= 0 or self.degree == 1  # a constant drops out of the dual
+
+    def of_dot(self, dot: Floats) -> Floats:
+        base = self.gamma * dot + self.coef0
+        power = base
+        for _ in range(self.degree - 1):  # many times quicker than ** on negative numbers
+            power = power * base
+        return power
+
+
+class Sigmoid(Kernel):
+    """K(x, z) = tanh(γ x·z + r)"""
+
+    def of_dot(self, dot: Floats) -> Floats:
+        return np.tanh(self.gamma * dot + self.coef0)
+
+
+class RBF(Kernel):
+    """K(x, z) = exp(−γ‖x − z‖²)"""
+
+    mercer = True
+
+    def diagonal(self, X: Floats) -> Floats:
+        return np.ones(len(X))
+
+    def against(self, B: Floats) -> Against:
+        centre = B.sum(axis=0) / max(1, len(B))  # distances ignore the origin, but rounding does not
+        near = B - centre
+        lengths = self.gamma * np.einsum("ij,ij->i", near, near)
+        if lengths.max(initial=0) > 1e5:  # the shortcut below would subtract huge, almost equal numbers
+            return lambda A: np.exp(
+                -self.gamma * sum((a[:, None] - b) ** 2 for a, b in zip(A.T, B.T, strict=True))
+            )
+        columns = np.ascontiguousarray(2 * self.gamma * near.T)
+
+        def values(A: Floats) -> Floats:
+            A = A - centre
+            exponent: Floats = A @ columns  # −γ‖x − z‖² = 2γ x·z − γ‖z‖² − γ‖x‖²
+            exponent -= lengths
+            exponent -= self.gamma * (A * A).sum(axis=1, keepdims=True)
+            return np.exp(exponent, out=exponent)
+
+        return values
+
+
+@dataclass(frozen=True, kw_only=True)
+class Custom(Kernel):
+    """The user's own function from A and B to their kernel matrix."""
+
+    function: Callable[[Floats, Floats], Any]
+
+    def against(self, B: Floats) -> Against:
+        def values(A: Floats) -> Floats:
+            K = np.asarray(self.function(A, B), dtype=float) if len(B) else np.empty((len(A), 0))
+            if K.shape != (len(A), len(B)) or not np.isfinite(K).all():
+                raise MelonError("svm_kernel_function", setting="kernel", shape=(len(A), len(B)))
+            return K
+
+        return values
+
+    def diagonal(self, X: Floats) -> Floats:
+        parts = np.array_split(X, 1 + len(X) // 64)
+        return np.concatenate([self.against(part)(part).diagonal() for part in parts])
+
+
+class Precomputed(Kernel):
+    """X holds kernel values already, a column for each training row. So a row is kept as its index."""
+
+    def keep(self, X: Floats, rows: Ints) -> Floats:
+        return rows[:, None].astype(float)
+
+    def against(self, B: Floats) -> Against:
+        columns = B[:, 0].astype(np.intp)
+        return lambda A: A[:, columns]
+
+    def diagonal(self, X: Floats) -> Floats:
+        if X.shape[0] != X.shape[1]:
+            raise MelonError("svm_not_square", setting="kernel", shape=X.shape)
+        return X.diagonal()
+
+
+KERNELS = {"linear": Linear, "poly": Polynomial, "rbf": RBF, "sigmoid": Sigmoid, "precomputed": Precomputed}
+
+
+def resolve_gamma(gamma: float | str, X: Floats) -> float:
+    """ "scale" is 1 / (d·Var(X)) and "auto" is 1 / d, for d features."""
+    if not isinstance(gamma, str):
+        return gamma
+    with np.errstate(over="ignore", invalid="ignore"):
+        variance = float(X.var()) if gamma == "scale" else 1.0
+    return 1 / (X.shape[1] * variance) if 1e-300 < variance < 1e300 else 1.0

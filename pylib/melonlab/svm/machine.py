@@ -1,0 +1,238 @@
+"""What SVC and SVR share: the parameters, the fit, and f(x) = Σ β_i K(x_i, x) + b for each machine."""
+
+import math
+from collections.abc import Iterable, Iterator
+from copy import copy
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+
+from ..arrays import Array, Floats, Ints
+from ..errors import ConvergenceWarning, MelonError
+from ..estimator import Estimator, warn
+from ..params import Param, Settings
+from .dual import Dual, State
+from .kernels import KERNELS, Custom, Kernel, Linear, Precomputed, resolve_gamma
+from .training import MOST_STEPS, Training
+
+Chosen = Iterable[tuple[int, ...]]
+LARGEST = 1e100  # of a cell or a kernel value, so that sums of their products stay finite
+
+KERNEL = Param("kernel", "word", words=tuple(KERNELS), objects=True, place="main")
+COST = Param("C", "float", low=0, high=1e12, exclusive=True, slider=(0.01, 1000), log=True, place="main")
+SHARED_PARAMS = (
+    Param(
+        "gamma",
+        "float",
+        low=0,
+        high=LARGEST,
+        exclusive=True,
+        words=("scale", "auto"),
+        slider=(0.001, 100),
+        log=True,
+        place="main",
+        when={"kernel": ("poly", "rbf", "sigmoid")},
+    ),
+    Param("degree", "int", low=1, high=30, slider=(1, 8), place="main", when={"kernel": ("poly",)}),
+    Param(
+        "coef0",
+        "float",
+        low=-1e12,
+        high=1e12,
+        slider=(-3, 3),
+        place="main",
+        when={"kernel": ("poly", "sigmoid")},
+    ),
+    Param("tol", "float", low=1e-14, high=1, slider=(1e-8, 0.1), log=True),
+    Param("max_iter", "int", low=-1, high=MOST_STEPS, slider=(1, 1_000_000), log=True),
+    Param("cache_size", "float", low=0, exclusive=True, place="library"),
+)
+
+
+@dataclass(frozen=True)
+class Machine:
+    """One decision function."""
+
+    support: Ints  # places in ``support_``
+    beta: Floats
+    b: float
+
+
+class SupportVectorMachine(Estimator):
+    kernel: Any
+    kernel_: Kernel
+    machines_: list[Machine]
+    support_: Ints
+    support_vectors_: Floats
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None, chosen: Chosen = ()) -> Self:
+        """``chosen`` lists pairs to take instead of SMO's own, each as (step, row, row[, machine])."""
+        return self._finish(self.fit_steps(X, y, sample_weight, chosen))
+
+    def fit_steps(self, X: Any, y: Any, sample_weight: Any = None, chosen: Chosen = ()) -> Iterator[float]:
+        draft = copy(self)  # a fit that fails or is abandoned leaves this model as it was
+        training = draft.begin(X, y, sample_weight, chosen)
+        yield from training.run()
+        vars(self).update(vars(draft.after(training, MOST_STEPS)))
+        for doubt in training.doubts():
+            warn(ConvergenceWarning, doubt.code, **doubt.notice["values"])
+
+    def begin(self, X: Any, y: Any, sample_weight: Any = None, chosen: Chosen = ()) -> Training:
+        """Check the input and pose the dual problems, none of them solved yet."""
+        settings = self.checked_params()
+        matrix = self.learn_columns(X)
+        self.kernel_ = self._kernel(resolve_gamma(settings["gamma"], matrix))
+        with np.errstate(over="ignore", invalid="ignore"):
+            diagonal = self.kernel_.diagonal(matrix)
+        if not max(matrix.max(), -matrix.min(), np.abs(diagonal).max()) < LARGEST:
+            raise MelonError("svm_overflow")
+        return Training(self._pose(matrix, y, sample_weight, diagonal, settings), settings, chosen)
+
+    def _pose(
+        self, X: Floats, y: Any, sample_weight: Any, diagonal: Floats, settings: Settings
+    ) -> list[Dual]:
+        raise NotImplementedError
+
+    def _kernel(self, gamma: float) -> Kernel:
+        settings = self.checked_params()
+        if callable(self.kernel):
+            return Custom(function=self.kernel)
+        kind = KERNELS[replace(KERNEL, objects=False).check(self.kernel)]
+        return kind(gamma, settings["degree"], settings["coef0"])
+
+    def after(self, training: Training, step: int) -> Self:
+        """A fitted copy of this model, with every machine as it stood after that step."""
+        model = copy(self)
+        model._adopt([training.state(index, step) for index in range(len(training.solvers))])
+        model.n_iter_ = np.array([min(step, solver.steps) for solver in training.solvers])
+        model.converged_ = all(solver.converged and solver.steps <= step for solver in training.solvers)
+        return model
+
+    n_iter_: Ints
+    converged_: bool
+
+    def _adopt(self, states: list[State]) -> None:
+        X = states[0].dual.X
+        betas = [state.dual.by_row(state.beta) for state in states]
+        used = [state.dual.rows[beta != 0] for state, beta in zip(states, betas, strict=True)]
+        self.support_ = self._arrange(np.flatnonzero(np.bincount(np.concatenate(used), minlength=1)))
+        self.support_vectors_ = self.kernel_.keep(X, self.support_)
+        place = np.zeros(len(X), dtype=np.intp)
+        place[self.support_] = np.arange(len(self.support_))
+        self.machines_ = [
+            Machine(place[rows], beta[beta != 0], state.b)
+            for state, rows, beta in zip(states, used, betas, strict=True)
+        ]
+        self._rows = len(X)
+        self._by_row = [(s.dual.rows, s.dual.by_row(s.alpha), s.dual.by_row(s.slack)) for s in states]
+        self.primal_objective_ = _each([state.primal_objective for state in states])
+        self.dual_objective_ = _each([state.dual_objective for state in states])
+        self.margin_width_ = _each([state.width for state in states])
+
+    def _arrange(self, support: Ints) -> Ints:
+        return support
+
+    @property
+    def alpha_(self) -> Floats:
+        """α for each training row; with more than two classes, a row of them for each machine."""
+        return self._spread([(rows, alpha) for rows, alpha, _ in self._by_row])
+
+    @property
+    def slack_(self) -> Floats:
+        """ξ, arranged as ``alpha_`` is."""
+        return self._spread([(rows, slack) for rows, _, slack in self._by_row])
+
+    def _spread(self, parts: list[tuple[Ints, Floats]]) -> Floats:
+        spread: Floats = _each([np.bincount(rows, values, self._rows) for rows, values in parts])
+        return spread
+
+    @property
+    def gamma_(self) -> float:
+        return self.kernel_.gamma
+
+    @property
+    def intercept_(self) -> Floats:
+        return np.array([machine.b for machine in self.machines_])
+
+    @property
+    def coef_(self) -> Floats:
+        """w = Σ β_i x_i, a row for each machine. Only the linear kernel has one."""
+        if not isinstance(self.kernel_, Linear):
+            raise AttributeError("coef_ is only available when using a linear kernel")
+        return np.array([m.beta @ self.support_vectors_[m.support] for m in self.machines_])
+
+    def decisions(self, X: Any) -> Floats:
+        """f(x), with a column for each machine."""
+        matrix = self.encode(X)
+        with np.errstate(over="ignore", invalid="ignore"):
+            if isinstance(self.kernel_, Linear):
+                sums = matrix @ self.coef_.T
+            else:
+                blocks = self.kernel_.blocks(matrix, self.support_vectors_)
+                sums = np.hstack([[K[:, m.support] @ m.beta for m in self.machines_] for K in blocks]).T
+        if not np.isfinite(sums).all():
+            raise MelonError("svm_overflow")
+        return sums + self.intercept_
+
+    def fitted_state(self) -> dict[str, Any]:
+        if isinstance(self.kernel_, Custom):
+            raise MelonError("svm_save_function")
+        return {
+            "gamma": self.gamma_,
+            "converged": self.converged_,
+            "support": self.support_.tolist(),
+            "vectors": self.support_vectors_.tolist(),
+            "machines": [
+                {"support": m.support.tolist(), "beta": m.beta.tolist(), "b": m.b} for m in self.machines_
+            ],
+        }
+
+    def restore_state(self, state: dict[str, Any]) -> None:
+        self.kernel_ = self._kernel(float(self.declared()["gamma"].check(state["gamma"])))
+        self.converged_ = state["converged"] is True
+        self.support_ = _indices(state["support"], self.n_features_in_ if self._precomputed else 2**31 - 1)
+        count, width = len(self.support_), 1 if self._precomputed else self.n_features_in_
+        self.support_vectors_ = _numbers(state["vectors"], (count, width))
+        if isinstance(self.kernel_, Precomputed):
+            self.support_vectors_ = self.kernel_.keep(self.support_vectors_, self.support_)
+        self.machines_ = [
+            Machine(
+                _indices(m["support"], count),
+                _numbers(m["beta"], (len(m["support"]),)),
+                float(_numbers(m["b"], ())),
+            )
+            for m in state["machines"]
+        ]
+        if len(self.machines_) != self._machine_count():
+            raise MelonError("svm_bad_state")
+
+    def _machine_count(self) -> int:
+        return 1
+
+    @property
+    def _precomputed(self) -> bool:
+        return isinstance(self.kernel, str) and self.kernel == "precomputed"
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.pairwise = self._precomputed
+        return tags
+
+
+def _each(values: list[Any]) -> Any:
+    """One value for each machine, or the value itself if there is only one machine."""
+    return values[0] if len(values) == 1 else np.array(values)
+
+
+def _numbers(stored: Any, shape: tuple[int, ...]) -> Floats:
+    numbers: Array = np.array(stored, dtype=float)
+    if not np.isfinite(numbers).all() or (numbers.shape != shape and math.prod(shape)):
+        raise MelonError("svm_bad_state")
+    return numbers.reshape(shape)
+
+
+def _indices(stored: Any, end: int) -> Ints:
+    if not all(type(index) is int and 0 <= index < end for index in stored):
+        raise MelonError("svm_bad_state")
+    return np.array(stored, dtype=np.intp)

@@ -1,0 +1,70 @@
+"""Support vector regression: the flattest f that stays within ε of the rows, with slack at a price of C."""
+
+from typing import Any
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+from ..data.targets import numeric_target, row_weights
+from ..errors import MelonError
+from ..estimator import Regressor
+from ..params import Param, Settings
+from .dual import Dual
+from .machine import COST, KERNEL, LARGEST, SHARED_PARAMS, SupportVectorMachine
+
+
+class SVR(SupportVectorMachine, Regressor):
+    """A tube of half-width ``epsilon`` around f. Only the rows on it or outside it shape the fit."""
+
+    PARAMS = (
+        KERNEL,
+        COST,
+        Param("epsilon", "float", low=0, high=LARGEST, slider=(0.001, 100), log=True, place="main"),
+        *SHARED_PARAMS,
+    )
+
+    def __init__(
+        self,
+        *,
+        C: float = 1.0,
+        epsilon: float = 0.1,
+        kernel: Any = "rbf",
+        gamma: float | str = "scale",
+        degree: int = 3,
+        coef0: float = 0.0,
+        tol: float = 1e-3,
+        max_iter: int = 1_000_000,
+        cache_size: float = 200,
+    ) -> None:
+        self.C = C
+        self.epsilon = epsilon
+        self.kernel = kernel
+        self.gamma = gamma
+        self.degree = degree
+        self.coef0 = coef0
+        self.tol = tol
+        self.max_iter = max_iter
+        self.cache_size = cache_size
+
+    def _pose(
+        self, X: Floats, y: Any, sample_weight: Any, diagonal: Floats, settings: Settings
+    ) -> list[Dual]:
+        target, weights = numeric_target(y, len(X)), row_weights(sample_weight, len(X))
+        if np.abs(target).max() >= LARGEST:
+            raise MelonError("svm_overflow")
+        rows = np.flatnonzero(weights)
+        twice, signs = np.tile(rows, 2), np.repeat([1.0, -1.0], len(rows))
+        z = target[twice] - signs * settings["epsilon"]
+        return [Dual(self.kernel_, X, rows, signs, z, settings["C"] * weights[twice], diagonal[twice])]
+
+    @property
+    def n_support_(self) -> Ints:
+        return np.array([len(self.support_)])
+
+    @property
+    def dual_coef_(self) -> Floats:
+        """α̂ − α for each support vector: positive where the row lies above f."""
+        return self.machines_[0].beta[None, :]
+
+    def predict(self, X: Any) -> Floats:
+        return self.decisions(X)[:, 0]

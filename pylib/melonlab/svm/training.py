@@ -1,0 +1,81 @@
+"""A fit in progress: one solver for each machine, and the way back to any step of any of them."""
+
+import math
+from collections.abc import Iterable, Iterator
+from numbers import Integral
+from typing import NamedTuple
+
+import numpy as np
+
+from ..errors import ConvergenceWarning, MelonError
+from ..params import Settings
+from .dual import Dual, State
+from .separable import require_separable
+from .smo import Solver
+
+MOST_STEPS = 10_000_000
+
+
+class Choice(NamedTuple):
+    """At this step (from 1), take these two training rows (from 0) instead of the solver's own pair."""
+
+    step: int
+    first: int
+    second: int
+    machine: int = 0
+
+
+class Training:
+    def __init__(self, duals: list[Dual], settings: Settings, chosen: Iterable[tuple[int, ...]]) -> None:
+        self.limit: int = MOST_STEPS if settings["max_iter"] == -1 else settings["max_iter"]
+        self.solvers = [Solver(dual, settings["tol"], settings["cache_size"] * 2**20) for dual in duals]
+        self.current = 0  # the machine being solved
+        self.chosen: list[dict[int, tuple[int, int]]] = [{} for _ in duals]
+        for choice in chosen:
+            step, first, second, machine = self._checked(choice)
+            self.chosen[machine][step] = first, second
+        self._visited = [dual.start() for dual in duals]
+
+    def _checked(self, numbers: tuple[int, ...]) -> Choice:
+        if len(numbers) in (3, 4) and all(isinstance(number, Integral) for number in numbers):
+            step, first, second, machine = choice = Choice(*numbers)
+            rows = self.solvers[machine].dual.rows.tolist() if 0 <= machine < len(self.solvers) else []
+            if step >= 1 and first != second and first in rows and second in rows:
+                return choice
+        raise MelonError("svm_bad_pair")
+
+    def run(self) -> Iterator[float]:
+        """Solve the machines one after another, yielding the share done."""
+        for index, solver in enumerate(self.solvers):
+            self.current, share = index, 0.0
+            if solver.dual.hard:
+                for _ in require_separable(solver.dual, solver.cache_bytes):
+                    yield index / len(self.solvers)
+            for _ in solver.solve(self.limit, self.chosen[index]):
+                # The gap shrinks by about the same factor in equal times.
+                closed = math.log(min(max(solver.gap, solver.tol), 2) / 2) / math.log(solver.tol / 2)
+                share = max(share, closed, solver.steps / self.limit)
+                yield (index + share) / len(self.solvers)
+
+    def state(self, machine: int, step: int) -> State:
+        """The machine after that step, reached from whichever known state differs least."""
+        solver = self.solvers[machine]
+        if step >= solver.steps:
+            return solver.state
+        beta = solver.beta_after(step)
+        known = (solver.dual.start(), self._visited[machine], solver.state)
+        nearest = min(known, key=lambda state: np.count_nonzero(state.beta != beta))
+        self._visited[machine] = nearest.moved_to(beta)
+        return self._visited[machine]
+
+    def doubts(self) -> list[ConvergenceWarning]:
+        """Why the finished fit may not be the optimum."""
+        if gaps := [solver.state.gap for solver in self.solvers if not solver.converged]:
+            return [
+                ConvergenceWarning("svm_limit", setting="max_iter", steps=self.limit, gap=f"{max(gaps):.3g}")
+            ]
+        for solver in self.solvers:
+            terms = float(np.abs(solver.dual.diagonal) @ solver.state.alpha)  # the size of what f(x) adds up
+            if terms * np.finfo(float).eps > max(solver.tol, 1e-3):
+                return [ConvergenceWarning("svm_rounding")]
+        return []
