@@ -1,0 +1,5 @@
+"""Multilayer perceptrons, trained by backpropagation."""
+
+from .estimators import MLPClassifier, MLPRegressor
+
+__all__ = ["MLPClassifier", "MLPRegressor"]

@@ -1,0 +1,223 @@
+"""What the two networks share: setting up training, running it, and keeping the result."""
+
+from collections.abc import Iterator
+from typing import Any, Self
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+from ..data.split import split_rows
+from ..errors import ConvergenceWarning, MelonError
+from ..estimator import Estimator, warn
+from ..params import Settings
+from .inputs import count_inputs, input_matrix
+from .network import Network
+from .optimisers import OPTIMISERS
+from .parameters import MOST_CELLS, MOST_HIDDEN_LAYERS, MOST_PARAMETERS, SCIKIT_LEARN_NAMES
+from .starting import random_weights, read_weights, write_weights
+from .training import Rows, State, Trainer, batch_rows
+
+
+class MLP(Estimator):
+    network_: Network
+    state_: State
+    derived_: tuple[str, ...]
+    seed_: int
+    loss_curve_: list[float]
+    validation_loss_curve_: list[float]
+
+    def _keep(self, arguments: dict[str, Any]) -> None:
+        vars(self).update((param.name, arguments[param.name]) for param in self.PARAMS)
+
+    def _learn_targets(self, y: Any, rows: int, settings: Settings) -> None:
+        raise NotImplementedError
+
+    def _last_layer(self, settings: Settings) -> tuple[int, str, str]:
+        """The number of outputs, their activation, and the loss."""
+        raise NotImplementedError
+
+    def target_matrix(self, y: Any, rows: int) -> Floats:
+        """What the outputs should be: (rows, outputs)."""
+        raise NotImplementedError
+
+    def _strata(self, y: Any, rows: int) -> Ints | None:
+        return None
+
+    def fit(self, X: Any, y: Any, X_val: Any = None, y_val: Any = None) -> Self:
+        """Train for ``max_iter`` epochs. Validation rows, if given, are measured after each of them."""
+        return self._finish(self.fit_steps(X, y, X_val, y_val))
+
+    def fit_steps(self, X: Any, y: Any, X_val: Any = None, y_val: Any = None) -> Iterator[float]:
+        trainer = self.start(X, y, X_val, y_val)
+        yield from self._train(trainer, trainer.settings["max_iter"])
+        if self.state_.best_theta is not None:
+            self.state_.theta[...] = self.state_.best_theta
+
+    def _one_more_epoch(self, X: Any, y: Any) -> Self:
+        settings: Settings = self.checked_params() | {"seed": self.seed_, "early_stopping": False}
+        state = self.state_.copy()
+        state.rate, state.batch, state.stopped = settings["learning_rate_init"], 0, ""
+        if len(state.memory) != len(OPTIMISERS[settings["solver"]].REMEMBERS):
+            state = fresh_state(state.theta, settings)
+        trainer = self._trainer(state, settings, self.encode(X), y, None)
+        self.state_ = state
+        return self._finish(self._train(trainer, state.epoch + 1))
+
+    def _train(self, trainer: Trainer, epochs: int) -> Iterator[float]:
+        state = trainer.state
+        while state.epoch < epochs and not state.stopped:
+            trainer.advance()
+            if self.diverged_:
+                warn(ConvergenceWarning, "neural_diverged", epoch=state.epoch + 1, rate=f"{state.rate:g}")
+            elif state.batch == 0:
+                self.loss_curve_.append(trainer.epoch_loss())
+                if trainer.validation:
+                    self.validation_loss_curve_.append(trainer.loss(trainer.validation))
+            yield (state.epoch + state.batch / trainer.batches) / epochs
+
+    def start(self, X: Any, y: Any, X_val: Any = None, y_val: Any = None, **changes: Any) -> Trainer:
+        """Learn the columns and draw the starting weights. Advancing the trainer then trains this model."""
+        settings = self.checked_params() | changes
+        settings["seed"] = self.seed_ = _seed(settings["random_state"])
+        features = self.learn_columns(X)
+        try:
+            self._learn_targets(y, len(features), settings)
+            self._build(settings)
+            given = settings["initial_weights"]
+            theta = (
+                random_weights(self.network_, settings["init"], self.seed_)
+                if given is None
+                else read_weights(self.network_, given)
+            )
+            self._adopt(fresh_state(theta, settings))
+            validation = None if X_val is None else self.rows(self.encode(X_val), y_val)
+            return self._trainer(self.state_, settings, features, y, validation)
+        except MelonError:
+            del self.schema_  # half a fit must not pass for a fitted model
+            raise
+
+    def _build(self, settings: Settings) -> None:
+        outputs, output, loss = self._last_layer(settings)
+        hidden, names = settings["hidden_layer_sizes"], settings["activation"]
+        if len(hidden) > MOST_HIDDEN_LAYERS:
+            raise MelonError("neural_too_deep", setting="hidden_layer_sizes", most=MOST_HIDDEN_LAYERS)
+        names = [names] * len(hidden) if isinstance(names, str) else names
+        if len(names) != len(hidden):
+            raise MelonError("neural_activations", setting="activation", given=len(names), layers=len(hidden))
+        self.derived_ = tuple(settings["derived_inputs"])
+        sizes = (count_inputs(self.n_features_in_, self.derived_), *hidden, outputs)
+        self.network_ = Network(sizes, (*names, output), loss)
+        if (count := self.network_.n_parameters) > MOST_PARAMETERS:
+            raise MelonError(
+                "neural_too_large", setting="hidden_layer_sizes", count=count, most=MOST_PARAMETERS
+            )
+
+    def _adopt(self, state: State) -> None:
+        self.state_, self.loss_curve_, self.validation_loss_curve_ = state, [], []
+
+    def _trainer(
+        self, state: State, settings: Settings, features: Floats, y: Any, validation: Rows | None
+    ) -> Trainer:
+        train = self.rows(features, y)
+        if settings["early_stopping"] and validation is None:
+            kept, held = split_rows(
+                self._strata(y, len(features)), len(features), settings["validation_fraction"], self.seed_
+            )
+            if not len(held) or not len(kept):
+                raise MelonError("neural_no_validation", setting="early_stopping")
+            train, validation = (Rows(train.inputs[part], train.targets[part]) for part in (kept, held))
+        if 5 * batch_rows(settings["batch_size"], len(features)) * sum(self.network_.sizes[1:]) > MOST_CELLS:
+            raise MelonError("neural_batch", setting="batch_size")
+        return Trainer(self.network_, state, settings, train, validation)
+
+    def rows(self, features: Floats, y: Any) -> Rows:
+        sizes = self.network_.sizes
+        if len(features) * (sizes[0] + sizes[-1]) > MOST_CELLS:
+            raise MelonError(
+                "neural_cells", rows=len(features), inputs=sizes[0], outputs=sizes[-1], most=MOST_CELLS
+            )
+        return Rows(self.inputs(features), self.target_matrix(y, len(features)))
+
+    def inputs(self, features: Floats) -> Floats:
+        with np.errstate(over="ignore"):
+            return input_matrix(features, self.derived_)
+
+    def output_sums(self, X: Any) -> Floats:
+        """The last layer's z: (outputs, rows)."""
+        features = self.encode(X)
+        network, theta = self.network_, self.state_.theta
+        chunks = network.chunks(len(features))
+        return np.hstack([network.output_sums(theta, self.inputs(features[rows])) for rows in chunks])
+
+    def checked_params(self) -> Settings:
+        """scikit-learn's spellings are accepted too: "logistic", "identity", and a bare layer size."""
+        given = self.get_params()
+        names, hidden = given["activation"], given["hidden_layer_sizes"]
+        given["activation"] = (
+            list(map(_own_name, names)) if isinstance(names, list | tuple) else _own_name(names)
+        )
+        given["hidden_layer_sizes"] = [hidden] if isinstance(hidden, int | np.integer) else hidden
+        return {name: param.check(given[name]) for name, param in self.declared().items()}
+
+    def fitted_state(self) -> dict[str, Any]:
+        return {
+            "layers": write_weights(self.network_, self.state_.theta),
+            "epochs": self.state_.epoch,
+            "seed": self.seed_,
+        }
+
+    def restore_state(self, state: dict[str, Any]) -> None:
+        settings = self.checked_params()
+        self._build(settings)
+        self._adopt(fresh_state(read_weights(self.network_, state["layers"]), settings))
+        self.state_.epoch, self.seed_ = state["epochs"], state["seed"]
+        if not all(isinstance(count, int) and count >= 0 for count in (self.state_.epoch, self.seed_)):
+            raise ValueError("epochs and seed must be whole numbers")
+
+    @property
+    def coefs_(self) -> list[Floats]:
+        """Each layer's weights as (inputs, units), the transpose of the books' W."""
+        return [block[:-1] for block in self.network_.blocks(self.state_.theta)]
+
+    @property
+    def intercepts_(self) -> list[Floats]:
+        return [block[-1] for block in self.network_.blocks(self.state_.theta)]
+
+    @property
+    def n_iter_(self) -> int:
+        return self.state_.epoch
+
+    @property
+    def n_layers_(self) -> int:
+        return len(self.network_.sizes)
+
+    @property
+    def n_outputs_(self) -> int:
+        return self.network_.sizes[-1]
+
+    @property
+    def out_activation_(self) -> str:
+        return self.network_.activations[-1]
+
+    @property
+    def loss_(self) -> float:
+        return self.loss_curve_[-1] if self.loss_curve_ else float("nan")
+
+    @property
+    def diverged_(self) -> bool:
+        return self.state_.stopped == "diverged"
+
+
+def fresh_state(theta: Floats, settings: Settings) -> State:
+    memory = [np.zeros_like(theta) for _ in OPTIMISERS[settings["solver"]].REMEMBERS]
+    return State(theta, memory, settings["learning_rate_init"])
+
+
+def _seed(random_state: Any) -> int:
+    if isinstance(random_state, int):
+        return random_state
+    return int(np.random.default_rng(random_state).integers(2**31 - 1))
+
+
+def _own_name(name: Any) -> Any:
+    return SCIKIT_LEARN_NAMES.get(name, name) if isinstance(name, str) else name

@@ -1,0 +1,201 @@
+"""The two networks. They differ in their last layer, and in how targets become what it should give."""
+
+from collections.abc import Sequence
+from typing import Any, Self
+
+import numpy as np
+
+from ..arrays import Array, Floats, Ints
+from ..data.targets import numeric_target
+from ..errors import MelonError
+from ..estimator import Classifier, Regressor
+from ..params import Settings
+from .activations import activate
+from .base import MLP
+from .losses import softplus
+from .parameters import CLASSIFIER, REGRESSOR
+
+
+class MLPClassifier(MLP, Classifier):
+    """A network with one sigmoid output for two classes, and otherwise an output for each class."""
+
+    PARAMS = CLASSIFIER
+
+    def __init__(
+        self,
+        hidden_layer_sizes: Sequence[int] = (32, 32),
+        activation: str | Sequence[str] = "relu",
+        *,
+        output_activation: str = "auto",
+        loss: str = "cross_entropy",
+        solver: str = "adam",
+        learning_rate_init: float = 0.003,
+        batch_size: int | str = "auto",
+        max_iter: int = 200,
+        alpha: float = 0.01,
+        l1: float = 0.0,
+        derived_inputs: Sequence[str] = (),
+        init: str = "auto",
+        initial_weights: Any = None,
+        momentum: float = 0.9,
+        rho: float = 0.9,
+        beta_1: float = 0.9,
+        beta_2: float = 0.999,
+        epsilon: float = 1e-8,
+        shuffle: bool = True,
+        early_stopping: bool = False,
+        n_iter_no_change: int = 10,
+        tol: float = 1e-4,
+        validation_fraction: float = 0.1,
+        class_order: Sequence[str] | None = None,
+        random_state: Any = 0,
+    ) -> None:
+        self._keep(locals())
+
+    def partial_fit(self, X: Any, y: Any, classes: Any = None) -> Self:
+        """One more epoch on these rows. The first call lists ``classes`` if its rows lack some."""
+        if not hasattr(self, "schema_"):
+            self.start(X, y, classes=classes, early_stopping=False)
+        elif classes is not None and set(np.asarray(classes).tolist()) != set(self.classes_.tolist()):
+            raise MelonError("neural_new_class")
+        return self._one_more_epoch(X, y)
+
+    def predict_proba(self, X: Any) -> Floats:
+        return self.probabilities(self.output_sums(X)).T
+
+    def predict(self, X: Any) -> Array:
+        codes: Ints = self.predict_proba(X).argmax(axis=1)
+        return self.classes_[codes]
+
+    def probabilities(self, z: Floats) -> Floats:
+        """(classes, rows), from the last layer's sums."""
+        if len(z) < len(self.classes_):
+            return activate("sigmoid", np.vstack([-z, z]))
+        # Separate sigmoids are divided by their sum, which is the softmax of their logarithms.
+        return activate("softmax", z if self.out_activation_ == "softmax" else -softplus(-z))
+
+    def target_matrix(self, y: Any, rows: int) -> Floats:
+        codes = self.class_codes(y, rows)
+        classes = np.arange(len(self.classes_))[-self.n_outputs_ :]  # one output stands for the second class
+        return np.equal.outer(codes, classes).astype(float)
+
+    def _one_more_epoch(self, X: Any, y: Any) -> Self:
+        if (self.class_codes(y, len(self.encode(X))) < 0).any():
+            raise MelonError("neural_new_class")
+        return super()._one_more_epoch(X, y)
+
+    def _learn_targets(self, y: Any, rows: int, settings: Settings) -> None:
+        listed = settings.get("classes")
+        y, rows = (y, rows) if listed is None else (listed, len(listed))
+        self.learn_classes(y, rows, settings["class_order"])
+
+    def _last_layer(self, settings: Settings) -> tuple[int, str, str]:
+        count, output, loss = len(self.classes_), settings["output_activation"], settings["loss"]
+        if output == "auto":
+            output = "sigmoid" if count == 2 or loss == "squared_error" else "softmax"
+        if output == "softmax" and loss == "squared_error":
+            raise MelonError("neural_softmax_loss", setting="loss")
+        return 1 if count == 2 and output == "sigmoid" else count, output, loss
+
+    def _strata(self, y: Any, rows: int) -> Ints:
+        return self.class_codes(y, rows)
+
+
+class MLPRegressor(MLP, Regressor):
+    """A network with an output for each target. It learns (y − ``target_offset_``) / ``target_scale_``."""
+
+    PARAMS = REGRESSOR
+    target_offset_: Floats
+    target_scale_: Floats
+
+    def __init__(
+        self,
+        hidden_layer_sizes: Sequence[int] = (32, 32),
+        activation: str | Sequence[str] = "relu",
+        *,
+        output_activation: str = "linear",
+        standardize_targets: bool = True,
+        solver: str = "adam",
+        learning_rate_init: float = 0.003,
+        batch_size: int | str = "auto",
+        max_iter: int = 200,
+        alpha: float = 0.1,
+        l1: float = 0.0,
+        derived_inputs: Sequence[str] = (),
+        init: str = "auto",
+        initial_weights: Any = None,
+        momentum: float = 0.9,
+        rho: float = 0.9,
+        beta_1: float = 0.9,
+        beta_2: float = 0.999,
+        epsilon: float = 1e-8,
+        shuffle: bool = True,
+        early_stopping: bool = False,
+        n_iter_no_change: int = 10,
+        tol: float = 1e-4,
+        validation_fraction: float = 0.1,
+        random_state: Any = 0,
+    ) -> None:
+        self._keep(locals())
+
+    def partial_fit(self, X: Any, y: Any) -> Self:
+        """One more epoch on these rows. The targets keep the scale that the first call gave them."""
+        if not hasattr(self, "schema_"):
+            self.start(X, y, early_stopping=False)
+        return self._one_more_epoch(X, y)
+
+    def predict(self, X: Any) -> Array:
+        values = self.values(self.output_sums(X))
+        return values[0] if len(values) == 1 else values.T
+
+    def values(self, z: Floats) -> Floats:
+        """(targets, rows) in the targets' own units, from the last layer's sums."""
+        with np.errstate(over="ignore"):
+            values = activate(self.out_activation_, z).T * self.target_scale_ + self.target_offset_
+        return np.nan_to_num(values.T)
+
+    def target_matrix(self, y: Any, rows: int) -> Floats:
+        targets = _columns(y, rows)
+        if targets.shape[1] != self.n_outputs_:
+            raise MelonError("neural_targets", found=targets.shape[1], expected=self.n_outputs_)
+        return np.ascontiguousarray((targets - self.target_offset_) / self.target_scale_)
+
+    def _learn_targets(self, y: Any, rows: int, settings: Settings) -> None:
+        """Standardising brings the targets into the range that the output's activation can give."""
+        targets = _columns(y, rows)
+        offset, scale = np.zeros(targets.shape[1]), np.ones(targets.shape[1])
+        if settings["standardize_targets"]:
+            unit = np.abs(targets).max(axis=0, initial=1e-300)  # so that squares cannot overflow
+            small = targets / unit
+            offset, scale = (
+                unit
+                * {
+                    "linear": np.array([small.mean(axis=0), small.std(axis=0)]),
+                    "relu": np.array([offset, np.sqrt(np.square(small).mean(axis=0))]),
+                    "sigmoid": np.array([small.min(axis=0), np.ptp(small, axis=0)]),
+                }[settings["output_activation"]]
+            )
+        self.target_offset_, self.target_scale_ = offset, np.where(scale > 0, scale, 1.0)
+
+    def _last_layer(self, settings: Settings) -> tuple[int, str, str]:
+        return len(self.target_scale_), settings["output_activation"], "squared_error"
+
+    def fitted_state(self) -> dict[str, Any]:
+        scaling = {"offset": self.target_offset_.tolist(), "scale": self.target_scale_.tolist()}
+        return super().fitted_state() | scaling
+
+    def restore_state(self, state: dict[str, Any]) -> None:
+        scaling = np.array([state["offset"], state["scale"]], dtype=float)
+        if scaling.ndim != 2 or not np.isfinite(scaling).all() or not scaling[1].min() > 0:
+            raise ValueError("each target needs a finite offset and a positive scale")
+        self.target_offset_, self.target_scale_ = scaling
+        super().restore_state(state)
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.target_tags.multi_output = True
+        return tags
+
+
+def _columns(y: Any, rows: int) -> Floats:
+    return numeric_target(y, rows, several=True).reshape(rows, -1)

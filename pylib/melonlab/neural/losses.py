@@ -1,0 +1,34 @@
+"""What training makes small. For a batch of B rows,
+
+    L = (Σ ℓ + α/2 · Σ w² + λ · Σ |w|) / B
+
+where ℓ is one row's loss. Biases carry no penalty, and α has the scale that scikit-learn gives it.
+The last layer's sums z and the targets y are (outputs, rows).
+"""
+
+import numpy as np
+
+from ..arrays import Floats
+from .activations import activate
+
+
+def loss_terms(loss: str, output: str, z: Floats, y: Floats) -> Floats:
+    """Each output's share of each row's ℓ. Cross-entropy is taken from z, so it never meets log 0."""
+    terms: Floats
+    if loss == "squared_error":
+        terms = 0.5 * (activate(output, z) - y) ** 2
+    elif output == "sigmoid":
+        terms = softplus((1 - 2 * y) * z)  # −ln ŷ where y is 1, and −ln(1 − ŷ) where it is 0
+    else:
+        shifted = z - z.max(axis=0)
+        terms = y * (np.log(np.exp(shifted).sum(axis=0)) - shifted)  # −y ln ŷ
+    return terms
+
+
+def softplus(z: Floats) -> Floats:
+    """ln(1 + eᶻ), without overflow."""
+    return np.logaddexp(0.0, z)
+
+
+def penalty(weights: Floats, alpha: float, l1: float) -> float:
+    return float(alpha / 2 * np.square(weights).sum() + l1 * np.abs(weights).sum())

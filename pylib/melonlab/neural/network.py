@@ -1,0 +1,125 @@
+"""The network, its forward pass and backpropagation. Layer l turns a⁽ˡ⁻¹⁾ into a⁽ˡ⁾, with a⁽⁰⁾ = x:
+
+    z⁽ˡ⁾ = W⁽ˡ⁾ a⁽ˡ⁻¹⁾ + b⁽ˡ⁾          a⁽ˡ⁾ = f(z⁽ˡ⁾)
+    δ⁽ˡ⁾ = ∂ℓ/∂z⁽ˡ⁾ = (W⁽ˡ⁺¹⁾ᵀ δ⁽ˡ⁺¹⁾) ⊙ f′(z⁽ˡ⁾)          ∂ℓ/∂W⁽ˡ⁾ = δ⁽ˡ⁾ a⁽ˡ⁻¹⁾ᵀ
+
+z, a and δ are (units, rows): a column for each row of data. A bias is the weight of one more input that is
+always 1, so a layer is a single block of shape (inputs + 1, units): Wᵀ with b below it. The blocks lie end
+to end in one vector θ, which lets an optimiser update the whole network at once.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from ..arrays import Floats
+from .activations import ACTIVATIONS, FUNCTIONS
+
+CELLS_AT_ONCE = 250_000  # of a layer's activations, when many rows are put through
+
+
+@dataclass(frozen=True)
+class Network:
+    """The shape of a network. Its numbers are kept apart, in θ."""
+
+    sizes: tuple[int, ...]  # the inputs, each hidden layer, the outputs
+    activations: tuple[str, ...]  # of each layer after the inputs
+    loss: str
+
+    @property
+    def n_parameters(self) -> int:
+        return sum((inputs + 1) * units for inputs, units in pairwise(self.sizes))
+
+    def blocks(self, theta: Floats) -> list[Floats]:
+        """Each layer's part of θ (or of anything laid out like it). Writing to a block changes θ."""
+        blocks, start = [], 0
+        for inputs, units in pairwise(self.sizes):
+            stop = start + (inputs + 1) * units
+            blocks.append(theta[start:stop].reshape(inputs + 1, units))
+            start = stop
+        return blocks
+
+    def weight_mask(self) -> Floats:
+        """1 for each weight in θ and 0 for each bias."""
+        mask = np.ones(self.n_parameters)
+        for block in self.blocks(mask):
+            block[-1] = 0
+        return mask
+
+    def chunks(self, rows: int) -> Iterator[slice]:
+        """Runs of rows that are few enough to put through together."""
+        size = max(1, CELLS_AT_ONCE // max(self.sizes))
+        return (slice(start, start + size) for start in range(0, rows, size))
+
+    def forward(self, theta: Floats, inputs: Floats) -> "Pass":
+        """A forward pass of ``inputs``, which is (rows, inputs + 1)."""
+        work = Pass(self, theta, len(inputs))
+        with np.errstate(all="ignore"):
+            work.forward(inputs.T)
+        return work
+
+    def output_sums(self, theta: Floats, inputs: Floats) -> Floats:
+        """The last layer's z for any number of rows. It is finite even where huge inputs overflow."""
+        z = np.hstack([self.forward(theta, inputs[rows]).z[-1] for rows in self.chunks(len(inputs))])
+        return z if np.isfinite(z).all() else np.nan_to_num(z, posinf=1e300, neginf=-1e300)
+
+
+class Pass:
+    """The arrays of one forward and backward pass, made once and filled again for every batch.
+
+    The lists have an entry for each layer after the inputs.
+    """
+
+    def __init__(self, network: Network, theta: Floats, rows: int) -> None:
+        units = network.sizes[1:]
+        with_one = [np.ones((count + 1, rows)) for count in units]
+        self.a = [a[:-1] for a in with_one]
+        self.z = [np.empty((count, rows)) for count in units]
+        self.slope = [np.empty((count, rows)) for count in units]  # f′(z)
+        self.error = [np.empty((count, rows)) for count in units]  # ∂ℓ/∂a
+        self.delta = [np.empty((count, rows)) for count in units]  # ∂ℓ/∂z
+        self.gradient = np.empty(len(theta))  # of Σ ℓ, laid out like θ
+
+        # Each loop below gets its arrays ready-made: on a small network, looking them up would take
+        # as long as the arithmetic.
+        blocks, gradients = network.blocks(theta), network.blocks(self.gradient)
+        names = network.activations
+        self._forward = [
+            (blocks[k].T, self.z[k], FUNCTIONS[names[k]], self.a[k], with_one[k]) for k in range(len(units))
+        ]
+        self._backward = [
+            (blocks[k + 1][:-1], self.delta[k + 1], ACTIVATIONS[names[k]].slope, *self._arrays(k))
+            for k in reversed(range(len(units) - 1))
+        ]
+        self._first_gradient = (self.delta[0].T, gradients[0])
+        self._gradients = [(with_one[k - 1], self.delta[k].T, gradients[k]) for k in range(1, len(units))]
+        self._output_slope = ACTIVATIONS[names[-1]].slope if network.loss == "squared_error" else None
+
+    def _arrays(self, k: int) -> tuple[Floats, Floats, Floats, Floats]:
+        return self.a[k], self.slope[k], self.error[k], self.delta[k]
+
+    def forward(self, x: Floats) -> None:
+        """x is (inputs + 1, rows)."""
+        for W, z, f, a, a_with_one in self._forward:
+            W.dot(x, z)
+            f(z, a)
+            x = a_with_one
+
+    def backward(self, x: Floats, y: Floats) -> None:
+        """Follows ``forward``. y is (outputs, rows)."""
+        if self._output_slope:
+            a, slope, error, delta = self._arrays(-1)
+            np.subtract(a, y, error)
+            self._output_slope(a, slope)
+            np.multiply(error, slope, delta)
+        else:  # cross-entropy's derivative cancels the slope of sigmoid or softmax, and leaves ŷ − y
+            np.subtract(self.a[-1], y, self.delta[-1])
+        for W_transposed, delta_above, find_slope, a, slope, error, delta in self._backward:
+            W_transposed.dot(delta_above, error)
+            find_slope(a, slope)
+            np.multiply(error, slope, delta)
+        x.dot(*self._first_gradient)
+        for a_below, delta_transposed, gradient in self._gradients:
+            a_below.dot(delta_transposed, gradient)

@@ -1,0 +1,170 @@
+"""Mini-batch training. Each epoch shuffles the rows and cuts them into batches; each batch is one update.
+
+An epoch's order comes from the seed and the epoch's number alone, so a ``State`` is all that is needed to
+carry on from any moment, and carrying on gives the same numbers to the last bit.
+"""
+
+import math
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+from ..params import Settings
+from .losses import loss_terms, penalty
+from .network import Network, Pass
+from .optimisers import OPTIMISERS
+from .starting import LARGEST
+
+WORK_AT_ONCE = 8_000_000  # multiplications in a slice of training: a few milliseconds
+WORK_PER_CALL = 30_000  # what a batch costs in numpy's overhead, in the same unit
+
+
+class Rows(NamedTuple):
+    inputs: Floats  # (rows, inputs + 1)
+    targets: Floats  # (rows, outputs)
+
+
+@dataclass
+class State:
+    theta: Floats
+    memory: list[Floats]  # the optimiser's
+    rate: float
+    updates: int = 0
+    epoch: int = 0  # finished epochs
+    batch: int = 0  # finished batches of the present epoch
+    best_loss: float = math.inf  # for early stopping: the lowest validation loss, and when it was reached
+    best_epoch: int = 0
+    best_theta: Floats | None = None
+    stale_epochs: int = 0
+    stopped: str = ""  # or "early", or "diverged"
+
+    def copy(self) -> "State":
+        return replace(self, theta=self.theta.copy(), memory=[array.copy() for array in self.memory])
+
+
+class Trainer:
+    """Advances ``state`` in place."""
+
+    def __init__(
+        self, network: Network, state: State, settings: Settings, train: Rows, validation: Rows | None
+    ) -> None:
+        self.network, self.state, self.settings = network, state, settings
+        self.train, self.validation = train, validation
+        self.optimiser = OPTIMISERS[settings["solver"]](settings)
+        rows = len(train.inputs)
+        self.batch_size = batch_rows(settings["batch_size"], rows)
+        self.batches = math.ceil(rows / self.batch_size)  # in an epoch
+        self.slice = max(1, WORK_AT_ONCE // (network.n_parameters * self.batch_size + WORK_PER_CALL))
+
+        mask = network.weight_mask()
+        self._l2 = settings["alpha"] * mask if settings["alpha"] else None
+        self._l1 = settings["l1"] * mask if settings["l1"] else None
+        self._mask = mask
+        sizes = {self.batch_size, rows % self.batch_size} - {0}
+        self._passes = {size: (Pass(network, state.theta, size), np.array(1 / size)) for size in sizes}
+        self._shuffled_for = -1
+        self._x, self._y = train.inputs.T, train.targets.T  # in the epoch's order
+        self._sums_seen = np.zeros(self._y.shape)  # the last layer's z for each row, when its turn came
+
+    def restore(self, saved: State) -> None:
+        """Go back, or forward, to a copy made earlier. The passes refer to θ, so it is filled in place."""
+        self.state.theta[...] = saved.theta
+        vars(self.state).update(vars(saved.copy()), theta=self.state.theta)
+
+    def order(self, epoch: int) -> Ints:
+        rows = len(self.train.inputs)
+        if not self.settings["shuffle"] or self.batches == 1:
+            return np.arange(rows)
+        return np.random.default_rng([self.settings["seed"], epoch + 1]).permutation(rows)
+
+    def next_batch(self) -> Ints:
+        start = self.state.batch * self.batch_size
+        return self.order(self.state.epoch)[start : start + self.batch_size]
+
+    def advance(self, most: float = math.inf) -> None:
+        """Make up to ``most`` updates, but no more than a slice, and none past the end of the epoch."""
+        state = self.state
+        count = int(min(most, self.slice, self.batches - state.batch))
+        before = state.copy()
+        with np.errstate(all="ignore"):
+            self._update(count)
+            if not self._healthy():
+                self._stop_before_divergence(before, count)
+            elif state.batch == self.batches:
+                state.epoch, state.batch = state.epoch + 1, 0
+                if self.settings["early_stopping"] and self.validation:
+                    self._watch(self.loss(self.validation))
+
+    def gradient(self, x: Floats, y: Floats) -> Pass:
+        """Pass a batch forward and back, and leave ∇L in the pass's ``gradient``."""
+        work, one_over_rows = self._passes[x.shape[1]]
+        work.forward(x)
+        work.backward(x, y)
+        g = work.gradient
+        if self._l2 is not None:
+            g += self._l2 * self.state.theta
+        if self._l1 is not None:
+            g += self._l1 * np.sign(self.state.theta)
+        g *= one_over_rows
+        return work
+
+    def _update(self, count: int) -> None:
+        state, size = self.state, self.batch_size
+        if self._shuffled_for != state.epoch and self.batches > 1:
+            order = self.order(state.epoch)
+            self._x, self._y = (matrix.take(order, axis=0).T for matrix in self.train)
+            self._shuffled_for = state.epoch
+        x, y, seen, update = self._x, self._y, self._sums_seen, self.optimiser.update
+        for start in range(state.batch * size, (state.batch + count) * size, size):
+            rows = ..., slice(start, start + size)
+            work = self.gradient(x[rows], y[rows])
+            seen[rows] = work.z[-1]
+            state.updates += 1
+            update(state.theta, work.gradient, state.memory, state.rate, state.updates)
+        state.batch += count
+
+    def _healthy(self) -> bool:
+        """NaN fails every comparison, so this catches it too."""
+        theta = self.state.theta
+        return theta.dot(theta) < LARGEST**2 and all(math.isfinite(m.sum()) for m in self.state.memory)
+
+    def _stop_before_divergence(self, good: State, count: int) -> None:
+        """Checking every update would be slow, so the slice is run again to find the one that failed."""
+        self.restore(good)
+        for _ in range(count):
+            good = self.state.copy()
+            self._update(1)
+            if not self._healthy():
+                break
+        self.restore(replace(good, stopped="diverged"))
+
+    def _watch(self, loss: float) -> None:
+        state = self.state
+        state.stale_epochs = 0 if loss < state.best_loss - self.settings["tol"] else state.stale_epochs + 1
+        if loss < state.best_loss:
+            state.best_loss, state.best_epoch, state.best_theta = loss, state.epoch, state.theta.copy()
+        if state.stale_epochs >= self.settings["n_iter_no_change"]:
+            state.stopped = "early"
+
+    def mean_loss(self, z: Floats, y: Floats) -> float:
+        with np.errstate(all="ignore"):
+            return float(loss_terms(self.network.loss, self.network.activations[-1], z, y).sum() / z.shape[1])
+
+    def loss(self, rows: Rows) -> float:
+        """The mean ℓ of these rows under the present weights, without penalties."""
+        return self.mean_loss(self.network.output_sums(self.state.theta, rows.inputs), rows.targets.T)
+
+    def penalty(self, theta: Floats) -> float:
+        return penalty(theta * self._mask, self.settings["alpha"], self.settings["l1"])
+
+    def epoch_loss(self) -> float:
+        """The mean L of the epoch just finished, each batch's ℓ as it was when the batch was used."""
+        per_row = self.batches / len(self.train.inputs)
+        return self.mean_loss(self._sums_seen, self._y) + self.penalty(self.state.theta) * per_row
+
+
+def batch_rows(batch_size: int | str, rows: int) -> int:
+    """Small tables get many updates an epoch, and large ones get batches that numpy is quick on."""
+    return min(rows, batch_size if isinstance(batch_size, int) else min(max(32, rows // 50), 256))
