@@ -33,6 +33,19 @@ class Schema:
             schema = cls(_default_names(source.shape[1]), (None,) * source.shape[1], named)
         return schema, schema._encode(source, by_name=False)
 
+    def state(self) -> dict[str, Any]:
+        """As plain JSON data."""
+        categories = [None if values is None else list(values) for values in self.categories]
+        return {"names": list(self.names), "categories": categories, "named": self.named}
+
+    @classmethod
+    def from_state(cls, state: dict[str, Any]) -> Self:
+        names = _texts(state["names"])
+        categories = tuple(None if values is None else _texts(values) for values in state["categories"])
+        if not names or len(names) != len(categories):
+            raise ValueError("every column needs a name and a kind")
+        return cls(names, categories, state["named"] is True)
+
     def encode(self, X: Any, owner: str = "the model") -> Floats:
         """Columns are matched by name when both sides have names, and otherwise by position."""
         source, named = _understand(X)
@@ -59,6 +72,12 @@ def as_table(X: Any) -> Table:
 
 def is_missing(cell: Any) -> bool:
     return cell is None or type(cell).__name__ in ("NAType", "NaTType") or bool(cell != cell)
+
+
+def _texts(stored: Any) -> tuple[str, ...]:
+    if not isinstance(stored, list) or not all(isinstance(text, str) for text in stored):
+        raise TypeError("expected a list of texts")
+    return tuple(stored)
 
 
 def _default_names(count: int) -> tuple[str, ...]:

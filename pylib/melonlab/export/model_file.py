@@ -1,0 +1,127 @@
+"""The model file: versioned JSON that is only ever data.
+
+    {"format": "melonlab-model", "version": 1, "model": "cart", "task": "classification",
+     "params": {...}, "columns": {...}, "classes": [...], "state": {...},
+     "targets": [...], "preparation": {...}}
+
+``state`` is the family's own. The last two are there only for a prepared model. Numbers are written in full,
+so a loaded model predicts exactly what the saved one did.
+"""
+
+import json
+from collections.abc import Mapping
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ..arrays import Array
+from ..data.limits import MOST_UNPACKED_BYTES, require_bytes
+from ..data.preparation import Preparation
+from ..data.schema import Schema
+from ..data.table import Column, Table
+from ..data.targets import class_label
+from ..errors import MelonError, MelonTypeError
+from ..estimator import Classifier, Estimator
+from ..evaluate.models import estimator_class, model_name
+from ..params import Param
+from .prepared import PreparedModel
+
+FORMAT = "melonlab-model"
+VERSION = 1
+
+
+def save(model: Estimator | PreparedModel, path: str | PathLike[str]) -> None:
+    """Write a fitted estimator, or a prepared model, as a model file."""
+    Path(path).write_bytes(dumps(model).encode())
+
+
+def load(path: str | PathLike[str]) -> Any:
+    """The estimator or the prepared model that was saved."""
+    require_bytes(Path(path).stat().st_size, MOST_UNPACKED_BYTES)
+    return loads(Path(path).read_bytes())
+
+
+def dumps(model: Estimator | PreparedModel) -> str:
+    prepared = PreparedModel.around(model)
+    stored = {"format": FORMAT, "version": VERSION, **_stored_estimator(prepared.estimator)}
+    if prepared is model:
+        preparation = prepared.preparation and prepared.preparation.state()
+        stored |= {"targets": prepared.targets, "preparation": preparation}
+    # A line for each part, with the long one last, so that the head of a file says what it is.
+    stored["state"] = stored.pop("state")
+    options: dict[str, Any] = {"ensure_ascii": False, "allow_nan": False, "default": lambda a: a.tolist()}
+    lines = (f' "{part}": {json.dumps(value, **options)}' for part, value in stored.items())
+    return "{\n" + ",\n".join(lines) + "\n}\n"
+
+
+def loads(content: str | bytes) -> Estimator | PreparedModel:
+    require_bytes(len(content), MOST_UNPACKED_BYTES)
+    try:
+        stored = json.loads(content)
+    except (ValueError, RecursionError):
+        ours = FORMAT in repr(content[:100])
+        raise MelonError("model_damaged" if ours else "not_a_model") from None
+    if not isinstance(stored, dict) or stored.get("format") != FORMAT:
+        raise MelonError("not_a_model")
+    if type(stored.get("version")) is int and stored["version"] > VERSION:
+        raise MelonError("model_too_new", found=stored["version"], known=VERSION)
+    try:
+        return _restored(stored)
+    except (ValueError, TypeError, LookupError, AttributeError, ArithmeticError) as cause:
+        raise MelonError("model_damaged") from cause
+
+
+def _stored_estimator(estimator: Estimator) -> dict[str, Any]:
+    if not isinstance(estimator, Estimator):
+        raise MelonTypeError("cannot_save", kind=type(estimator).__name__)
+    estimator.require_fitted()
+    return {
+        "state": estimator.fitted_state(),
+        "model": model_name(estimator),
+        "task": "classification" if isinstance(estimator, Classifier) else "regression",
+        "params": {name: _plain(p, getattr(estimator, name)) for name, p in estimator.declared().items()},
+        "columns": estimator.schema_.state(),
+        **({"classes": estimator.classes_.tolist()} if isinstance(estimator, Classifier) else {}),
+    }
+
+
+def _plain(param: Param, value: Any) -> Any:
+    if isinstance(value, np.random.Generator | np.random.RandomState):
+        return None  # it was used up in fitting, and predicting needs none
+    if param.objects and isinstance(value, Mapping):
+        return {class_label(label): item for label, item in value.items()}
+    return param.plain(value)
+
+
+def _restored(stored: dict[str, Any]) -> Estimator | PreparedModel:
+    if stored["version"] != VERSION or stored["task"] not in ("classification", "regression"):
+        raise ValueError("unknown version or task")
+    kind = estimator_class(stored["model"], stored["task"])
+    estimator = kind(**{name: kind.declared()[name].check(value) for name, value in stored["params"].items()})
+    estimator.schema_ = Schema.from_state(stored["columns"])
+    if isinstance(estimator, Classifier):
+        estimator.classes_ = _classes(stored["classes"])
+    estimator.restore_state(stored["state"])
+    model: Estimator | PreparedModel = estimator
+    if "targets" in stored:
+        preparation = None if stored["preparation"] is None else Preparation.from_state(stored["preparation"])
+        model = PreparedModel(preparation, estimator, [str(name) for name in stored["targets"]])
+    # Parts that are each well formed may still not fit together. One prediction shows whether they do.
+    trial = model.predict(_trial_row(PreparedModel.around(model).schema))
+    if isinstance(model, PreparedModel) and len(model.targets) not in (1, trial.size):
+        raise ValueError("the targets do not match the outputs")
+    return model
+
+
+def _classes(stored: Any) -> Array:
+    classes = np.array(stored)
+    if classes.ndim != 1 or classes.dtype.kind not in "biufU" or not 0 < len(set(stored)) == len(stored):
+        raise ValueError("the classes must be distinct labels")
+    return classes
+
+
+def _trial_row(schema: Schema) -> Table:
+    kinds = zip(schema.names, schema.categories, strict=True)
+    return Table(tuple(Column(name, np.array([np.nan if c == () else 0.0]), c) for name, c in kinds))

@@ -1,0 +1,70 @@
+"""Predictions for the rows of a second file, as a CSV that Excel opens correctly."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable
+from typing import Any, Literal
+
+import numpy as np
+
+from ..data.table import Column, Table, number_text, unique_names
+from ..data.targets import class_label
+from ..estimator import Classifier
+from ..words import say
+from .prepared import PreparedModel
+
+_FORMULA = re.compile(r"[\t\r]|\s*[-+=@－＋＝＠]")
+_NUMBER = re.compile(r"[-+]?\d+(\.\d+)?", re.ASCII)
+
+
+def column_kinds(model: PreparedModel) -> dict[str, Literal["number", "nominal"]]:
+    """For ``read_table(kinds=...)``: the second file's columns must be read as the first one's were."""
+    columns = zip(model.schema.names, model.schema.categories, strict=True)
+    return {name: "number" if categories is None else "nominal" for name, categories in columns}
+
+
+def with_predictions(model: PreparedModel, table: Table, lang: str = "en") -> Table:
+    """The table, then the predictions, then each class's probability if the model gives any."""
+    added = _predicted_columns(model, model.inputs(table), lang)
+    names = unique_names([*table.names, *added])[len(table.names) :]
+    columns = (Column(name, c.values, c.categories) for name, c in zip(names, added.values(), strict=True))
+    return Table((*table.columns, *columns), glossary=table.glossary)
+
+
+def _predicted_columns(model: PreparedModel, X: Any, lang: str) -> dict[str, Column]:
+    estimator, targets = model.estimator, model.targets
+    predicted = estimator.predict(X)
+    if isinstance(estimator, Classifier):
+        outputs = [Column.nominal("", map(class_label, predicted.tolist()))]
+    else:
+        outputs = [Column("", values) for values in predicted.reshape(len(predicted), -1).T]
+    if len(targets) != len(outputs):
+        targets = [f"{targets[0]}{place + 1}" for place in range(len(outputs))]
+    columns = {say(lang, "export.predicted", target=t): c for t, c in zip(targets, outputs, strict=True)}
+    if isinstance(estimator, Classifier) and hasattr(estimator, "predict_proba"):
+        shares = np.round(estimator.predict_proba(X), 6).T
+        for label, values in zip(estimator.classes_.tolist(), shares, strict=True):
+            columns[f"P({class_label(label)})"] = Column("", values)
+    return columns
+
+
+def spreadsheet_csv(table: Table) -> str:
+    """To be stored as UTF-8. It starts with a byte order mark, without which Excel garbles Chinese."""
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(map(_inert, table.names))
+    writer.writerows(zip(*map(_cells, table.columns), strict=True))
+    return "\ufeff" + text.getvalue()
+
+
+def _cells(column: Column) -> Iterable[str | None]:
+    if column.categories is None:
+        return (None if value != value else number_text(value) for value in column.values.tolist())
+    safe = Column(column.name, column.values, tuple(map(_inert, column.categories)))
+    return iter(safe.cells())
+
+
+def _inert(text: str) -> str:
+    """A leading apostrophe keeps a spreadsheet from running the cell as a formula."""
+    return "'" + text if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text

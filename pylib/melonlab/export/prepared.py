@@ -1,0 +1,67 @@
+"""A model together with the preparation of its data, so that it predicts from a table as it was read."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+from ..arrays import Array
+from ..data.preparation import Preparation
+from ..data.schema import Schema
+from ..estimator import Estimator
+from ..evaluate.experiment import Experiment
+
+
+@dataclass(frozen=True)
+class PreparedModel:
+    """Both parts are fitted already. Columns are matched by name, and any others are passed over."""
+
+    preparation: Preparation | None
+    estimator: Estimator
+    target: str | Sequence[str] = "y"
+
+    @classmethod
+    def of(cls, experiment: Experiment, estimator: Estimator) -> Self:
+        return cls(experiment.preparation, estimator, experiment.targets)
+
+    @classmethod
+    def around(cls, model: "Estimator | PreparedModel") -> "PreparedModel":
+        """Whichever kind of model a file held, as this kind."""
+        return model if isinstance(model, PreparedModel) else cls(None, model)
+
+    @property
+    def targets(self) -> list[str]:
+        return [self.target] if isinstance(self.target, str) else list(self.target)
+
+    @property
+    def schema(self) -> Schema:
+        """The columns that it reads."""
+        return (self.preparation or self.estimator).schema_
+
+    def inputs(self, X: Any) -> Any:
+        return self.preparation.transform(X) if self.preparation else X
+
+    def predict(self, X: Any) -> Array:
+        return self.estimator.predict(self.inputs(X))
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        return self.estimator.score(self.inputs(X), y, sample_weight)
+
+    # These exist only if the estimator has them, as scikit-learn's tools expect.
+
+    @property
+    def classes_(self) -> Array:
+        classes: Array = self._part("classes_")
+        return classes
+
+    @property
+    def predict_proba(self) -> Any:
+        method = self._part("predict_proba")
+        return lambda X: method(self.inputs(X))
+
+    @property
+    def decision_function(self) -> Any:
+        method = self._part("decision_function")
+        return lambda X: method(self.inputs(X))
+
+    def _part(self, name: str) -> Any:
+        return getattr(self.estimator, name)
