@@ -1,0 +1,55 @@
+// One worker, from its start to its end. Comlink's calls would hang if it died; these are rejected.
+
+import { proxy, wrap } from "comlink";
+import { RuntimeFailure } from "./failure";
+import { scriptUrl } from "./pack";
+import type { Download, Reply } from "./python";
+import type { WorkerApi } from "./worker";
+
+export class Connection {
+  private readonly worker = new Worker(scriptUrl("melonlab-worker.js", WORKER_SOURCE), { type: "module" });
+  private readonly remote = wrap<WorkerApi>(this.worker);
+  private readonly waiting = new Set<(failure: RuntimeFailure) => void>();
+  /** An error loses its fields on the way through the worker, so the page's own is kept here. */
+  private failedDownload: RuntimeFailure | null = null;
+
+  constructor(onCrash: (failure: RuntimeFailure) => void) {
+    this.worker.onerror = (event) => {
+      event.preventDefault();
+      // A worker that was refused, as by a Content-Security-Policy, has no message.
+      const failure = new RuntimeFailure(event.message ? "crashed" : "blocked");
+      this.close(failure);
+      onCrash(failure);
+    };
+  }
+
+  start(download: Download): Promise<void> {
+    const watched = (pack: string) =>
+      download(pack).catch((failure) => {
+        this.failedDownload = failure;
+        throw failure;
+      });
+    return this.guard(this.remote.start(proxy(watched)));
+  }
+
+  exchange(request: string, attachment?: Uint8Array): Promise<Reply> {
+    return this.guard(this.remote.exchange(request, attachment));
+  }
+
+  close(failure: RuntimeFailure): void {
+    this.worker.onerror = null;
+    this.worker.terminate();
+    for (const reject of this.waiting) reject(failure);
+  }
+
+  private guard<T>(call: Promise<T>): Promise<T> {
+    return new Promise((resolve, reject) => {
+      this.waiting.add(reject);
+      call
+        .then(resolve, (error) =>
+          reject(error.message === this.failedDownload?.message ? this.failedDownload : error),
+        )
+        .finally(() => this.waiting.delete(reject));
+    });
+  }
+}

@@ -1,0 +1,36 @@
+// KaTeX, fetched when the first formula is shown.
+
+import { signal } from "@preact/signals";
+import type katex from "katex";
+import { download } from "./download";
+import { type Bytes, scriptUrl, text, unpack } from "./pack";
+
+/** KaTeX's style sheet, for a shadow root. Empty until KaTeX has loaded. */
+export const katexStyles = signal("");
+
+let loading: Promise<typeof katex> | null = null;
+
+export function loadKatex(): Promise<typeof katex> {
+  loading ??= load().catch((error) => {
+    loading = null;
+    throw error;
+  });
+  return loading;
+}
+
+async function load(): Promise<typeof katex> {
+  const files = await unpack(await download("katex"));
+  for (const [name, bytes] of files) if (name.endsWith(".woff2")) addFont(name, bytes);
+  // The minified build is not a module. Given `module`, it leaves a host page's own KaTeX alone.
+  const source = `const exports = {}, module = {};\n${text(files.get("katex.min.js"))}\nexport default module.exports;`;
+  const loaded = await import(scriptUrl("katex.js", source));
+  katexStyles.value = text(files.get("katex.min.css")).replace(/@font-face\{.*?\}/g, "");
+  return loaded.default;
+}
+
+/** Fonts belong to the document: a shadow root loads none. A name reads "KaTeX_Main-BoldItalic.woff2". */
+function addFont(name: string, bytes: Bytes): void {
+  const weight = name.includes("Bold") ? "bold" : "normal";
+  const style = name.includes("Italic") ? "italic" : "normal";
+  document.fonts.add(new FontFace(name.split("-")[0], bytes, { weight, style }));
+}

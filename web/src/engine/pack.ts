@@ -1,0 +1,40 @@
+// A pack is a gzipped tar file, written by tools/packs.py.
+
+export type Bytes = Uint8Array<ArrayBuffer>;
+
+const BLOCK = 512;
+const decoder = new TextDecoder();
+
+export async function unpack(pack: Bytes): Promise<Map<string, Bytes>> {
+  const stream = new Response(pack).body?.pipeThrough(new DecompressionStream("gzip"));
+  const tar = new Uint8Array(await new Response(stream).arrayBuffer());
+  const field = (start: number, length: number) => text(tar.subarray(start, start + length)).split("\0")[0];
+  const files = new Map<string, Bytes>();
+  for (let header = 0; tar[header]; ) {
+    const name = [field(header + 345, 155), field(header, 100)].filter(Boolean).join("/");
+    const size = Number.parseInt(field(header + 124, 12), 8);
+    const start = header + BLOCK;
+    files.set(name, tar.subarray(start, start + size));
+    header = start + Math.ceil(size / BLOCK) * BLOCK;
+  }
+  return files;
+}
+
+export function text(bytes: Bytes | undefined): string {
+  return decoder.decode(bytes);
+}
+
+export function dataUrl(content: BlobPart, type: string): Promise<string> {
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(reader.result as string);
+    reader.onerror = () => reject(reader.error);
+    reader.readAsDataURL(new Blob([content], { type }));
+  });
+}
+
+/** Of all kinds of address, only `data:` loads on every host, from `file://` and in a sandboxed iframe. */
+export function scriptUrl(name: string, source: string): string {
+  // Without a name of its own, a script would put its whole address in every stack trace.
+  return `data:text/javascript;charset=utf-8,${encodeURIComponent(`${source}\n//# sourceURL=${name}`)}`;
+}

@@ -1,0 +1,95 @@
+// The page's one Python runtime: its start, its progress, and its replacement after a crash.
+
+import { signal } from "@preact/signals";
+import type { Notice } from "../generated/messages";
+import { Connection } from "./connection";
+import { download } from "./download";
+import { RuntimeFailure } from "./failure";
+import type { Reply } from "./python";
+
+export { offlineCopy } from "./offline";
+export { RuntimeFailure };
+
+export type RuntimeState =
+  { phase: "loading"; share: number } | { phase: "ready" } | { phase: "failed"; reason: Notice };
+
+export const runtime = signal<RuntimeState>({ phase: "loading", share: 0 });
+/** Rises whenever a fresh worker, which knows nothing of earlier calls, takes over. */
+export const generation = signal(0);
+
+const STARTING_PACKS = ["pyodide", "core", "melonlab"];
+const DOWNLOAD_SHARE = 0.9; // of the progress bar; the rest is Python starting
+const MOST_RESTARTS = 2; // a scene that crashes every worker must not do so for ever
+const RESTART_MEMORY_MS = 60_000;
+
+const received = new Map<string, number>();
+let connection: Promise<Connection> | null = null;
+let crashTimes: number[] = [];
+
+export function start(): void {
+  if (!connection) launch();
+}
+
+/** Try again after a failure. Packs that did arrive are not fetched twice. */
+export function retry(): void {
+  if (runtime.peek().phase !== "failed") return;
+  crashTimes = [];
+  replace();
+}
+
+/** Rejects with a RuntimeFailure if the runtime cannot start or dies, and with an Error on a bug in Python. */
+export async function exchange(request: string, attachment?: Uint8Array): Promise<Reply> {
+  return (await (connection ?? launch())).exchange(request, attachment);
+}
+
+function launch(): Promise<Connection> {
+  connection = connect();
+  connection.then(() => {
+    runtime.value = { phase: "ready" };
+  }, fail);
+  return connection;
+}
+
+function replace(): void {
+  runtime.value = { phase: "loading", share: 0 };
+  launch();
+  generation.value++;
+}
+
+function fail(failure: RuntimeFailure): void {
+  runtime.value = { phase: "failed", reason: failure.notice };
+}
+
+async function connect(): Promise<Connection> {
+  let started = false;
+  let fresh: Connection | undefined;
+  try {
+    for (const pack of STARTING_PACKS) download(pack, (count) => showProgress(pack, count)).catch(() => {});
+    fresh = new Connection((failure) => started && recover(failure));
+    await fresh.start(download);
+    started = true;
+    return fresh;
+  } catch (error) {
+    const failure =
+      error instanceof RuntimeFailure ? error : new RuntimeFailure("start", { detail: String(error) });
+    fresh?.close(failure);
+    throw failure;
+  }
+}
+
+function recover(failure: RuntimeFailure): void {
+  crashTimes = [...crashTimes.filter((time) => Date.now() - time < RESTART_MEMORY_MS), Date.now()];
+  if (crashTimes.length <= MOST_RESTARTS) {
+    replace();
+  } else {
+    connection = Promise.reject(failure);
+    connection.catch(fail);
+  }
+}
+
+function showProgress(pack: string, count: number): void {
+  received.set(pack, count);
+  const sum = (size: (name: string) => number) => STARTING_PACKS.reduce((all, name) => all + size(name), 0);
+  const share = sum((name) => received.get(name) ?? 0) / sum((name) => PACKS[name].size);
+  if (runtime.peek().phase === "loading") runtime.value = { phase: "loading", share: DOWNLOAD_SHARE * share };
+}

@@ -1,0 +1,26 @@
+"""Writes what the page takes from the library at build time. Runs in the virtual environment."""
+
+import json
+import sys
+from pathlib import Path
+
+from melonlab import words
+from melonlab.lab import bridge
+from melonlab.lab.opening import opening
+
+from .typescript import messages
+
+
+def write_sources(folder: Path) -> None:
+    catalogues = {lang: words.catalogue(lang) for lang in words.LANGUAGES}
+    sources = {
+        "messages.ts": messages(bridge.signatures(), bridge.extra_types()),
+        "words.json": json.dumps(catalogues, ensure_ascii=False),
+        "opening.json": opening(),
+    }
+    for name, text in sources.items():
+        (folder / name).write_text(text, encoding="utf-8")
+
+
+if __name__ == "__main__":
+    write_sources(Path(sys.argv[1]))

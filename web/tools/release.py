@@ -1,0 +1,14 @@
+"""Makes all of dist/: the site, its zip, the single file and the wheel."""
+
+import shutil
+
+from . import site
+from .shell import DIST, PYTHON, SITE, run
+
+
+def build() -> None:
+    site.build()
+    shutil.make_archive(str(DIST / "melonlab-site"), "zip", SITE)
+    for old in DIST.glob("melonlab-*.whl"):
+        old.unlink()
+    run(PYTHON, "-m", "hatchling", "build", "--target", "wheel", "--directory", DIST, capture=True)

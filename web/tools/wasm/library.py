@@ -1,0 +1,27 @@
+"""Compiles MelonLab for the page, where compiling at every start would take longer than all the rest."""
+
+import importlib.util
+import marshal
+from pathlib import Path
+
+SOURCE, OUTPUT = Path("/source"), Path("/output")
+
+
+def store(tier: str, name: str, data: bytes, optimize: int = 0) -> None:
+    """Put a file in a tier. Python source goes in compiled; ``optimize=2`` drops its docstrings."""
+    if name.endswith(".py"):
+        code = compile(data, name, "exec", dont_inherit=True, optimize=optimize)
+        name, data = f"{name}c", importlib.util.MAGIC_NUMBER + bytes(12) + marshal.dumps(code)
+    path = OUTPUT / tier / name
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(data)
+
+
+def source_files() -> dict[str, bytes]:
+    paths = (path for path in SOURCE.rglob("*") if path.is_file() and "__pycache__" not in path.parts)
+    return {str(path.relative_to(SOURCE)): path.read_bytes() for path in paths}
+
+
+def main() -> None:
+    for name, data in source_files().items():
+        store("melonlab", f"melonlab/{name}", data)
