@@ -1,0 +1,190 @@
+"""What the four tree estimators share."""
+
+from collections.abc import Generator, Iterator
+from copy import copy
+from typing import Any, ClassVar, NamedTuple, Self
+
+import numpy as np
+
+from ..arrays import Array, Floats, Ints
+from ..data.split import split_rows
+from ..data.targets import row_weights
+from ..errors import MelonError
+from ..estimator import Estimator
+from ..params import Settings
+from . import history, outline, storage, weakest_link
+from .criteria import Criterion
+from .history import NEEDS_VALIDATION, History, Pruning
+from .parameters import feature_index, forced_splits
+from .progress import finish
+from .routing import Sample, heaviest_leaves, predict
+from .rules import Rules
+from .structure import Tree
+
+LARGEST = 1e100  # of weights and numeric targets, so that their squares and sums stay finite
+_LIMITS = ("max_depth", "min_samples_split", "min_samples_leaf", "min_weight_split", "min_gain")
+
+
+class PruningPath(NamedTuple):
+    ccp_alphas: Floats
+    impurities: Floats
+
+
+class TreeEstimator(Estimator):
+    TAKES_TEXT_AND_GAPS = True
+    BINARY: ClassVar[bool] = False
+    tree_: Tree
+    ccp_alpha_: float  # the α that was used, which cross-validation may have chosen
+
+    def _keep(self, arguments: dict[str, Any]) -> None:
+        """Store a constructor's arguments unchanged, as scikit-learn requires."""
+        for name in self.declared():
+            setattr(self, name, arguments[name])
+
+    def fit(
+        self,
+        X: Any,
+        y: Any,
+        sample_weight: Any = None,
+        X_val: Any = None,
+        y_val: Any = None,
+        splits: Any = None,
+    ) -> Self:
+        """``splits`` imposes your own choices, each as ``{"path": [0, 1], "feature": name}``."""
+        return self._finish(self.fit_steps(X, y, sample_weight, X_val, y_val, splits))
+
+    def fit_steps(
+        self,
+        X: Any,
+        y: Any,
+        sample_weight: Any = None,
+        X_val: Any = None,
+        y_val: Any = None,
+        splits: Any = None,
+    ) -> Generator[float, None, History]:
+        """Returns the fit's history. The estimator changes only when the fit has succeeded."""
+        settings, draft = self.checked_params(), copy(self)
+        matrix = draft.learn_columns(X)
+        target, weight = (
+            draft._learn_target(y, len(matrix), settings),
+            row_weights(sample_weight, len(matrix)),
+        )
+        if not 1 / LARGEST < weight.max() < LARGEST:
+            raise MelonError("tree_scale", name="sample_weight")
+        sample = Sample(matrix, target, weight, np.arange(len(matrix)))
+        if not weight.all():
+            sample = sample.take(weight.nonzero()[0])
+        plan, validation = self._plan(settings), None
+        if plan.method in NEEDS_VALIDATION and X_val is not None:
+            held = draft.encode(X_val)
+            validation = Sample(
+                held, draft._encode_target(y_val, len(held)), np.ones(len(held)), np.arange(len(held))
+            )
+        elif plan.method in NEEDS_VALIDATION:
+            sample, validation = _hold_out(sample, settings["validation_fraction"], plan.seed)
+        forced = forced_splits(draft.schema_, splits)
+        fitted = yield from history.fit(draft._rules(settings), plan, sample, validation, forced)
+        vars(self).update(vars(draft), tree_=fitted.tree.compact(), ccp_alpha_=fitted.chosen_alpha)
+        return fitted
+
+    def _learn_target(self, y: Any, rows: int, settings: Settings) -> Array:
+        raise NotImplementedError
+
+    def _encode_target(self, y: Any, rows: int) -> Array:
+        raise NotImplementedError
+
+    def _criterion(self, settings: Settings) -> Criterion:
+        raise NotImplementedError
+
+    @property
+    def class_names(self) -> list[str] | None:
+        """The classes as text; None in regression."""
+        return None
+
+    def _rules(self, settings: Settings) -> Rules:
+        schema = self.schema_
+        first = [feature_index(schema, name, "attribute_order") for name in settings["attribute_order"] or ()]
+        return Rules(
+            self._criterion(settings),
+            np.array([len(values or ()) for values in schema.categories]),
+            np.array(list(dict.fromkeys([*first, *range(len(schema.names))]))),
+            settings.get("nominal_splits", "multiway"),
+            **{name: settings[name] for name in _LIMITS},
+        )
+
+    @staticmethod
+    def _plan(settings: Settings) -> Pruning:
+        method, seed = settings["pruning"], settings["random_state"]
+        if method == "auto" and settings["ccp_alpha"] > 0:
+            method = "cost_complexity"
+        elif method == "auto":
+            method = "confidence" if settings.get("convention") == "j48" else "none"
+        if seed is None:
+            seed = int(np.random.default_rng().integers(2**31))
+        return Pruning(method, seed=seed, **{n: settings[n] for n in Pruning._fields if n in settings})
+
+    def with_tree(self, tree: Tree) -> Self:
+        """A copy that predicts with another tree of the same fit: one from part of the way through."""
+        other = copy(self)
+        other.tree_ = tree.compact()
+        return other
+
+    def _values(self, X: Any) -> Floats:
+        matrix = self.encode(X)
+        return predict(self.tree_, matrix)
+
+    def apply(self, X: Any) -> Ints:
+        """The leaf that each row reaches; the one that gets most of it, if it has missing values."""
+        matrix = self.encode(X)
+        return heaviest_leaves(self.tree_, matrix)
+
+    def get_n_leaves(self) -> int:
+        self.require_fitted()
+        return len(self.tree_.leaves)
+
+    def get_depth(self) -> int:
+        self.require_fitted()
+        return len(self.tree_.levels) - 1
+
+    @property
+    def feature_importances_(self) -> Floats:
+        """Each feature's share of the total fall in weighted impurity."""
+        self.require_fitted()
+        tree, risk = self.tree_, weakest_link.risks(self.tree_)
+        fall = np.maximum(risk[tree.inner] - tree.sum_of_children(risk, tree.inner), 0)
+        totals = np.bincount(tree.tests.feature[tree.inner], fall, self.n_features_in_).astype(float)
+        importances: Floats = totals / (totals.sum() or 1)
+        return importances
+
+    def cost_complexity_pruning_path(self, X: Any, y: Any, sample_weight: Any = None) -> PruningPath:
+        """The α at which each subtree becomes the best, in the unit of ``ccp_alpha``, and its impurity."""
+        sequence = finish(copy(self).set_params(pruning="none").fit_steps(X, y, sample_weight)).sequence
+        return PruningPath(sequence.alpha, sequence.impurity)
+
+    def outline(self) -> Iterator[outline.Line]:
+        self.require_fitted()
+        return outline.lines(self.tree_, self.schema_, self.class_names)
+
+    def to_text(self) -> str:
+        """The tree as an indented outline. A leaf shows its rows' weight, and how much of it is wrong."""
+        return outline.as_text(self.outline())
+
+    def __str__(self) -> str:
+        return self.to_text() if hasattr(self, "tree_") else repr(self)
+
+    def _repr_html_(self) -> str | None:
+        return outline.as_html(repr(self), self.outline()) if hasattr(self, "tree_") else None
+
+    def fitted_state(self) -> dict[str, Any]:
+        return storage.dump(self.tree_) | {"ccp_alpha": self.ccp_alpha_}
+
+    def restore_state(self, state: dict[str, Any]) -> None:
+        self.tree_ = storage.restore(state, self.schema_, len(self.class_names or "1"), self.BINARY)
+        self.ccp_alpha_ = float(state["ccp_alpha"])
+
+
+def _hold_out(sample: Sample, share: float, seed: int) -> tuple[Sample, Sample]:
+    kept, held = split_rows(sample.strata, len(sample.y), share, seed)
+    if not len(held):
+        raise MelonError("tree_no_validation", setting="pruning")
+    return sample.take(kept), sample.take(held)

@@ -1,0 +1,72 @@
+"""What a branch says about a row, in the data's own names."""
+
+from collections.abc import Callable, Iterable
+from typing import Literal, NamedTuple
+
+from ..data.schema import Schema
+from .structure import NONE, Tree
+
+Relation = Literal["≤", ">", "=", "≠", "∈", "∉"]
+
+
+class Condition(NamedTuple):
+    feature: int
+    name: str
+    relation: Relation
+    threshold: float | None = None
+    values: tuple[str, ...] = ()
+
+    def comparison(self, rename: Callable[[str], str] = str, exact: bool = False) -> str:
+        """Such as ``≤ 0.3815`` or ``∈ {a, b}``. Unless it is exact, a long list is cut short."""
+        if self.threshold is not None:
+            return f"{self.relation} {threshold_text(self.threshold, 15 if exact else 6)}"
+        shown = self.values if exact or len(self.values) <= 8 else self.values[:6]
+        listed = ", ".join(map(rename, shown)) + ("" if shown == self.values else f", … ({len(self.values)})")
+        return f"{self.relation} {listed}" if self.relation in "=≠" else f"{self.relation} {{{listed}}}"
+
+    def text(self, rename: Callable[[str], str] = str, exact: bool = False) -> str:
+        return f"{rename(self.name)} {self.comparison(rename, exact)}"
+
+
+def threshold_text(threshold: float, figures: int) -> str:
+    """Large numbers keep their whole part and a decimal: cuts between timestamps must not all read alike."""
+    if abs(threshold) < 1e15:
+        figures = max(figures, len(f"{abs(threshold):.0f}") + 1)
+    return f"{threshold:.{figures}g}"
+
+
+def condition(tree: Tree, schema: Schema, node: int, branch: int) -> Condition:
+    feature = int(tree.tests.feature[node])
+    name, categories = schema.names[feature], schema.categories[feature]
+    if not categories:
+        return Condition(feature, name, ">" if branch else "≤", float(tree.tests.threshold[node]))
+    if tree.tests.subset[node] == NONE:
+        return Condition(feature, name, "=", values=(categories[branch],))
+    subset = tree.subset_of(node)
+    inside = branch == 0
+    if len(categories) - len(subset) < len(subset) + (not inside):  # the other values make the shorter list
+        subset, inside = sorted(set(range(len(categories))) - set(subset)), not inside
+    return _membership(feature, name, tuple(categories[value] for value in subset), inside)
+
+
+def _membership(feature: int, name: str, values: tuple[str, ...], inside: bool) -> Condition:
+    if len(values) == 1:
+        return Condition(feature, name, "=" if inside else "≠", values=values)
+    return Condition(feature, name, "∈" if inside else "∉", values=values)
+
+
+def condition_into(tree: Tree, schema: Schema, node: int) -> Condition:
+    parent = int(tree.parent[node])
+    return condition(tree, schema, parent, node - int(tree.tests.first_child[parent]))
+
+
+def conditions_to(tree: Tree, schema: Schema, node: int) -> list[Condition]:
+    return [condition_into(tree, schema, step) for step in tree.path_to(node)[1:]]
+
+
+def simplified(conditions: Iterable[Condition]) -> list[Condition]:
+    """Without the bounds that a later one on the same side makes needless."""
+    kept: dict[object, Condition] = {}
+    for each in conditions:
+        kept[each if each.threshold is None else (each.feature, each.relation)] = each
+    return list(kept.values())

@@ -1,0 +1,195 @@
+"""ID3, C4.5 and CART. They take numbers, text and missing cells as they are; see docs/trees.md."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from ..arrays import Array, Floats
+from ..data.targets import as_target, class_label, numeric_target
+from ..errors import MelonError
+from ..estimator import Classifier, Regressor
+from ..params import Settings
+from . import parameters
+from .base import LARGEST, TreeEstimator
+from .criteria import Criterion, Entropy, Gini, SquaredError
+from .rules import J48, Rules
+from .structure import majority
+
+MOST_CLASS_CELLS = 50_000_000  # rows × classes
+
+
+class TreeClassifier(TreeEstimator, Classifier):
+    def _learn_target(self, y: Any, rows: int, settings: Settings) -> Array:
+        codes = self.learn_classes(y, rows, settings["class_order"])
+        if len(self.classes_) * max(rows, len(self.classes_)) > MOST_CLASS_CELLS:
+            raise MelonError("tree_many_classes", classes=len(self.classes_), rows=rows)
+        return codes
+
+    def _encode_target(self, y: Any, rows: int) -> Array:
+        return self.class_codes(y, rows)
+
+    def _criterion(self, settings: Settings) -> Criterion:
+        return (Gini if settings.get("criterion") == "gini" else Entropy)(len(self.classes_))
+
+    @property
+    def class_names(self) -> list[str]:
+        return [class_label(label) for label in self.classes_.tolist()]
+
+    def predict_proba(self, X: Any) -> Floats:
+        return self._values(X)
+
+    def predict(self, X: Any) -> Array:
+        winners = majority(self._values(X))
+        return self.classes_[winners]
+
+
+class ID3Classifier(TreeClassifier):
+    """Splits on the highest information gain, with a branch for each value."""
+
+    PARAMS = (parameters.CRITERION, parameters.PRUNING, *parameters.SHARED, *parameters.FOR_CLASSES)
+
+    def __init__(
+        self,
+        *,
+        criterion: str = "entropy",
+        max_depth: int | None = None,
+        min_samples_split: int = 2,
+        min_samples_leaf: int = 1,
+        min_weight_split: float = 0.0,
+        min_gain: float = 0.0,
+        pruning: str = "auto",
+        prune_ties: bool = False,
+        alpha: float = 1.0,
+        ccp_alpha: float = 0.0,
+        cv: int = 5,
+        validation_fraction: float = 0.25,
+        random_state: int | None = 0,
+        attribute_order: Sequence[str] | None = None,
+        class_order: Sequence[str] | None = None,
+        confidence: float = 0.25,
+    ) -> None:
+        self._keep(locals())
+
+
+class C45Classifier(TreeClassifier):
+    """Splits on the highest gain ratio among the features whose gain is at least average.
+
+    ``convention="j48"`` adds the rules of Weka's J48, its pruning included.
+    """
+
+    PARAMS = (*parameters.J48, parameters.PRUNING, *parameters.SHARED, *parameters.FOR_CLASSES)
+
+    def __init__(
+        self,
+        *,
+        convention: str = "textbook",
+        min_branch_weight: float = 2.0,
+        max_depth: int | None = None,
+        min_samples_split: int = 2,
+        min_samples_leaf: int = 1,
+        min_weight_split: float = 0.0,
+        min_gain: float = 0.0,
+        pruning: str = "auto",
+        prune_ties: bool = False,
+        alpha: float = 1.0,
+        ccp_alpha: float = 0.0,
+        cv: int = 5,
+        validation_fraction: float = 0.25,
+        random_state: int | None = 0,
+        attribute_order: Sequence[str] | None = None,
+        class_order: Sequence[str] | None = None,
+        confidence: float = 0.25,
+    ) -> None:
+        self._keep(locals())
+
+    def _learn_target(self, y: Any, rows: int, settings: Settings) -> Array:
+        if settings["convention"] == "j48":
+            y = as_target(y, rows)
+            labels, first = np.unique(y, return_index=True)
+            as_they_appear = map(class_label, labels[first.argsort()].tolist())
+            order = list(dict.fromkeys([*(settings["class_order"] or ()), *as_they_appear]))
+            settings = settings | {"class_order": order}
+        return super()._learn_target(y, rows, settings)
+
+    def _rules(self, settings: Settings) -> Rules:
+        # Weka counts every declared class, even one that no row has.
+        declared = len({*self.class_names, *(settings["class_order"] or ())})
+        j48 = J48(settings["min_branch_weight"], declared) if settings["convention"] == "j48" else None
+        return replace(super()._rules(settings), by_ratio=True, j48=j48)
+
+
+class CARTClassifier(TreeClassifier):
+    """Splits in two, on the lowest Gini index."""
+
+    BINARY = True
+    PARAMS = (*ID3Classifier.PARAMS, parameters.NOMINAL_SPLITS)
+
+    def __init__(
+        self,
+        *,
+        criterion: str = "gini",
+        nominal_splits: str = "subsets",
+        max_depth: int | None = None,
+        min_samples_split: int = 2,
+        min_samples_leaf: int = 1,
+        min_weight_split: float = 0.0,
+        min_gain: float = 0.0,
+        pruning: str = "auto",
+        prune_ties: bool = False,
+        alpha: float = 1.0,
+        ccp_alpha: float = 0.0,
+        cv: int = 5,
+        validation_fraction: float = 0.25,
+        random_state: int | None = 0,
+        attribute_order: Sequence[str] | None = None,
+        class_order: Sequence[str] | None = None,
+        confidence: float = 0.25,
+    ) -> None:
+        self._keep(locals())
+
+
+class CARTRegressor(TreeEstimator, Regressor):
+    """Splits in two, on the lowest squared error. A leaf predicts its rows' mean."""
+
+    BINARY = True
+    PARAMS = (parameters.REGRESSION_PRUNING, *parameters.SHARED, parameters.NOMINAL_SPLITS)
+
+    def __init__(
+        self,
+        *,
+        nominal_splits: str = "subsets",
+        max_depth: int | None = None,
+        min_samples_split: int = 2,
+        min_samples_leaf: int = 1,
+        min_weight_split: float = 0.0,
+        min_gain: float = 0.0,
+        pruning: str = "auto",
+        prune_ties: bool = False,
+        alpha: float = 1.0,
+        ccp_alpha: float = 0.0,
+        cv: int = 5,
+        validation_fraction: float = 0.25,
+        random_state: int | None = 0,
+        attribute_order: Sequence[str] | None = None,
+    ) -> None:
+        self._keep(locals())
+
+    def _learn_target(self, y: Any, rows: int, settings: Settings) -> Array:
+        target = self._encode_target(y, rows)
+        if 0 < np.abs(target).max() < 1 / LARGEST:
+            raise MelonError("tree_scale", name="y")
+        return target
+
+    def _encode_target(self, y: Any, rows: int) -> Array:
+        target = numeric_target(y, rows)
+        if np.abs(target).max() > LARGEST:
+            raise MelonError("tree_scale", name="y")
+        return target
+
+    def _criterion(self, settings: Settings) -> Criterion:
+        return SquaredError()
+
+    def predict(self, X: Any) -> Floats:
+        return self._values(X)[:, 0]

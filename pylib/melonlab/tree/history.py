@@ -1,0 +1,151 @@
+"""A whole fit, growth and then pruning, with what is needed to return to any step of it.
+
+The steps are first the nodes at which a split was looked for, in the order of their numbers, and then the
+decisions of pruning. A node that is plainly a leaf (pure, say) is no step of its own.
+"""
+
+from collections.abc import Generator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+from ..data.split import folds
+from . import pruning, weakest_link
+from .growth import Grown, grow
+from .progress import scaled
+from .pruning import Decisions
+from .raising import prune_and_raise, replay
+from .routing import Sample
+from .rules import Forced, Rules
+from .structure import Stop, Tree
+
+NEEDS_VALIDATION = ("pre", "reduced_error")
+ALONG_THE_SEQUENCE = ("cost_complexity", "cross_validation")
+SEARCHED = (Stop.SPLIT, Stop.MIN_GAIN, Stop.NO_GAIN, Stop.VALIDATION)
+
+
+class Pruning(NamedTuple):
+    method: str = "none"
+    prune_ties: bool = False
+    confidence: float = 0.25
+    alpha: float = 0.0
+    ccp_alpha: float = 0.0
+    cv: int = 5
+    seed: int = 0
+
+
+class Stage(NamedTuple):
+    before: Tree
+    decisions: Decisions
+
+
+class Step(NamedTuple):
+    kind: Literal["grow", "prune", "choose"]  # "choose" ends a weakest-link sequence by settling on α
+    node: int
+    stage: Stage | None = None
+    place: int = 0  # among the stage's decisions
+
+
+@dataclass(eq=False)
+class History:
+    rules: Rules
+    pruning: Pruning
+    sample: Sample
+    validation: Sample | None
+    grown: Grown
+    tree: Tree  # the result, its nodes numbered as in ``grown``
+    stages: list[Stage] = field(default_factory=list)
+    cv_loss: Floats | None = None  # for each subtree of ``sequence``
+
+    @cached_property
+    def sequence(self) -> weakest_link.Sequence:
+        return weakest_link.sequence(self.unpruned)
+
+    @property
+    def unpruned(self) -> Tree:
+        return self.grown.tree
+
+    @cached_property
+    def searched(self) -> Ints:
+        """The node of each step of growth. The root is always one."""
+        searched = np.isin(self.unpruned.stop, SEARCHED)
+        searched[0] = True
+        return searched.nonzero()[0]
+
+    @property
+    def chosen_alpha(self) -> float:
+        if self.pruning.method != "cross_validation":
+            return self.pruning.ccp_alpha
+        return float(self.sequence.alpha[len(self.stages[-1].decisions.node)])
+
+    def __len__(self) -> int:
+        decisions = sum(len(stage.decisions.node) for stage in self.stages)
+        return len(self.searched) + decisions + (self.pruning.method in ALONG_THE_SEQUENCE)
+
+    def step(self, index: int) -> Step:
+        if index < len(self.searched):
+            return Step("grow", int(self.searched[index]))
+        index -= len(self.searched)
+        for stage in self.stages:
+            if index < len(stage.decisions.node):
+                return Step("prune", int(stage.decisions.node[index]), stage, index)
+            index -= len(stage.decisions.node)
+        return Step("choose", 0)
+
+    def tree_after(self, index: int) -> Tree:
+        if index >= len(self) - 1:
+            return self.tree
+        step = self.step(index)
+        if step.stage:
+            return self.replay(step.stage, step.place + 1)
+        return self.unpruned.cut(self.searched[index + 1 :], Stop.WAITING)
+
+    def replay(self, stage: Stage, decisions: int) -> Tree:
+        return replay(stage.before, self.rules.criterion, self.sample, stage.decisions, decisions)
+
+    def cross_validate(self) -> Generator[float, None, Floats]:
+        sample, plan = self.sample, self.pruning
+        if len(self.sequence.alpha) == 1:
+            return np.full(1, np.nan)  # a lone leaf: there is nothing to choose between
+        parts = folds(sample.strata, len(sample.y), plan.cv, plan.seed)
+        return (yield from weakest_link.cross_validate(self.rules, self.sample, self.sequence, parts))
+
+    def _apply(self, decisions: Decisions) -> None:
+        self.stages.append(Stage(self.tree, decisions))
+        self.tree = self.replay(self.stages[-1], len(decisions.node))
+
+    def prune(self) -> Generator[float, None, None]:
+        plan, criterion = self.pruning, self.rules.criterion
+        if self.rules.j48 and plan.method not in ("pre", *ALONG_THE_SEQUENCE):
+            self._apply(pruning.collapse(self.tree))
+        match plan.method:
+            case "reduced_error":
+                assert self.validation is not None
+                self._apply(pruning.reduced_error(self.tree, criterion, self.validation, plan.prune_ties))
+            case "pessimistic":
+                self._apply(pruning.pessimistic(self.tree))
+            case "confidence" if self.rules.j48:
+                self._apply((yield from prune_and_raise(self.tree, criterion, self.sample, plan.confidence)))
+            case "confidence":
+                self._apply(pruning.by_confidence(self.tree, plan.confidence))
+            case "loss":
+                self._apply(pruning.by_loss(self.tree, criterion, plan.alpha))
+            case "cost_complexity":
+                self._apply(self.sequence.cuts.first(self.sequence.cuts_at(plan.ccp_alpha)))
+            case "cross_validation":
+                self.cv_loss = yield from self.cross_validate()
+                self._apply(self.sequence.cuts.first(weakest_link.best_subtree(self.cv_loss)))
+
+
+def fit(
+    rules: Rules, plan: Pruning, sample: Sample, validation: Sample | None, forced: Sequence[Forced]
+) -> Generator[float, None, History]:
+    growing = 1 / (1 + plan.cv) if plan.method == "cross_validation" else 0.9
+    growth = grow(rules, sample, validation if plan.method == "pre" else None, forced)
+    grown = yield from scaled(growth, 0, growing)
+    history = History(rules, plan, sample, validation, grown, grown.tree)
+    yield from scaled(history.prune(), growing, 1)
+    return history

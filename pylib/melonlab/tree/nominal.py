@@ -1,0 +1,133 @@
+"""Scoring every nominal feature at every node of a level.
+
+A *slot* is one feature at one node, and a *group* is the entries of a slot that share a value. Only groups
+that exist are listed, so a feature with thousands of values costs no more than its rows.
+"""
+
+from functools import cache
+
+import numpy as np
+
+from ..arrays import Array, Bools, Floats, Ints
+from .criteria import xlogx
+from .level import Level
+from .structure import TIE
+
+MOST_VALUES_TRIED_IN_FULL = 8
+
+
+class Groups:
+    def __init__(self, level: Level) -> None:
+        self.level, self.rules = level, level.rules
+        self.shape = (len(self.rules.nominal), len(level.ids))
+        columns = slice(len(self.rules.numeric), None)
+        order, values = level.order[columns].ravel(), level.values(columns)
+        values[values != values] = -1
+        begins = np.empty(values.shape, bool)
+        begins[:, 1:] = values[:, 1:] != values[:, :-1]
+        begins[:, level.starts] = True
+        starts = begins.ravel().nonzero()[0]
+        known = values.ravel()[starts] >= 0
+        column, place = np.divmod(starts[known], values.shape[1])
+
+        self.slot: Ints = column * len(level.ids) + level.node[place]
+        self.value: Floats = values[column, place]
+        self.rows: Ints = np.diff(starts, append=len(order))[known]
+        self.P: Floats = np.add.reduceat(level.share.take(order), starts)[known]
+        self.S: Floats = np.array([np.add.reduceat(s.take(order), starts)[known] for s in level.statistics])
+        self.known = self._by_slot(self.P)  # ρ
+        self.inside = np.zeros(len(self.slot), bool)  # the group is in its slot's best subset
+        self.best = self._multiway() if self.rules.nominal_splits == "multiway" else self._binary()
+
+    def _by_slot(self, values: Array) -> Floats:
+        sums = np.bincount(self.slot, values, self.shape[0] * self.shape[1])
+        return sums.astype(float, copy=False).reshape(self.shape)
+
+    def split_information(self) -> Floats:
+        """−Σ P log₂(P/ρ) over the branches."""
+        return xlogx(self.known) - self._by_slot(xlogx(self.P))
+
+    def _multiway(self) -> Floats:
+        term, j48 = self.rules.criterion.term, self.rules.j48
+        gain = self._by_slot(term(self.S, self.P).sum(axis=0))
+        for S in self.S:
+            gain -= term(self._by_slot(S), self.known)
+        allowed = self._by_slot(self.rows < self.rules.min_samples_leaf) == 0
+        weight = self.P * self.level.weight[self.slot % self.shape[1]]
+        allowed &= self._by_slot(weight >= (j48.least - 1e-6 if j48 else 0)) >= 2
+        return np.where(allowed, gain, -np.inf)
+
+    def _binary(self) -> Floats:
+        """Slots with equally many values make one dense array, slots × values."""
+        sizes = np.bincount(self.slot, minlength=self.shape[0] * self.shape[1])
+        firsts, best = sizes.cumsum() - sizes, np.full(len(sizes), -np.inf)
+        for size in np.bincount(sizes)[2:].nonzero()[0] + 2:
+            slots = (sizes == size).nonzero()[0]
+            groups = firsts[slots, None] + np.arange(size)
+            best[slots], inside = self._best_subsets(groups)
+            if self.rules.nominal_splits == "subsets":
+                inside ^= self._is_larger_side(inside, groups, slots)[:, None]
+            self.inside[groups] = inside
+        return best.reshape(self.shape)
+
+    def _is_larger_side(self, inside: Bools, groups: Ints, slots: Ints) -> Bools:
+        """The subset that a test names is the side with fewer values.
+
+        But if some values have no rows at the node, it is the lighter side, so that they join the heavier.
+        """
+        complete = self.rules.categories[self.rules.nominal[slots // self.shape[1]]] == groups.shape[1]
+        size = np.where(complete[:, None], 1, self.P[groups])
+        return np.greater((size * inside).sum(axis=1), size.sum(axis=1) / 2 + TIE)
+
+    def _best_subsets(self, groups: Ints) -> tuple[Floats, Bools]:
+        size = groups.shape[1]
+        if self.rules.nominal_splits == "subsets" and size > MOST_VALUES_TRIED_IN_FULL:
+            return self._best_prefixes(groups)
+        gains, subsets = self.subset_gains(groups)
+        best, choice = _first_best(gains)
+        return best, np.arange(size) == choice[:, None] if subsets is None else subsets[choice]
+
+    def subset_gains(self, groups: Ints) -> tuple[Floats, Bools | None]:
+        """Slots × subsets, and which values each subset holds (None: one each, in order)."""
+        parts = self._parts(groups)
+        if self.rules.nominal_splits == "one_vs_rest":
+            return self._gains(parts.copy(), parts), None
+        subsets = _all_subsets(groups.shape[1])
+        return self._gains(parts @ subsets.T, parts), subsets
+
+    def _best_prefixes(self, groups: Ints) -> tuple[Floats, Bools]:
+        """Sort the values by a statistic's mean, and try only the cuts of that list.
+
+        For two classes or a number the best subset is among them (Breiman et al., 1984). For more classes it
+        is a heuristic, tried with each statistic.
+        """
+        parts, size = self._parts(groups), groups.shape[1]
+        best, inside = np.full(len(groups), -np.inf), np.zeros(groups.shape, bool)
+        for S in parts[2:]:
+            ranking = np.round(S / parts[1], 9).argsort(axis=1, kind="stable")
+            prefixes = np.take_along_axis(parts, ranking[None], axis=2).cumsum(axis=2)
+            gain, last = _first_best(self._gains(prefixes[..., : size - 1], parts))
+            better = gain > best + TIE
+            best[better], inside[better] = gain[better], (ranking.argsort(axis=1) <= last[:, None])[better]
+        return best, inside
+
+    def _parts(self, groups: Ints) -> Floats:
+        """Rows, P and each S: (2 + statistics) × slots × values."""
+        return np.concatenate([self.rows[groups][None], self.P[groups][None], self.S[:, groups]])
+
+    def _gains(self, left: Floats, parts: Floats) -> Floats:
+        whole = parts.sum(axis=2, keepdims=True)
+        gains = self.rules.criterion.binary_gain(left[1], whole[1], zip(left[2:], whole[2:], strict=True))
+        enough = np.minimum(left[0], whole[0] - left[0]) >= self.rules.min_samples_leaf
+        return np.where(enough, gains, -np.inf)
+
+
+def _first_best(gains: Floats) -> tuple[Floats, Ints]:
+    best = gains.max(axis=1)
+    return best, (gains >= best[:, None] - TIE).argmax(axis=1)
+
+
+@cache
+def _all_subsets(size: int) -> Bools:
+    """Every way to part that many values in two, once each: the last value is never inside."""
+    return (np.arange(1, 2 ** (size - 1))[:, None] >> np.arange(size) & 1).astype(bool)

@@ -1,0 +1,85 @@
+"""The trees' parameters, each declared once."""
+
+from dataclasses import replace
+from typing import Any
+
+from ..data.schema import Schema
+from ..errors import MelonError
+from ..params import Param
+from .rules import Forced
+
+MOST_FORCED = 1000
+_ON_TRAINING_ERRORS = ("pessimistic", "confidence")
+_METHODS = ("pre", "reduced_error", *_ON_TRAINING_ERRORS, "loss", "cost_complexity", "cross_validation")
+
+PRUNING = Param("pruning", "word", words=("auto", "none", *_METHODS), place="main")
+REGRESSION_PRUNING = replace(PRUNING, words=tuple(w for w in PRUNING.words if w not in _ON_TRAINING_ERRORS))
+CRITERION = Param("criterion", "word", words=("gini", "entropy"), place="main")
+NOMINAL_SPLITS = Param("nominal_splits", "word", words=("subsets", "one_vs_rest"))
+J48 = (
+    Param("convention", "word", words=("textbook", "j48"), place="main"),
+    Param("min_branch_weight", "float", low=0, exclusive=True, slider=(1, 50), when={"convention": ("j48",)}),
+)
+SHARED = (
+    Param("max_depth", "int", low=0, optional=True, slider=(1, 12), place="main"),
+    Param("min_samples_leaf", "int", low=1, high=10**9, slider=(1, 50), place="main"),
+    Param("min_samples_split", "int", low=2, high=10**9, slider=(2, 100)),
+    Param("min_weight_split", "float", low=0, slider=(0, 20)),
+    Param("min_gain", "float", low=0, slider=(0, 0.5)),
+    Param("prune_ties", "bool", place="main", when={"pruning": ("reduced_error",)}),
+    Param("alpha", "float", low=0, slider=(0, 20), place="main", when={"pruning": ("loss",)}),
+    Param("ccp_alpha", "float", low=0, slider=(0, 0.1), when={"pruning": ("auto", "cost_complexity")}),
+    Param(
+        "cv",
+        "int",
+        low=2,
+        high=100,
+        slider=(2, 10),
+        when={"pruning": ("cost_complexity", "cross_validation")},
+    ),
+    Param("attribute_order", "text", optional=True, many=True, among="features"),
+    Param("validation_fraction", "float", low=0, high=0.9, exclusive=True, place="library"),
+    Param("random_state", "int", low=0, optional=True, place="library"),
+)
+FOR_CLASSES = (
+    Param(
+        "confidence",
+        "float",
+        low=1e-6,
+        high=0.5,
+        slider=(0.01, 0.5),
+        when={"pruning": ("auto", "confidence")},
+    ),
+    Param("class_order", "text", optional=True, many=True, among="classes"),
+)
+_PATH = Param("splits", "int", low=0, high=10**9, many=True)
+_THRESHOLD = Param("splits", "float", optional=True)
+
+
+def feature_index(schema: Schema, name: Any, setting: str) -> int:
+    if name not in schema.names:
+        raise MelonError("no_column", setting=setting, column=name, columns=", ".join(schema.names[:30]))
+    return schema.names.index(name)
+
+
+def checked_splits(splits: Any) -> list[tuple[tuple[int, ...], str, float | None]]:
+    """Each is ``{"path": [0, 1], "feature": name}``, and may add a ``"threshold"``."""
+    well_formed = isinstance(splits, list | tuple) and all(
+        isinstance(split, dict)
+        and isinstance(split.get("feature"), str)
+        and split.keys() - {"threshold"} == {"path", "feature"}
+        for split in splits
+    )
+    if not well_formed or len(splits) > MOST_FORCED:
+        raise MelonError("tree_bad_splits", limit=MOST_FORCED)
+    return [
+        (tuple(_PATH.check(s["path"])), s["feature"], _THRESHOLD.check(s.get("threshold"))) for s in splits
+    ]
+
+
+def forced_splits(schema: Schema, splits: Any) -> list[Forced]:
+    forced = []
+    for path, name, threshold in checked_splits(splits or []):
+        feature = feature_index(schema, name, "splits")
+        forced.append(Forced(path, feature, None if schema.categories[feature] else threshold))
+    return forced

@@ -1,0 +1,60 @@
+"""Everything that decides how a tree grows. ID3, C4.5 and CART are three settings of it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from ..arrays import Ints
+from .criteria import Criterion
+from .structure import TIE
+
+NominalSplits = Literal["multiway", "subsets", "one_vs_rest"]
+
+
+class J48(NamedTuple):
+    """Weka's refinements of C4.5 need to know these."""
+
+    least: float  # the weight that two branches must reach (its -M)
+    classes: int
+
+
+class Forced(NamedTuple):
+    """A split that the user chose, at the node that these branches lead to from the root."""
+
+    path: tuple[int, ...]
+    feature: int
+    threshold: float | None  # None: the best one
+
+
+@dataclass(frozen=True, eq=False)
+class Rules:
+    criterion: Criterion
+    categories: Ints  # how many values each feature has; 0 if it is numeric
+    preference: Ints  # the features, in the order that breaks ties
+    nominal_splits: NominalSplits = "multiway"
+    by_ratio: bool = False
+    j48: J48 | None = None
+    max_depth: int | None = None
+    min_samples_split: int = 2
+    min_samples_leaf: int = 1
+    min_weight_split: float = 0.0
+    min_gain: float = 0.0
+
+    @cached_property
+    def numeric(self) -> Ints:
+        return np.flatnonzero(self.categories == 0)
+
+    @cached_property
+    def nominal(self) -> Ints:
+        return np.flatnonzero(self.categories)
+
+    @cached_property
+    def column(self) -> Ints:
+        """Where each feature is when the numeric ones are listed first."""
+        return np.concatenate([self.numeric, self.nominal]).argsort()
+
+    @property
+    def tolerance(self) -> float:
+        return 1e-6 if self.j48 else TIE

@@ -1,0 +1,189 @@
+"""A tree is a handful of arrays with one place for each node.
+
+Nodes are numbered level by level from the root, 0. A node's children are consecutive, one for each branch.
+Pruning changes tests but keeps the numbers, so a node is the same node at every step of a fit.
+"""
+
+from dataclasses import dataclass, replace
+from enum import IntEnum
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Array, Bools, Floats, Ints
+
+NONE = -1
+TIE = 1e-10  # scores closer than this are equal, so that rounding never chooses the tree
+
+
+class Stop(IntEnum):
+    """Why a node is a leaf."""
+
+    SPLIT = 0  # it is not
+    EMPTY = 1
+    PURE = 2
+    NO_VARIANCE = 3
+    MAX_DEPTH = 4
+    MIN_SAMPLES_SPLIT = 5
+    MIN_WEIGHT = 6
+    NO_FEATURE = 7
+    MIN_SAMPLES_LEAF = 8
+    MIN_GAIN = 9
+    NO_GAIN = 10
+    VALIDATION = 11
+    PRUNED = 12
+    WAITING = 13  # not looked at yet, part of the way through a fit
+
+
+class Tests(NamedTuple):
+    """What each node asks of a row: x ≤ threshold? x in the subset? Or, with neither, which value is x?"""
+
+    feature: Ints  # NONE at a leaf
+    threshold: Floats  # NaN unless the feature is numeric
+    subset: Ints  # the number under which ``members`` lists the first branch's values, or NONE
+    branches: Ints
+    first_child: Ints
+
+
+class Summary(NamedTuple):
+    """The training rows at each node."""
+
+    rows: Ints
+    weight: Floats
+    value: (
+        Floats  # nodes × classes: the class shares; or nodes × 1: the mean. An empty node has its parent's.
+    )
+    impurity: Floats
+
+
+def member_keys(subset: Ints, category: Array) -> Array:
+    """One sortable integer for each pair, so that a single search serves the subsets of all nodes."""
+    return (subset.astype(np.int64) << 32) + category.astype(np.int64)
+
+
+def ranges(starts: Ints, lengths: Ints) -> Ints:
+    """start, start + 1, ... for each start and length, joined."""
+    ends = lengths.cumsum()
+    return (starts - ends + lengths).repeat(lengths) + np.arange(lengths.sum())
+
+
+def majority(shares: Floats) -> Ints:
+    """The commonest class; the first of them if they tie."""
+    first: Ints = (shares >= shares.max(axis=-1, keepdims=True) - TIE).argmax(axis=-1)
+    return first
+
+
+@dataclass(frozen=True, eq=False)
+class Tree:
+    tests: Tests
+    members: Array  # sorted ``member_keys``
+    summary: Summary
+    stop: Ints
+
+    def __len__(self) -> int:
+        return len(self.stop)
+
+    def children(self, nodes: Ints) -> Ints:
+        return ranges(self.tests.first_child[nodes], self.tests.branches[nodes])
+
+    def children_of(self, node: int) -> range:
+        first = int(self.tests.first_child[node])
+        return range(first, first + int(self.tests.branches[node]))
+
+    def levels_from(self, nodes: Ints) -> list[Ints]:
+        levels = []
+        while len(nodes):
+            levels.append(nodes)
+            nodes = self.children(nodes)
+        return levels
+
+    @cached_property
+    def levels(self) -> list[Ints]:
+        """The nodes at each depth, left to right. Those that pruning has cut off are in none."""
+        return self.levels_from(np.zeros(1, np.intp))
+
+    @cached_property
+    def nodes(self) -> Ints:
+        return np.concatenate(self.levels)
+
+    @cached_property
+    def is_leaf(self) -> Bools:
+        return np.equal(self.tests.branches, 0)
+
+    @cached_property
+    def leaves(self) -> Ints:
+        return self.nodes[self.is_leaf[self.nodes]]
+
+    @cached_property
+    def inner(self) -> Ints:
+        return self.nodes[~self.is_leaf[self.nodes]]
+
+    @cached_property
+    def parent(self) -> Ints:
+        parent = np.full(len(self), NONE)
+        parent[self.nodes[1:]] = self.nodes.repeat(self.tests.branches[self.nodes])
+        return parent
+
+    @cached_property
+    def share(self) -> Floats:
+        """Each node's part of its parent's weight: how much of a row with a missing value comes this way."""
+        above = self.summary.weight[self.parent]
+        return self.summary.weight / np.where(above > 0, above, 1)
+
+    @cached_property
+    def counts(self) -> Floats:
+        """The weight of each class at each node."""
+        return np.round(self.summary.value * self.summary.weight[:, None], 9)
+
+    def path_to(self, node: int) -> list[int]:
+        path = [node]
+        while self.parent[path[-1]] != NONE:
+            path.append(int(self.parent[path[-1]]))
+        return path[::-1]
+
+    def leaves_under(self, node: int) -> Ints:
+        below = np.concatenate(self.levels_from(np.array([node])))
+        return below[self.is_leaf[below]]
+
+    def subset_of(self, node: int) -> list[int]:
+        return subset_values(self.members, int(self.tests.subset[node]))
+
+    def sum_of_children(self, values: Floats, nodes: Ints) -> Floats:
+        branches = self.tests.branches[nodes]
+        return np.add.reduceat(values[self.children(nodes)], branches.cumsum() - branches)
+
+    def sum_over_leaves(self, values: Floats) -> Floats:
+        """For every node, the total of ``values`` over the leaves below it."""
+        totals = values.astype(float)
+        for level in reversed(self.levels[:-1]):
+            inner = level[~self.is_leaf[level]]
+            totals[inner] = self.sum_of_children(totals, inner)
+        return totals
+
+    def cut(self, nodes: Ints, why: Stop = Stop.PRUNED) -> "Tree":
+        """The tree with these nodes made leaves."""
+        feature, branches, stop = self.tests.feature.copy(), self.tests.branches.copy(), self.stop.copy()
+        feature[nodes], branches[nodes], stop[nodes] = NONE, 0, why
+        return replace(self, tests=self.tests._replace(feature=feature, branches=branches), stop=stop)
+
+    def lift(self, nodes: Ints, children: Ints) -> "Tree":
+        """The tree with each child's subtree in its parent's place. The summary is then out of date."""
+        source = np.arange(len(self))
+        source[nodes] = children
+        return replace(self, tests=Tests(*(part[source] for part in self.tests)), stop=self.stop[source])
+
+    def compact(self) -> "Tree":
+        """Without the nodes that have been cut off, and numbered afresh."""
+        if len(self.nodes) == len(self):
+            return self
+        tests = Tests(*(part[self.nodes] for part in self.tests))
+        tests = tests._replace(first_child=1 + tests.branches.cumsum() - tests.branches)
+        summary = Summary(*(part[self.nodes] for part in self.summary))  # type: ignore[arg-type]
+        return Tree(tests, self.members, summary, self.stop[self.nodes])
+
+
+def subset_values(members: Array, subset: int) -> list[int]:
+    start, end = members.searchsorted(np.array([subset, subset + 1], np.int64) << 32)
+    values: list[int] = (members[start:end] & 0xFFFFFFFF).tolist()
+    return values
