@@ -7,10 +7,13 @@ if TYPE_CHECKING:
     from .data.builtin import load_dataset as load_dataset
     from .data.preparation import Preparation as Preparation
     from .data.read import read_table as read_table
+    from .data.table import Column as Column
     from .data.table import Table as Table
     from .errors import MelonError as MelonError
+    from .evaluate.parts import split as split
     from .export.model_file import load as load
     from .export.model_file import save as save
+    from .export.prepared import PreparedModel as PreparedModel
     from .neural import MLPClassifier as MLPClassifier
     from .neural import MLPRegressor as MLPRegressor
     from .svm import SVC as SVC
@@ -34,9 +37,12 @@ _HOMES = {
     "SVC": "svm",
     "SVR": "svm",
     "Table": "data.table",
+    "Column": "data.table",
+    "PreparedModel": "export.prepared",
     "Preparation": "data.preparation",
     "read_table": "data.read",
     "load_dataset": "data.builtin",
+    "split": "evaluate.parts",
     "explain": "worked.explain",
     "save": "export.model_file",
     "load": "export.model_file",

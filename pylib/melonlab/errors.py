@@ -29,6 +29,9 @@ class Coded(Exception):
     def __str__(self) -> str:
         return say("en", self.notice["key"], **self.notice["values"])
 
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({str(self)!r})"
+
 
 class MelonError(Coded, ValueError):
     """Input that MelonLab cannot use."""
@@ -54,13 +57,13 @@ class DataConversionWarning(MelonWarning):
     pass
 
 
-def joined(ours: type[Coded]) -> type[Any]:
+def joined(ours: type) -> type[Any]:
     """``ours``, made a kind of scikit-learn's class of the same name too if the program has loaded that."""
     theirs = getattr(sys.modules.get("sklearn.exceptions"), ours.__name__, None)
     return _subclass_of_both(ours, theirs) if theirs else ours
 
 
 @cache
-def _subclass_of_both(ours: type[Coded], theirs: type) -> type[Any]:
+def _subclass_of_both(ours: type, theirs: type) -> type[Any]:
     # Worker processes pickle their errors, and pickle can only find our own class by name.
     return type(ours.__name__, (ours, theirs), {"__reduce__": lambda self: (ours, self.args, vars(self))})

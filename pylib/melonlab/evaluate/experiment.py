@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Array, Floats, Ints
+from ..data import preparation
 from ..data.preparation import Preparation
 from ..data.split import split_rows
 from ..data.table import Table
@@ -31,8 +32,7 @@ PARAMS = (
     Param("validation_share", "float", 0.2, low=0, high=0.9, slider=(0, 0.9)),
     Param("validation_rows", "int", [], low=1, many=True, per_data=True),
     Param("sample", "int", None, low=2, optional=True, per_data=True),
-    Param("scale", "word", "standard", words=("standard", "minmax", "none")),
-    Param("fill", "word", "median", words=("median", "mean")),
+    *(param for param in preparation.PARAMS if param.place != "library"),
     Param("seed", "int", 0, low=0, high=2**31 - 1),
 )
 HOMEWORK: Settings = {"test_share": 0.0, "validation_share": 0.0, "scale": "none"}
@@ -188,8 +188,8 @@ class Experiment:
 
     def prepare_on(self, rows: Ints) -> Preparation:
         """The preparation learnt from these rows alone."""
-        preparation = Preparation(self.numeric, fill=self.settings["fill"], scale=self.settings["scale"])
-        return preparation.fit(self.raw(rows))
+        fill, scale = self.settings["fill"], self.settings["scale"]
+        return Preparation(self.numeric, fill=fill, scale=scale).fit(self.raw(rows))
 
     def raw(self, rows: Ints) -> Table:
         return self.table.select(self.features).take(rows)

@@ -15,14 +15,13 @@ from dataclasses import is_dataclass
 from importlib import import_module
 from itertools import count
 from time import perf_counter
+from types import ModuleType
 from typing import Any, NotRequired, TypedDict, get_args, get_type_hints
 
 import numpy as np
 
 from ..errors import MelonError, notice
-from ..evaluate.models import MODELS
-from . import calls
-from .runs import run_class
+from . import calls, runs
 from .session import SLICE, Session
 
 _sessions: dict[int, Session] = {}
@@ -32,8 +31,6 @@ _job_numbers = count(1)
 def handle(request: str, attachment: bytes | None = None) -> tuple[str, bytes]:
     try:
         return encode(_answer(json.loads(request), attachment))
-    except ModuleNotFoundError:
-        raise  # the worker installs the reader and asks again
     except MelonError as error:
         return encode({"error": error.notice})
     except MemoryError:
@@ -110,15 +107,18 @@ def _finite(value: Any) -> Any:
 
 def signatures() -> dict[str, tuple[Any, Any, bool]]:
     """For the build, which turns them into TypeScript: each call's arguments, result, and if it streams."""
-    modules = (
-        import_module(f".{found.name}", calls.__name__) for found in pkgutil.iter_modules(calls.__path__)
-    )
     return {
         f"{module.__name__.rpartition('.')[2]}.{name}": _signature(function)
-        for module in modules
+        for module in _modules(calls)
         for name, function in inspect.getmembers(module, inspect.isfunction)
         if function.__module__ == module.__name__ and not name.startswith("_")
     }
+
+
+def _modules(package: ModuleType) -> list[ModuleType]:
+    return [
+        import_module(f".{found.name}", package.__name__) for found in pkgutil.iter_modules(package.__path__)
+    ]
 
 
 def _signature(function: Callable[..., Any]) -> tuple[Any, Any, bool]:
@@ -135,5 +135,5 @@ def _signature(function: Callable[..., Any]) -> tuple[Any, Any, bool]:
 
 def extra_types() -> list[Any]:
     """Each family's picture, which a frame carries as ``Any``, and whatever it lists in ``INSETS``."""
-    runs = dict.fromkeys(map(run_class, MODELS))
-    return [kind for run in runs for kind in (get_type_hints(run.picture)["return"], *run.INSETS)]
+    families = (module.FamilyRun for module in _modules(runs))
+    return [kind for run in families for kind in (get_type_hints(run.picture)["return"], *run.INSETS)]

@@ -114,7 +114,7 @@ def data_view(experiment: Experiment, plane: Plane | None) -> DataView:
         "counts": (len(experiment.train), len(experiment.validation), len(experiment.test)),
         "glossary": experiment.table.glossary,
         "notices": data_notices(experiment),
-        "plot": plane and _plot(plane, roles > 0),
+        "plot": _plot(plane, roles > 0) if plane else None,
     }
 
 

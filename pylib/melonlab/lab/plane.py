@@ -123,7 +123,7 @@ def make_plane(experiment: Experiment, x: str | None, y: str | None, true_shape:
 
 
 def _axis(experiment: Experiment, name: str) -> Axis:
-    """The span of the unedited data, so that it stays put under a dragged point, unless an edit lies beyond."""
+    """The span of the unedited data, so that it stays put under a dragged point; wider if an edit is."""
     if name == experiment.target and experiment.task == "classification":
         return {"name": name, "low": -0.5, "high": len(experiment.classes) - 0.5}
     original, edited = (_known(table[name].values) for table in (experiment.source, experiment.table))
@@ -161,7 +161,7 @@ def _relevance(experiment: Experiment, name: str) -> float:
     values = values / abs(values).max()
     values -= values.mean()
     if experiment.task == "regression":  # thirds of the target stand in for classes
-        outcomes = np.searchsorted(np.sort(outcomes), outcomes) * 3 // len(rows)
+        outcomes = np.searchsorted(np.sort(outcomes), outcomes) * 3 // float(len(rows))
     groups = outcomes.astype(np.intp)
     between = (np.bincount(groups, values) ** 2 / np.maximum(np.bincount(groups), 1)).sum()
     return float(between / (values @ values))

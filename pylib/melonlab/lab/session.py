@@ -110,7 +110,7 @@ class Session:
         if not len(self.experiment.train):
             raise MelonError("nothing_to_learn")
         with warnings.catch_warnings(action="ignore", category=MelonWarning):  # the run's notices tell them
-            for self.progress in fitting:  # noqa: B020
+            for self.progress in fitting:
                 if perf_counter() > deadline:
                     self._fitting = fitting
                     break

@@ -80,7 +80,7 @@ class Run:
         raise NotImplementedError
 
     def go(self, step: int, seconds: float) -> int:
-        """Move towards ``step`` for at most ``seconds``, and return the step reached. Endless runs train on."""
+        """Move towards ``step`` for about ``seconds``; return the step reached. Endless runs train on."""
         return max(0, min(step, self.last or 0))
 
     def checkpoint(self, step: int) -> str | None:

@@ -1,0 +1,3 @@
+import type { FamilyView } from "../types";
+
+export const svm: FamilyView = { modelTabs: [] };

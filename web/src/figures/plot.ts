@@ -1,0 +1,71 @@
+/** The data's picture: axes, points and legend, with the model's marks under and over the points. */
+
+import { max } from "d3-array";
+import type { DataView, Plot } from "../generated/messages";
+import { brief } from "../state/words";
+import { type Axes, axes } from "./axes";
+import { classEntries, entryWidth, type LegendEntry, legend } from "./legend";
+import type { Mark, Stage } from "./marks";
+import { outcomeColors, pointMarks, rowOf } from "./points";
+
+export interface PlotStage extends Stage, Omit<Axes, "marks"> {
+  data: DataView;
+  plot: Plot;
+  /** The links that are lit. */
+  lit: ReadonlySet<string>;
+}
+
+export interface Layers {
+  under?: (stage: PlotStage) => Mark[];
+  over?: (stage: PlotStage) => Mark[];
+  legend?: LegendEntry[];
+  lit?: ReadonlySet<string>;
+  litRows?: ReadonlySet<number> | null;
+}
+
+function dataEntries(stage: Stage, data: DataView, plot: Plot): LegendEntry[] {
+  const { theme, words } = stage;
+  const entries = classEntries(stage, data.classes);
+  if (data.task === "regression" && !plot.flat) {
+    const [low, high] = data.outcome_range;
+    for (const value of [high, (low + high) / 2, low]) {
+      entries.push({ label: brief(value), swatch: { kind: "rect", fill: outcomeColors(theme, data)(value) } });
+    }
+  }
+  if (data.counts[1] + data.counts[2] > 0 && plot.xs.length <= 2500) {
+    entries.push({ label: words.t("plot.held_out"), swatch: { kind: "marker", radius: 3.5, stroke: theme.muted, strokeWidth: 1.5 } });
+  }
+  return entries;
+}
+
+/** Where the plot and its legend go: side by side if there is room, else the legend on top. */
+export function plotLayout(stage: Stage, data: DataView, plot: Plot, more: LegendEntry[] = []): Axes {
+  const { words, width, height } = stage;
+  const entries = [...dataEntries(stage, data, plot), ...more];
+  const side = Math.min(170, max(entries, entryWidth) ?? 0);
+  const beside = width - side >= height && entries.length * 19 < height;
+  const above = legend(stage, beside ? [] : entries, { lines: 3 });
+  const area = { x: 0, y: above.height, width: beside ? width - side : width, height: height - above.height };
+  const names = plot.flat && data.task === "classification" ? data.classes.map(words.name) : undefined;
+  const across = { ...plot.x, title: words.name(plot.x.name) };
+  const up = { ...plot.y, title: words.name(plot.y.name), names };
+  const frame = axes(stage, across, up, { area, square: plot.equal, grid: false });
+  const place = { x: frame.box.x + frame.box.width + 12, y: frame.box.y, width: side, column: true };
+  return { ...frame, marks: [...frame.marks, ...(beside ? legend(stage, entries, place) : above).marks] };
+}
+
+export function plotMarks(stage: Stage, data: DataView, plot: Plot, layers: Layers = {}): Mark[] {
+  const { marks, ...frame } = plotLayout(stage, data, plot, layers.legend);
+  const inner: PlotStage = { ...stage, ...frame, data, plot, lit: layers.lit ?? new Set() };
+  const plain = plot.flat && data.task === "regression";
+  const points = pointMarks(stage, data, { ...frame, xs: plot.xs, ys: plot.ys, lit: layers.litRows, plain });
+  // A row in a crowd has no marker of its own to be ringed.
+  const crowded = points[0]?.kind === "raster" ? [...inner.lit] : [];
+  const ringed = crowded.flatMap((link): Mark[] => {
+    const row = rowOf(link) ?? -1;
+    const place = { x: frame.x(plot.xs[row] ?? Number.NaN), y: frame.y(plot.ys[row] ?? Number.NaN) };
+    return Number.isFinite(place.x + place.y) ? [{ kind: "marker", ...place, radius: 2, link }] : [];
+  });
+  const content = [...(layers.under?.(inner) ?? []), ...points, ...ringed, ...(layers.over?.(inner) ?? [])];
+  return [{ kind: "group", clip: frame.box, marks: content }, ...marks];
+}

@@ -1,0 +1,101 @@
+/** Rows as points: a marker each, or one image when there are thousands. */
+
+import { rgb } from "d3-color";
+import type { DataView } from "../generated/messages";
+import type { Axes } from "./axes";
+import type { Mark, Marker, Point, Stage } from "./marks";
+import { classColor, classShape, ramp, type Theme } from "./theme";
+
+export const ROLES = ["unused", "train", "validation", "test"] as const;
+const MOST_MARKERS = 2500;
+const SHADES = 64;
+
+export interface Scatter extends Pick<Axes, "box" | "x" | "y"> {
+  /** A place for every row of the table; NaN leaves the row out. */
+  xs: ArrayLike<number>;
+  ys: ArrayLike<number>;
+  /** If given, the other rows fade. */
+  lit?: ReadonlySet<number> | null;
+  /** Colour says nothing about a regression target that the height shows already. */
+  plain?: boolean;
+}
+
+export function rowOf(link: string | null | undefined): number | undefined {
+  return link?.startsWith("row:") ? Number(link.slice(4)) : undefined;
+}
+
+export function pointRadius({ counts }: DataView): number {
+  const rows = counts[0] + counts[1] + counts[2];
+  return rows <= 40 ? 5.5 : rows <= 400 ? 3.8 : 2.6;
+}
+
+/** The colour of a class's index, or of a target value. */
+export function outcomeColors(theme: Theme, data: DataView): (outcome: number) => string {
+  if (data.task === "classification") return (outcome) => classColor(theme, outcome);
+  const [low, high] = data.outcome_range;
+  const shades = Array.from({ length: SHADES + 1 }, (_, shade) => shade / SHADES).map(ramp(theme));
+  return (outcome) => {
+    const share = Math.max(0, Math.min(1, (outcome - low) / (high - low || 1)));
+    return shades[Math.round(share * SHADES)] ?? theme.muted;
+  };
+}
+
+/** Training rows are solid and held-out rows hollow. */
+export function pointMarks({ theme, words }: Stage, data: DataView, scatter: Scatter): Mark[] {
+  const { xs, ys, x, y, lit, plain } = scatter;
+  const colorOf = plain ? () => classColor(theme, 0) : outcomeColors(theme, data);
+  if (xs.length > MOST_MARKERS) return [crowd(data, scatter, colorOf)];
+  const radius = pointRadius(data);
+  const classes = data.task === "classification";
+  const markers: Marker[] = [];
+  data.roles.forEach((role, row) => {
+    const place = { x: x(xs[row] ?? Number.NaN), y: y(ys[row] ?? Number.NaN) };
+    if (!role || !Number.isFinite(place.x + place.y)) return;
+    const outcome = data.outcomes[row] as number;
+    const color = colorOf(outcome);
+    const solid = { fill: color, stroke: classes || plain ? theme.paper : theme.muted, strokeWidth: 0.8, radius };
+    const hollow = { fill: theme.paper, stroke: color, strokeWidth: 1.5, radius: radius - 0.7 };
+    markers.push({
+      kind: "marker",
+      ...place,
+      ...(role === 1 ? solid : hollow),
+      shape: classes ? classShape(outcome) : "circle",
+      opacity: lit && !lit.has(row) ? 0.15 : 1,
+      link: `row:${row}`,
+      hint: words.t("plot.point", { row: row + 1, role: words.t(`rows.${ROLES[role]}`) }),
+    });
+  });
+  return markers;
+}
+
+function crowd(data: DataView, { box, x, y, xs, ys, lit }: Scatter, colorOf: (outcome: number) => string): Mark {
+  const [width, height] = [Math.ceil(box.width), Math.ceil(box.height)];
+  const image = new ImageData(width, height);
+  const pixels = new Uint32Array(image.data.buffer);
+  const rowAt = new Int32Array(pixels.length).fill(-1);
+  const packed = new Map<string, number>();
+  const size = xs.length > 20_000 ? 2 : 3;
+  for (let row = 0; row < xs.length; row++) {
+    const left = Math.round(x(xs[row] as number) - box.x - size / 2);
+    const top = Math.round(y(ys[row] as number) - box.y - size / 2);
+    if (!data.roles[row] || !(left >= 0 && top >= 0 && left + size <= width && top + size <= height)) continue;
+    const color = colorOf(data.outcomes[row] as number);
+    if (!packed.has(color)) {
+      const { r, g, b } = rgb(color);
+      packed.set(color, r | (g << 8) | (b << 16));
+    }
+    const faded = lit && !lit.has(row);
+    const pixel = (packed.get(color) as number) | ((faded ? 30 : 220) << 24);
+    for (let dot = 0; dot < size * size; dot++) {
+      const at = (top + Math.floor(dot / size)) * width + left + (dot % size);
+      if (faded && pixels[at]) continue;
+      pixels[at] = pixel;
+      rowAt[at] = row;
+    }
+  }
+  const linkAt = (point: Point) => {
+    const row = rowAt[Math.floor(point.y - box.y) * width + Math.floor(point.x - box.x)] ?? -1;
+    return row < 0 ? undefined : `row:${row}`;
+  };
+  return { kind: "raster", x: box.x, y: box.y, width, height, image, linkAt };
+}

@@ -1,0 +1,102 @@
+/** A model's output over the plane: shaded regions with their borders, or a curve on a flat plane. */
+
+import { rgb } from "d3-color";
+import { contours } from "d3-contour";
+import type { DataView, Surface } from "../generated/messages";
+import type { Box, Line, Mark } from "./marks";
+import type { PlotStage } from "./plot";
+import { outcomeColors } from "./points";
+import { classColor, type Theme } from "./theme";
+
+/** The level line of a grid of values (bottom row first) that fills the box. */
+export function contourPoints(values: ArrayLike<number>, width: number, level: number, box: Box): Line["points"] {
+  const height = values.length / width;
+  // Two cells of padding carry each line past the edge, and d3's closing of it out of sight.
+  const padded = Array.from({ length: (width + 4) * (height + 4) }, (_, at) => {
+    const column = Math.max(0, Math.min(width - 1, (at % (width + 4)) - 2));
+    const row = Math.max(0, Math.min(height - 1, Math.floor(at / (width + 4)) - 2));
+    return values[row * width + column] as number;
+  });
+  const rings = contours()
+    .size([width + 4, height + 4])
+    .contour(padded, level)
+    .coordinates.flat();
+  return rings.flatMap((ring) => [
+    ...ring.flatMap(([column = 0, row = 0]) => [
+      box.x + ((column - 2) / width) * box.width,
+      box.y + (1 - (row - 2) / height) * box.height,
+    ]),
+    Number.NaN,
+    Number.NaN,
+  ]);
+}
+
+/** An image of a grid (bottom row first), given each cell's colour and opacity. */
+export function gridImage(width: number, height: number, paintOf: (cell: number) => [string, number]): ImageData {
+  const image = new ImageData(width, height);
+  const parsed = new Map<string, ReturnType<typeof rgb>>();
+  for (let cell = 0; cell < width * height; cell++) {
+    const [color, opacity] = paintOf(cell);
+    const channels = parsed.get(color) ?? rgb(color);
+    parsed.set(color, channels);
+    const at = 4 * ((height - 1 - Math.floor(cell / width)) * width + (cell % width));
+    image.data[at] = channels.r;
+    image.data[at + 1] = channels.g;
+    image.data[at + 2] = channels.b;
+    image.data[at + 3] = 255 * opacity;
+  }
+  return image;
+}
+
+/** For each cell, the layer that leads, and how far each layer is ahead of the best of the others. */
+function standings({ width, height, classes, values }: Surface): { leader: Uint8Array; leads: Float32Array[] } {
+  const cells = width * height;
+  const leader = new Uint8Array(cells);
+  const leads = classes.map(() => new Float32Array(cells));
+  for (let cell = 0; cell < cells; cell++) {
+    let [best, second] = [-1, 0];
+    for (let layer = 0; layer < classes.length; layer++) {
+      const value = values[layer * cells + cell] as number;
+      second = Math.max(second, Math.min(value, best));
+      if (value > best) leader[cell] = layer;
+      best = Math.max(best, value);
+    }
+    leads.forEach((lead, layer) => {
+      lead[cell] = (values[layer * cells + cell] as number) - (layer === leader[cell] ? second : best);
+    });
+  }
+  return { leader, leads };
+}
+
+/** The shading alone, for a surface of any size. */
+export function surfaceImage(theme: Theme, data: DataView, surface: Surface): ImageData {
+  const { width, height, classes, values } = surface;
+  if (classes.length === 0) {
+    const colorOf = outcomeColors(theme, data);
+    return gridImage(width, height, (cell) => [colorOf(values[cell] as number), 0.6]);
+  }
+  const { leader, leads } = standings(surface);
+  return gridImage(width, height, (cell) => {
+    const layer = leader[cell] as number;
+    return [classColor(theme, classes[layer] as number), 0.04 + 0.26 * (leads[layer]?.[cell] as number)];
+  });
+}
+
+/** The points of a flat plane's curve, from one value a cell. */
+export function curvePoints(values: ArrayLike<number>, { box, y }: Pick<PlotStage, "box" | "y">): number[] {
+  return Array.from(values).flatMap((value, cell) => [box.x + ((cell + 0.5) / values.length) * box.width, y(value)]);
+}
+
+export function surfaceMarks(surface: Surface, stage: PlotStage, { borders = true } = {}): Mark[] {
+  const { theme, data, box } = stage;
+  if (surface.height === 1 && surface.classes.length === 0) {
+    return [{ kind: "line", points: curvePoints(surface.values, stage), stroke: classColor(theme, 4), strokeWidth: 2.5 }];
+  }
+  const shading: Mark = { kind: "raster", ...box, image: surfaceImage(theme, data, surface), smooth: true };
+  if (!borders) return [shading];
+  // The last class's border is made of the others'.
+  const lines = standings(surface)
+    .leads.slice(0, -1)
+    .map((lead): Mark => ({ kind: "line", points: contourPoints(lead, surface.width, 0, box), stroke: theme.ink, strokeWidth: 1.4 }));
+  return [shading, ...lines];
+}

@@ -1,0 +1,182 @@
+/** Draws the blocks of a worked step (see worked/document.py). */
+
+import { signal, useSignal } from "@preact/signals";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { loadKatex } from "../engine/katex";
+import { familyOf } from "../families";
+import type { Details, Formula, Grid, GridRow, Inset, Paragraph, Pseudocode, Span } from "../generated/messages";
+import { useLab } from "../state/hooks";
+
+export type Block = Paragraph | Formula | Grid | Details | Pseudocode | Inset;
+
+const katex = signal<Awaited<ReturnType<typeof loadKatex>> | null>(null);
+
+function Tex({ tex }: { tex: string }) {
+  const element = useRef<HTMLSpanElement>(null);
+  useLayoutEffect(() => {
+    const span = element.current as HTMLSpanElement;
+    if (!katex.value) {
+      loadKatex().then(
+        (loaded) => (katex.value = loaded),
+        () => (span.textContent = tex), // still readable, and the next formula tries again
+      );
+      return;
+    }
+    katex.value.render(tex, span, {
+      macros: { "\\link": "\\htmlData{link=#1}{#2}" },
+      trust: ({ command }) => command === "\\htmlData",
+      strict: "ignore",
+      throwOnError: false,
+    });
+  }, [tex, katex.value]);
+  return <span ref={element} />;
+}
+
+/** `\htmlData` splits its argument at commas, so links in formulas carry semicolons instead. */
+function linkSafe(tex: string): string {
+  return tex.replace(/\\link\{[^}]*\}/g, (marker) => marker.replaceAll(",", ";"));
+}
+
+export function Spans({ spans }: { spans: Span[] }) {
+  return (
+    <>
+      {spans.map(({ kind, text, link }, index) => (
+        <span key={index} class={kind === "strong" ? "strong" : undefined} data-link={link}>
+          {kind === "math" ? <Tex tex={linkSafe(text)} /> : text}
+        </span>
+      ))}
+    </>
+  );
+}
+
+export function Blocks({ blocks }: { blocks: Block[] }) {
+  return (
+    <>
+      {blocks.map((block, index) => (
+        <BlockView key={`${index}${block.kind}`} block={block} />
+      ))}
+    </>
+  );
+}
+
+function BlockView({ block }: { block: Block }) {
+  switch (block.kind) {
+    case "formula":
+      return (
+        <div class="formula">
+          {block.parts.map((part, index) => (
+            <Tex key={index} tex={`\\displaystyle ${index ? "{}=" : ""} ${linkSafe(part)}`} />
+          ))}
+        </div>
+      );
+    case "grid":
+      return <GridView grid={block} />;
+    case "details":
+      return <Folded details={block} />;
+    case "pseudocode":
+      return (
+        <ol class="pseudocode">
+          {block.lines.map(({ indent, spans, current }, index) => (
+            <li key={index} aria-current={current ? "step" : undefined}>
+              <span style={{ paddingLeft: `${0.8 * indent}em` }}>
+                <Spans spans={spans} />
+              </span>
+            </li>
+          ))}
+        </ol>
+      );
+    case "inset":
+      return <InsetView inset={block} />;
+    default: {
+      const Tag = block.kind === "heading" ? "h4" : "p";
+      return (
+        <Tag class={block.kind}>
+          <Spans spans={block.spans} />
+        </Tag>
+      );
+    }
+  }
+}
+
+function InsetView({ inset }: { inset: Inset }) {
+  const View = familyOf(useLab()).insets?.[inset.name];
+  return View ? <View data={inset.data as never} /> : null;
+}
+
+function Folded({ details }: { details: Details }) {
+  const open = useSignal(false);
+  return (
+    <details onToggle={(event) => (open.value = event.currentTarget.open)}>
+      <summary>
+        <Spans spans={details.summary} />
+      </summary>
+      {open.value && <Blocks blocks={details.blocks} />}
+    </details>
+  );
+}
+
+function GridView({ grid }: { grid: Grid }) {
+  const opens = grid.rows.some(({ details }) => details?.length);
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: a table that scrolls must be reachable by keyboard
+    <div class="scrolls" tabIndex={0}>
+      <table class="grid">
+        {grid.header.length > 0 && (
+          <thead>
+            <tr>
+              {opens && <td />}
+              {grid.header.map((spans, index) => {
+                const Cell = spans.length > 0 ? "th" : "td";
+                return (
+                  <Cell key={index}>
+                    <Spans spans={spans} />
+                  </Cell>
+                );
+              })}
+            </tr>
+          </thead>
+        )}
+        <tbody>
+          {grid.rows.map((row, index) => (
+            <Row key={index} row={row} opens={opens} />
+          ))}
+        </tbody>
+      </table>
+    </div>
+  );
+}
+
+function Row({ row, opens }: { row: GridRow; opens: boolean }) {
+  const { t } = useLab().words;
+  const open = useSignal(false);
+  const { cells, link, chosen, bar, details = [] } = row;
+  const toggle = details.length > 0 ? () => (open.value = !open.value) : undefined;
+  return (
+    <>
+      <tr class={`${chosen ? "chosen" : ""} ${toggle ? "opens" : ""}`} data-link={link} onClick={toggle}>
+        {opens && (
+          <td class="opener">
+            {toggle && <button type="button" aria-expanded={open.value} aria-label={t("worked.open_row")} />}
+          </td>
+        )}
+        {cells.map((spans, index) => {
+          const barred = bar !== undefined && index === cells.length - 1;
+          return (
+            <td key={index} class={barred ? "bar" : undefined} style={barred ? { "--bar": `${100 * bar}%` } : undefined}>
+              <Spans spans={spans} />
+            </td>
+          );
+        })}
+      </tr>
+      {open.value && toggle && (
+        <tr class="opened">
+          <td colSpan={cells.length + 1}>
+            <div>
+              <Blocks blocks={details} />
+            </div>
+          </td>
+        </tr>
+      )}
+    </>
+  );
+}

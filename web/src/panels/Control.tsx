@@ -1,0 +1,175 @@
+/** The control for one parameter, made from its declaration in Python. */
+
+import { useSignal } from "@preact/signals";
+import { scaleLinear, scaleLog } from "d3-scale";
+import { useId } from "preact/hooks";
+import type { Control as Declared, Notice } from "../generated/messages";
+import { useLab } from "../state/hooks";
+import type { Words } from "../state/words";
+import { IconButton, Message, Select } from "./widgets";
+
+export interface FieldProps {
+  control: Declared;
+  family: string;
+  value: unknown;
+  onChange: (value: unknown) => void;
+  /** What was typed, for Python to read. */
+  onType: (text: string) => void;
+  disabled?: boolean;
+  problem?: Notice | null;
+}
+
+/** A parameter's label, or with a suffix its help or one of its words. A family's own wording wins. */
+export function paramText(words: Words, family: string, name: string, suffix = ""): string {
+  const own = `param.${family}.${name}${suffix}`;
+  return words.t(words.has(own) ? own : `param.${name}${suffix}`);
+}
+
+/** The control for one of the scene's settings. */
+export function Setting({ name }: { name: string }) {
+  const lab = useLab();
+  const control = lab.controls.find((candidate) => candidate.name === name);
+  if (!control || lab.hides(name)) return null;
+  const problem = lab.fit.problem.value;
+  return (
+    <Field
+      control={control}
+      family={lab.fit.setup.value.family}
+      value={lab.scene.settings[name]}
+      onChange={(value) => lab.set(name, value)}
+      onType={(text) => lab.type(name, text)}
+      disabled={lab.locks(name) || lab.locks("settings")}
+      problem={problem?.values.setting === name ? problem : null}
+    />
+  );
+}
+
+export function Field(props: FieldProps) {
+  const { control, family, value, onChange, disabled, problem } = props;
+  const { words } = useLab();
+  const id = useId();
+  const helping = useSignal(false);
+  const text = (suffix: string) => paramText(words, family, control.name, suffix);
+  const { kind, names, many, optional, slider } = control;
+  const worded = control.words.map((word): [unknown, string] => [word, text(`.is.${word}`)]);
+  const listed = names ? !many : kind === "word" && !Array.isArray(value);
+
+  let input = <Typed {...props} id={id} />;
+  if (kind === "bool") {
+    const flip = () => onChange(!value);
+    input = <input id={id} type="checkbox" checked={value === true} disabled={disabled} onChange={flip} />;
+  } else if (listed) {
+    const none: [unknown, string][] = optional ? [[null, words.t("control.none")]] : [];
+    const options = [...none, ...(names?.map((name): [unknown, string] => [name, words.name(name)]) ?? worded)];
+    input = <Select id={id} label={text("")} {...{ options, value, onChange, disabled }} />;
+  }
+  const extras: [unknown, string][] = kind === "word" ? [] : [...worded];
+  if (control.infinite) extras.push(["inf", "∞"]);
+
+  return (
+    <fieldset class="control" data-setting={control.name} disabled={disabled}>
+      <div class="control-line">
+        <label for={id} title={text(".help")}>
+          {text("")}
+        </label>
+        <IconButton
+          icon="help"
+          class="help"
+          label={words.t("control.help", { name: text("") })}
+          pressed={helping.value}
+          onClick={() => (helping.value = !helping.value)}
+        />
+        {!(names && many) && input}
+      </div>
+      {names && many && <NameList {...props} id={id} names={names} />}
+      {((slider && !many) || extras.length > 0) && (
+        <div class="control-line">
+          {slider && !many && <Slider {...props} span={slider} label={text("")} />}
+          {extras.map(([extra, label]) => (
+            <button key={label} type="button" class="chip" aria-pressed={extra === value} onClick={() => onChange(extra)}>
+              {label}
+            </button>
+          ))}
+        </div>
+      )}
+      {helping.value && <p class="remark">{text(".help")}</p>}
+      <Message notice={problem} />
+    </fieldset>
+  );
+}
+
+function Typed({ id, control, value, onType }: FieldProps & { id: string }) {
+  const { t } = useLab().words;
+  const typing = useSignal<string | null>(null); // so that frames arriving meanwhile leave the text alone
+  const plain = Array.isArray(value) ? value.join(", ") : String(value);
+  const shown = value === null ? "" : control.kind === "json" ? JSON.stringify(value) : plain;
+  const commit = () => {
+    const text = typing.value?.normalize("NFKC").trim().replace("∞", "inf");
+    typing.value = null;
+    if (text !== undefined && text !== shown) onType(text === "" && control.optional ? "none" : text);
+  };
+  return (
+    <input
+      id={id}
+      type="text"
+      class={control.many || control.kind === "json" || control.kind === "word" ? "long" : ""}
+      value={typing.value ?? (shown === "inf" ? "∞" : shown)}
+      placeholder={control.optional ? t("control.none") : ""}
+      autocomplete="off"
+      spellcheck={false}
+      onInput={(event) => (typing.value = event.currentTarget.value)}
+      onChange={commit}
+    />
+  );
+}
+
+const NOTCHES = 100;
+
+function Slider({ control, value, onChange, span, label }: FieldProps & { span: [number, number]; label: string }) {
+  const counts = control.kind === "int" && !control.log;
+  const notches = counts ? Math.min(NOTCHES, span[1] - span[0]) : NOTCHES;
+  const scale = (control.log ? scaleLog() : scaleLinear()).domain(span).range([0, notches]).clamp(true);
+  // "No limit" lies one notch past the far end.
+  const open = control.optional && counts;
+  const place = typeof value === "number" ? scale(Math.max(value, span[0])) : notches + Number(open);
+  const slide = (notch: number) => {
+    const exact = scale.invert(notch);
+    const places = Math.max(0, 2 - Math.floor(Math.log10(span[1] - span[0]) + 0.3) - 1 + Number(!control.log));
+    const rounded = control.log ? Number(exact.toPrecision(2)) : Number(exact.toFixed(places));
+    const next = notch > notches ? null : control.kind === "int" ? Math.round(rounded) : rounded;
+    if (next !== value) onChange(next);
+  };
+  const idle = typeof value !== "number" && value !== "inf" && !open;
+  return (
+    <input
+      type="range"
+      class={idle ? "idle" : ""}
+      aria-label={label}
+      aria-valuetext={String(value ?? "∞")}
+      min={0}
+      max={notches + Number(open)}
+      value={idle ? notches / 2 : place}
+      onInput={(event) => slide(event.currentTarget.valueAsNumber)}
+    />
+  );
+}
+
+/** Names to switch on and off. They are kept in the order chosen, which matters to an `…_order`. */
+function NameList({ id, control, names, value, onChange }: FieldProps & { id: string; names: string[] }) {
+  const { words } = useLab();
+  const chosen = (value ?? []) as string[];
+  const toggle = (name: string) => {
+    const next = chosen.includes(name) ? chosen.filter((other) => other !== name) : [...chosen, name];
+    onChange(next.length === 0 && control.optional ? null : next);
+  };
+  return (
+    <div id={id} class="chips">
+      {names.map((name) => (
+        <button key={name} type="button" class="chip" aria-pressed={chosen.includes(name)} onClick={() => toggle(name)}>
+          {control.name.endsWith("_order") && chosen.includes(name) && `${chosen.indexOf(name) + 1}. `}
+          {words.name(name)}
+        </button>
+      ))}
+    </div>
+  );
+}

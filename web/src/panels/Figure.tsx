@@ -1,0 +1,161 @@
+/** Puts a figure on a canvas that fills its box, and makes it answer the pointer and the keyboard. */
+
+import { effect, type Signal, useSignal } from "@preact/signals";
+import type { ComponentChildren } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { paint } from "../figures/canvas";
+import type { Mark, Point, Stage, View } from "../figures/marks";
+import { type Target, targetAt, targets, withRings } from "../figures/pointing";
+import { attachZoom } from "../figures/zoom";
+import { useLab } from "../state/hooks";
+import { FigureTools } from "./FigureTools";
+
+export interface FigureProps {
+  /** Names the canvas (data-figure) and its exported files. */
+  name: string;
+  /** The text equivalent: what the figure shows now. */
+  description: string;
+  /** Signals that it reads are followed. */
+  draw: (stage: Stage) => Mark[];
+  /** A click, a tap or Enter. By default the link becomes the lab's focus. */
+  onPick?: (link: string | undefined, point: Point, stage: Stage) => void;
+  /** A press. Returning a function starts a drag, and that function follows the pointer. */
+  onPress?: (link: string | undefined, point: Point, stage: Stage) => ((point: Point) => void) | undefined;
+  /** A key pressed on the canvas. Return true if it was used. */
+  onKey?: (event: KeyboardEvent, link: string | undefined) => boolean;
+  /** Makes the figure pan and zoom. `draw` applies the view itself, so it can skip what is out of sight. */
+  view?: Signal<View>;
+  /** No buttons and no interaction, for thumbnails. */
+  bare?: boolean;
+  /** Laid over the canvas. */
+  children?: ComponentChildren;
+}
+
+const LARGE_TYPE = 1.35;
+const DRAG_STARTS = 4;
+
+export function Figure(props: FigureProps) {
+  const { name, description, draw, view, bare } = props;
+  const lab = useLab();
+  const canvas = useRef<HTMLCanvasElement>(null);
+  const size = useSignal({ width: 0, height: 0 });
+  const hint = useSignal<(Point & { text: string }) | null>(null);
+  const drawn = useRef<{ marks: Mark[]; stage: Stage } | null>(null);
+  const press = useRef<{ start: Point; moved: boolean; follow?: (point: Point) => void } | null>(null);
+  const painting = useRef(0);
+  const scale = lab.presenting.value && !bare ? LARGE_TYPE : 1;
+
+  const repaint = () => {
+    painting.current ||= requestAnimationFrame(() => {
+      painting.current = 0;
+      const context = canvas.current?.getContext("2d");
+      if (!context || !drawn.current) return;
+      const { marks, stage } = drawn.current;
+      context.canvas.width = Math.round(size.peek().width * devicePixelRatio); // which also clears it
+      context.canvas.height = Math.round(size.peek().height * devicePixelRatio);
+      context.scale(context.canvas.width / stage.width, context.canvas.height / stage.height);
+      paint(context, bare ? marks : withRings(marks, lab.lit.peek(), stage.theme));
+    });
+  };
+
+  useLayoutEffect(() => {
+    const element = canvas.current as HTMLCanvasElement;
+    const observer = new ResizeObserver(() => {
+      size.value = { width: element.clientWidth, height: element.clientHeight };
+    });
+    observer.observe(element);
+    // The page scrolls under a finger, unless that finger has taken hold of something.
+    element.addEventListener("touchstart", (event) => press.current?.follow && event.preventDefault(), { passive: false });
+    const stop = effect(() => {
+      if (!bare && lab.lit.value) repaint();
+    });
+    return () => {
+      observer.disconnect();
+      stop();
+    };
+  }, []);
+
+  useLayoutEffect(() => view && attachZoom(canvas.current as HTMLCanvasElement, view, scale), [view, scale]);
+
+  useLayoutEffect(
+    () =>
+      effect(() => {
+        const { width, height } = size.value;
+        if (!width || !height) return;
+        const stage = { width: width / scale, height: height / scale, theme: lab.theme, words: lab.words };
+        drawn.current = { marks: draw(stage), stage };
+        repaint();
+      }),
+    [draw, scale],
+  );
+
+  const placeOf = (event: PointerEvent): Point => ({ x: event.offsetX / scale, y: event.offsetY / scale });
+  const targetOf = (event: PointerEvent) =>
+    targetAt(drawn.current?.marks ?? [], placeOf(event), event.pointerType === "touch" ? 14 : 5);
+  const pointAt = (target: Target | undefined, place: Point = { x: 0, y: 0 }) => {
+    lab.hover.value = target?.link ?? null;
+    hint.value = target?.hint ? { text: target.hint, x: place.x * scale, y: place.y * scale } : null;
+  };
+  const pick = (link: string | undefined, place: Point) => {
+    if (!props.onPick) lab.choose(link ?? null);
+    else if (drawn.current) props.onPick(link, place, drawn.current.stage);
+  };
+
+  const handlers = {
+    onPointerDown(event: PointerEvent) {
+      if (event.button || !event.isPrimary || !drawn.current) return;
+      const follow = props.onPress?.(targetOf(event)?.link, placeOf(event), drawn.current.stage);
+      press.current = { start: placeOf(event), moved: false, follow };
+      if (follow) canvas.current?.setPointerCapture(event.pointerId);
+    },
+    onPointerMove(event: PointerEvent) {
+      const [held, place] = [event.buttons ? press.current : null, placeOf(event)];
+      if (!held) return pointAt(targetOf(event), place);
+      held.moved ||= Math.hypot(place.x - held.start.x, place.y - held.start.y) > DRAG_STARTS;
+      if (!held.moved) return;
+      hint.value = null;
+      held.follow?.(place);
+    },
+    onPointerUp(event: PointerEvent) {
+      if (press.current && !press.current.moved) pick(targetOf(event)?.link, placeOf(event));
+      press.current = null;
+    },
+    onPointerLeave: () => pointAt(undefined),
+    onBlur: () => pointAt(undefined),
+    onKeyDown(event: KeyboardEvent) {
+      const link = lab.hover.peek() ?? undefined;
+      const linked = targets(drawn.current?.marks ?? []).filter((mark) => mark.link);
+      const stops = [...new Map(linked.map((mark) => [mark.link, mark])).values()];
+      const at = stops.findIndex((mark) => mark.link === link);
+      const move = { ArrowRight: 1, ArrowLeft: -1 }[event.key];
+      const placed = (mark: Mark | undefined): Point => (mark && "x" in mark ? mark : { x: 0, y: 0 });
+      if (props.onKey?.(event, link)) event.preventDefault();
+      else if (event.key === "Enter" && link) pick(link, placed(stops[at]));
+      else if (move && stops.length > 0 && event.currentTarget === canvas.current && canvas.current?.matches(":focus-visible")) {
+        const next = stops.at((Math.max(at, move < 0 ? 0 : -1) + move) % stops.length);
+        pointAt(next, placed(next));
+        event.preventDefault();
+      }
+    },
+  };
+
+  return (
+    <div class={`figure ${view ? "zooms" : ""}`}>
+      <canvas ref={canvas} role="img" aria-label={description} data-figure={name} {...(!bare && { tabIndex: 0, ...handlers })} />
+      {props.children}
+      {!bare && <FigureTools name={name} draw={draw} view={view} stage={() => drawn.current?.stage} />}
+      {!bare && <Hint hint={hint} size={size} />}
+    </div>
+  );
+}
+
+function Hint({ hint, size }: { hint: Signal<(Point & { text: string }) | null>; size: Signal<{ width: number }> }) {
+  const { text = "", x = 0, y = 0 } = hint.value ?? {};
+  const { width } = size.value;
+  const side = x < width / 2 ? { left: `${x + 12}px` } : { right: `${width - x + 12}px` };
+  return (
+    <div class="hint" aria-live="polite" style={{ ...side, top: `${Math.max(0, y - 34)}px` }}>
+      {text}
+    </div>
+  );
+}

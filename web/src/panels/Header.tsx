@@ -1,0 +1,80 @@
+/** The family switch, the dialogs' buttons, and how the lab is shown. */
+
+import { useLab } from "../state/hooks";
+import { LANGUAGES, Words } from "../state/words";
+import { IconButton, Segments } from "./widgets";
+
+const FAMILIES = { tree: "cart", neural: "mlp", svm: "svm" };
+const DIALOGS = ["lessons", "worksheet", "compare", "share", "export"];
+
+export function Logo() {
+  return (
+    <svg class="logo" viewBox="0 0 32 32" aria-hidden="true">
+      <path d="M1 9a15 15 0 0 0 30 0z" fill="#1d8a5b" />
+      <path d="M3.4 9a12.6 12.6 0 0 0 25.2 0z" fill="#f3f8e4" />
+      <path d="M4.8 9a11.2 11.2 0 0 0 22.4 0z" fill="#ee5a5f" />
+      <path d="M11.5 16 16 12l4.5 4" fill="none" stroke="#2b1b1b" stroke-width="0.9" />
+      <path d="M16 12v0M11.5 16v0M20.5 16v0" stroke="#2b1b1b" stroke-width="3" stroke-linecap="round" />
+    </svg>
+  );
+}
+
+export function Header() {
+  const lab = useLab();
+  const { t } = lab.words;
+  const { history } = lab.fit;
+  const nextLanguage = LANGUAGES[(LANGUAGES.indexOf(lab.lang.value) + 1) % LANGUAGES.length] ?? "en";
+  return (
+    <div class="header">
+      <div class="brand">
+        <Logo />
+        {lab.host.hasAttribute("site") ? <h1>{t("product.name")}</h1> : <strong>{t("product.name")}</strong>}
+      </div>
+      {!lab.hides("family") && !lab.waiting && (
+        <Segments
+          label={t("param.model")}
+          options={Object.keys(FAMILIES).map((family) => [family as keyof typeof FAMILIES, t(`family.${family}`)])}
+          value={lab.fit.setup.value.family}
+          onChange={(family) => lab.set("model", FAMILIES[family])}
+          disabled={lab.locks("family")}
+        />
+      )}
+      <div class="actions">
+        {DIALOGS.filter((name) => !lab.hides(name)).map((name) => (
+          <button key={name} type="button" class="quiet" data-dialog={name} onClick={() => (lab.dialog.value = name)}>
+            {t(`action.${name}`)}
+          </button>
+        ))}
+      </div>
+      <div class="toggles">
+        {!lab.hides("undo") && (
+          <>
+            <IconButton icon="undo" label={t("action.undo")} disabled={!history.canUndo} onClick={lab.undo} />
+            <IconButton icon="redo" label={t("action.redo")} disabled={!history.canRedo} onClick={lab.redo} />
+          </>
+        )}
+        {!lab.hides("present") && (
+          <IconButton
+            icon="present"
+            label={t("action.present")}
+            pressed={lab.presenting.value}
+            onClick={() => (lab.presenting.value = !lab.presenting.value)}
+          />
+        )}
+        {!lab.hides("theme") && (
+          <IconButton
+            icon="theme"
+            label={t("action.dark")}
+            pressed={lab.theme.dark}
+            onClick={() => (lab.scheme.value = lab.theme.dark ? "light" : "dark")}
+          />
+        )}
+        {!lab.hides("language") && (
+          <button type="button" class="quiet language" lang={nextLanguage} onClick={() => (lab.lang.value = nextLanguage)}>
+            {new Words(nextLanguage).t("language.name")}
+          </button>
+        )}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,64 @@
+/** The settings: the few that matter most, and the rest folded away. */
+
+import type { Control } from "../generated/messages";
+import { useLab } from "../state/hooks";
+import type { Lab } from "../state/lab";
+import { Setting } from "./Control";
+import { Segments } from "./widgets";
+
+export function shownControls(lab: Lab, groups: Control["group"][], place: Control["place"]): Control[] {
+  return lab.controls.filter((control) => groups.includes(control.group) && control.place === place && !lab.hides(control.name));
+}
+
+export function SettingList({ groups, place }: { groups: Control["group"][]; place: Control["place"] }) {
+  return (
+    <>
+      {shownControls(useLab(), groups, place).map(({ name }) => (
+        <Setting key={name} name={name} />
+      ))}
+    </>
+  );
+}
+
+const FOLDS: [string, Control["group"][]][] = [
+  ["model", ["model"]],
+  ["prepare", ["data", "prepare"]],
+  ["view", ["view"]],
+];
+
+export function Settings() {
+  const lab = useLab();
+  const { t } = lab.words;
+  const { family, models } = lab.fit.setup.value;
+  const siblings = Object.keys(models).filter((model) => models[model] === family);
+  const culprit = lab.fit.problem.value?.values.setting;
+  return (
+    <section class="settings" aria-label={t("panel.settings")}>
+      <h2>{t("panel.settings")}</h2>
+      {siblings.length > 1 && !lab.hides("algorithm") && (
+        <Segments
+          label={t("param.model")}
+          options={siblings.map((model) => [model, t(`param.model.is.${model}`)])}
+          value={lab.scene.model}
+          onChange={(model) => lab.set("model", model)}
+          disabled={lab.locks("algorithm") || lab.locks("settings")}
+        />
+      )}
+      <SettingList groups={["model", "view"]} place="main" />
+      {FOLDS.map(([fold, groups]) => {
+        const controls = lab.hides("more") ? [] : shownControls(lab, groups, "more");
+        const reveal = (details: HTMLDetailsElement | null) => {
+          if (details && controls.some(({ name }) => name === culprit)) details.open = true;
+        };
+        return (
+          controls.length > 0 && (
+            <details key={fold} ref={reveal}>
+              <summary>{t(`settings.more.${fold}`)}</summary>
+              <SettingList groups={groups} place="more" />
+            </details>
+          )
+        );
+      })}
+    </section>
+  );
+}

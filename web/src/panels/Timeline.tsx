@@ -1,0 +1,79 @@
+/** Play, pause, step and scrub. */
+
+import { useLab } from "../state/hooks";
+import type { Lab } from "../state/lab";
+import { SPEEDS } from "../state/player";
+import { IconButton, Select } from "./widgets";
+
+/** Go one stride forwards or backwards, from the step last asked for. */
+export function stride(lab: Lab, direction: 1 | -1): void {
+  const timeline = lab.frame?.timeline;
+  if (!timeline || lab.locks("timeline")) return;
+  const end = timeline.endless ? Number.POSITIVE_INFINITY : timeline.last;
+  const from = Math.min(lab.scene.step ?? timeline.step, end);
+  lab.goTo(Math.min(lab.player.stepAfter(from, direction), end));
+}
+
+export function togglePlay(lab: Lab): void {
+  const timeline = lab.frame?.timeline;
+  if (!timeline || lab.locks("timeline")) return;
+  if (lab.player.playing.value) {
+    lab.player.pause();
+    return;
+  }
+  if (!timeline.endless && timeline.step === timeline.last) lab.goTo(0);
+  void lab.player.play();
+}
+
+export function Timeline() {
+  const lab = useLab();
+  const { t, tell } = lab.words;
+  const { player } = lab;
+  const { step = 0, last = 0, endless = false, strides = [], label } = lab.frame?.timeline ?? {};
+  const playing = player.playing.value;
+  const speeds = SPEEDS.map((speed): [number, string] => [
+    speed,
+    Number.isFinite(speed) ? t("timeline.speed.is", { speed }) : t("timeline.flat_out"),
+  ]);
+  const place = endless ? "" : t("timeline.place", { step: step + 1, steps: last + 1 });
+  const caption = label ? place + tell(label) : "";
+  return (
+    <fieldset class="timeline" aria-label={t("panel.timeline")} disabled={!lab.frame || lab.locks("timeline")}>
+      <div class="transport">
+        <IconButton icon="first" label={t("timeline.first")} onClick={() => lab.goTo(0)} />
+        <IconButton icon="back" label={t("timeline.back")} onClick={() => stride(lab, -1)} />
+        <IconButton
+          icon={playing ? "pause" : "play"}
+          class="primary"
+          label={t(playing ? "timeline.pause" : "timeline.play")}
+          onClick={() => togglePlay(lab)}
+        />
+        <IconButton icon="forward" label={t("timeline.forward")} onClick={() => stride(lab, 1)} />
+        <IconButton icon="last" label={t("timeline.last")} onClick={() => lab.goTo(endless ? last : null)} />
+      </div>
+      <input
+        type="range"
+        aria-label={t("param.step")}
+        aria-valuetext={caption}
+        min={0}
+        max={last}
+        value={lab.scene.step ?? step}
+        onInput={(event) => lab.goTo(event.currentTarget.valueAsNumber)}
+      />
+      <p class="caption" title={caption} aria-live={playing ? "off" : "polite"}>
+        {caption}
+      </p>
+      <div class="pace">
+        {strides.length > 0 && (
+          <Select
+            label={t("timeline.stride")}
+            options={strides.map(({ name }) => [name, t(`timeline.stride.${name}`)])}
+            value={player.stride.name}
+            onChange={(name) => player.chooseStride(name)}
+          />
+        )}
+        <Select label={t("timeline.speed")} options={speeds} value={player.speed} onChange={(speed) => (player.speed = speed)} />
+      </div>
+    </fieldset>
+  );
+}

@@ -1,0 +1,82 @@
+/** The worked step, and above it the working for whatever is chosen. */
+
+import type { ComponentChildren } from "preact";
+import { useEffect, useRef } from "preact/hooks";
+import { familyOf } from "../families";
+import type { Document } from "../generated/messages";
+import { useCall, useLab } from "../state/hooks";
+import { OPENING } from "../state/opening";
+import { Blocks, Spans } from "./Blocks";
+import { IconButton, Message } from "./widgets";
+
+function linkOf(target: EventTarget | null): string | null {
+  return (target as Element).closest<HTMLElement>("[data-link]")?.dataset.link?.replaceAll(";", ",") ?? null;
+}
+
+/** A document, with its pseudocode to the side and its linked terms alive. */
+export function Sheet({ document, children }: { document: Document; children?: ComponentChildren }) {
+  const lab = useLab();
+  const sheet = useRef<HTMLElement>(null);
+  useEffect(
+    () =>
+      lab.lit.subscribe((lit) => {
+        for (const term of sheet.current?.querySelectorAll("[data-link]") ?? []) {
+          term.toggleAttribute("data-lit", lit.has(linkOf(term) ?? ""));
+        }
+      }),
+    [document],
+  );
+  const code = document.blocks.filter(({ kind }) => kind === "pseudocode");
+  const choose = (event: MouseEvent) => {
+    const link = linkOf(event.target);
+    if (link && !(event.target as Element).closest(".opens, summary, button")) lab.choose(link);
+  };
+  return (
+    // biome-ignore lint/a11y/useKeyWithClickEvents: the keyboard chooses the same things on the figures
+    <article
+      ref={sheet}
+      class="sheet"
+      onPointerOver={(event) => {
+        if (!(event.target instanceof HTMLCanvasElement)) lab.hover.value = linkOf(event.target);
+      }}
+      onPointerLeave={() => (lab.hover.value = null)}
+      onClick={(event) => !(event.target instanceof HTMLCanvasElement) && choose(event)}
+    >
+      <div class="working">
+        <div class="sheet-head">
+          <h3>
+            <Spans spans={document.title} />
+          </h3>
+          {children}
+        </div>
+        <Blocks blocks={document.blocks.filter(({ kind }) => kind !== "pseudocode")} />
+      </div>
+      {code.length > 0 && (
+        <div class="code">
+          <Blocks blocks={code} />
+        </div>
+      )}
+    </article>
+  );
+}
+
+export function Worked() {
+  const lab = useLab();
+  const lang = lab.lang.value;
+  const { value, error } = useCall("scene.worked", { lang });
+  const worked = value ?? (lab.fit.revision.value === 0 ? OPENING.worked[lang] : undefined);
+  const { StepTools } = familyOf(lab);
+  return (
+    <>
+      <Message notice={error} />
+      {worked?.focus && (
+        <div class="chosen-sheet">
+          <Sheet document={worked.focus}>
+            <IconButton icon="close" label={lab.words.t("worked.unchoose")} onClick={() => lab.choose(null)} />
+          </Sheet>
+        </div>
+      )}
+      {worked && <Sheet document={worked.step}>{StepTools && lab.frame && <StepTools picture={lab.frame.picture as never} />}</Sheet>}
+    </>
+  );
+}

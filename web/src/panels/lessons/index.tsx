@@ -1,0 +1,7 @@
+export function LessonsDialog() {
+  return null;
+}
+
+export function LessonPanel() {
+  return null;
+}

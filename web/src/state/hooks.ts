@@ -1,0 +1,75 @@
+/** How components reach their lab, and ask Python for more than a frame holds. */
+
+import { createContext } from "preact";
+import { useContext, useEffect, useRef, useState } from "preact/hooks";
+import { noticeOf } from "../engine/client";
+import type { Calls, Notice, Streams } from "../generated/messages";
+import type { Lab } from "./lab";
+
+export const LabContext = createContext<Lab | null>(null);
+
+export function useLab(): Lab {
+  return useContext(LabContext) as Lab;
+}
+
+/** The value stays while a newer one is on its way. */
+export interface Answer<Value> {
+  value?: Value;
+  error?: Notice;
+  running: boolean;
+}
+
+/**
+ * The result of a call, asked again when the arguments or `key` change. The key is by default the moment on
+ * show; pass `lab.fitKey.value` for what does not depend on the step. Null arguments ask nothing.
+ */
+export function useCall<Name extends keyof Calls>(name: Name, args: Calls[Name]["args"] | null, key?: unknown) {
+  const { client } = useLab();
+  return useAnswer<Calls[Name]["result"]>(name, args, key, async function* () {
+    if (args) yield await client.call(name, args);
+  });
+}
+
+/** The same for a stream, whose latest value it gives. New or null arguments, or unmounting, cancel it. */
+export function useStream<Name extends keyof Streams>(name: Name, args: Streams[Name]["args"] | null, key?: unknown) {
+  const { client } = useLab();
+  return useAnswer<Streams[Name]["result"]>(name, args, key, async function* () {
+    if (args) yield* client.stream(name, args);
+  });
+}
+
+function useAnswer<Value>(name: string, args: object | null, key: unknown, ask: () => AsyncGenerator<Value>) {
+  const { fit } = useLab();
+  const [answer, setAnswer] = useState<Answer<Value>>({ running: args !== null });
+  const previous = useRef(Promise.resolve());
+  const revision = fit.revision.value;
+  // A key of the caller's own is asked about once, so it waits for the fit to finish.
+  const asked = useRef<unknown>(undefined);
+  if (revision > 0 && (key === undefined || !fit.busy.value)) asked.current = key ?? revision;
+
+  useEffect(() => {
+    if (asked.current === undefined) return;
+    let wanted = true;
+    const follow = async () => {
+      if (!wanted) return;
+      setAnswer(({ value }) => ({ value, running: args !== null }));
+      let error: Notice | undefined;
+      try {
+        for await (const value of ask()) {
+          // Even a stale value is newer than the one on show, as questions are put one at a time.
+          if (value !== null) setAnswer({ value, running: true });
+          if (!wanted) return;
+        }
+      } catch (thrown) {
+        error = noticeOf(thrown);
+      }
+      const passing = error?.key === "error.no_model_yet";
+      if (wanted) setAnswer(({ value }) => (error && !passing ? { error, running: false } : { value, running: false }));
+    };
+    previous.current = previous.current.then(follow);
+    return () => {
+      wanted = false;
+    };
+  }, [name, JSON.stringify(args), asked.current]);
+  return answer;
+}

@@ -1,0 +1,51 @@
+/** The page's side of the catalogues in pylib/melonlab/words. */
+
+import type { Notice } from "../generated/messages";
+import catalogues from "../generated/words.json";
+
+const CATALOGUES: Record<string, Record<string, string>> = catalogues;
+export const LANGUAGES = Object.keys(CATALOGUES);
+
+/** The first of these language tags that we speak. */
+export function chooseLanguage(tags: readonly string[]): string {
+  return tags.map((tag) => tag.toLowerCase().split("-")[0] ?? "").find((lang) => LANGUAGES.includes(lang)) ?? "en";
+}
+
+export class Words {
+  constructor(
+    readonly lang: string,
+    private readonly glossary: Record<string, Record<string, string>> = {},
+  ) {}
+
+  has = (key: string): boolean => CATALOGUES[this.lang]?.[key] !== undefined;
+
+  t = (key: string, values: Record<string, string | number> = {}): string => {
+    if (!this.has(key)) console.error(`No ${this.lang} message for ${key}`);
+    return (CATALOGUES[this.lang]?.[key] ?? key).replace(/\{\{(\w+)\}\}/g, (_, name) => String(values[name]));
+  };
+
+  /** A column, value or class as the reader knows it: built-in tables come with translations. */
+  name = (name: string): string => {
+    const translations = this.glossary[this.lang] ?? {};
+    return Object.hasOwn(translations, name) ? (translations[name] ?? name) : name;
+  };
+
+  tell = ({ key, values }: Notice): string =>
+    this.t(key, Object.fromEntries(Object.entries(values).map(([name, value]) => [name, this.name(value)])));
+}
+
+/** A number for a label: at most `digits` significant figures beyond the whole part, and a true minus sign. */
+export function brief(value: number, digits = 3): string {
+  const size = Math.abs(value);
+  if (!Number.isFinite(value)) return Number.isNaN(value) ? "–" : value > 0 ? "∞" : "−∞";
+  const extreme = size >= 1e9 || (size > 0 && size < 1e-4);
+  const rounded = size >= 10 ** digits && !extreme ? Math.round(value) : Number(value.toPrecision(digits));
+  return (extreme ? rounded.toExponential().replace("+", "") : String(rounded)).replaceAll("-", "−");
+}
+
+/** A score with a steady number of places, so that it does not jump while training. */
+export function scoreText(score: number | null | undefined, task: "classification" | "regression"): string {
+  if (score === null || score === undefined) return "–";
+  if (task === "classification") return `${(100 * score).toFixed(1)}%`;
+  return score < -100 ? brief(score) : score.toFixed(3).replace("-", "−");
+}

@@ -1,0 +1,15 @@
+/** The style sheets of the shadow root. A panel with styles of its own adds them as it is imported. */
+
+import base from "./base.css";
+import layout from "./layout.css";
+import worked from "./worked.css";
+
+const sheets = [base, layout, worked];
+
+export function addStyles(css: string): void {
+  sheets.push(css);
+}
+
+export function allStyles(): string {
+  return sheets.join("\n");
+}
