@@ -11,10 +11,17 @@ export class MelonLabElement extends HTMLElement {
   private readonly root = this.attachShadow({ mode: "open" });
 
   connectedCallback(): void {
-    const { lang, model, data, step, ...typed } = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
+    const { lang, model, data, step, ...typed } = Object.fromEntries(
+      new URLSearchParams(location.hash.slice(1)),
+    );
     if (lang) this.lab.lang.value = lang;
     const settings = Object.keys(typed).length > 0 && { typed };
-    this.lab.start({ ...(model && { model }), ...(data && { data }), ...(step && { step: Number(step) }), ...settings });
+    this.lab.start({
+      ...(model && { model }),
+      ...(data && { data }),
+      ...(step && { step: Number(step) }),
+      ...settings,
+    });
     effect(() => this.setAttribute("status", this.lab.status.value));
     render(<App lab={this.lab} />, this.root);
   }

@@ -44,7 +44,10 @@ let clients = 0;
 export class Client {
   private readonly lab = ++clients;
 
-  async call<Name extends keyof Calls>(name: Name, args: Calls[Name]["args"]): Promise<Calls[Name]["result"]> {
+  async call<Name extends keyof Calls>(
+    name: Name,
+    args: Calls[Name]["args"],
+  ): Promise<Calls[Name]["result"]> {
     return (await this.begin(name, args)).value as Calls[Name]["result"];
   }
 

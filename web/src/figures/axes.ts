@@ -72,19 +72,34 @@ export function axes(
   const label = { kind: "text", fill: theme.muted, size: TICK_SIZE } as const;
   const rule = { kind: "line", stroke: theme.rule } as const;
   for (const [value, text] of ticksOf(across, Math.max(2, Math.floor(width / 70)))) {
-    marks.push({ ...rule, points: [x(value), grid ? box.y : foot, x(value), foot + 4], opacity: grid ? 0.6 : 1 });
+    marks.push({
+      ...rule,
+      points: [x(value), grid ? box.y : foot, x(value), foot + 4],
+      opacity: grid ? 0.6 : 1,
+    });
     const half = textWidth(text, TICK_SIZE) / 2;
     marks.push({ ...label, text, x: Math.min(x(value), stage.width - half), y: foot + 13, align: "center" });
   }
   for (const [value, text] of upTicks) {
-    marks.push({ ...rule, points: [box.x - 4, y(value), grid ? end : box.x, y(value)], opacity: grid ? 0.6 : 1 });
+    marks.push({
+      ...rule,
+      points: [box.x - 4, y(value), grid ? end : box.x, y(value)],
+      opacity: grid ? 0.6 : 1,
+    });
     marks.push({ ...label, text, x: box.x - 7, y: y(value), align: "end" });
   }
   marks.push({ kind: "rect", ...box, stroke: theme.rule });
   const title = { kind: "text", fill: theme.ink, align: "center" } as const;
-  if (across.title) marks.push({ ...title, text: fitText(across.title, width), x: box.x + width / 2, y: foot + 31 });
+  if (across.title)
+    marks.push({ ...title, text: fitText(across.title, width), x: box.x + width / 2, y: foot + 31 });
   if (up.title) {
-    marks.push({ ...title, text: fitText(up.title, height + 20), x: box.x - left + 11, y: box.y + height / 2, turn: -90 });
+    marks.push({
+      ...title,
+      text: fitText(up.title, height + 20),
+      x: box.x - left + 11,
+      y: box.y + height / 2,
+      turn: -90,
+    });
   }
   return { box, x, y, marks };
 }

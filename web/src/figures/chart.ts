@@ -28,13 +28,16 @@ export interface Chart {
 /** The same look for the same rows in every chart. */
 export function lookOf(theme: Theme, rows: "train" | "validation" | "test"): Pick<Series, "stroke" | "dash"> {
   if (rows === "train") return { stroke: theme.ink };
-  return rows === "validation" ? { stroke: classColor(theme, 4), dash: [6, 3] } : { stroke: theme.accent, dash: [2, 3] };
+  return rows === "validation"
+    ? { stroke: classColor(theme, 4), dash: [6, 3] }
+    : { stroke: theme.accent, dash: [2, 3] };
 }
 
 function spanning(spec: Partial<AxisSpec>, lists: ArrayLike<number>[], margin: number): AxisSpec {
   let [low, high] = [Number.POSITIVE_INFINITY, Number.NEGATIVE_INFINITY];
   for (const value of lists.flatMap((list) => Array.from(list))) {
-    if (Number.isFinite(value) && (value > 0 || !spec.log)) [low, high] = [Math.min(low, value), Math.max(high, value)];
+    if (Number.isFinite(value) && (value > 0 || !spec.log))
+      [low, high] = [Math.min(low, value), Math.max(high, value)];
   }
   if (low > high) [low, high] = [1, 1];
   if (spec.log) [low, high] = [low / (high / low) ** margin, high * (high / low) ** margin];
@@ -47,7 +50,10 @@ export function chart(stage: Stage, { series, across, up, cursor }: Chart): Axes
   const named = series.filter(({ label }) => label);
   const key = legend(
     stage,
-    named.map(({ label = "", stroke, dash }) => ({ label, swatch: { kind: "line", stroke, dash, strokeWidth: 2 } })),
+    named.map(({ label = "", stroke, dash }) => ({
+      label,
+      swatch: { kind: "line", stroke, dash, strokeWidth: 2 },
+    })),
     { lines: 3 },
   );
   const area = { x: 0, y: key.height, width: stage.width, height: stage.height - key.height };
@@ -60,7 +66,8 @@ export function chart(stage: Stage, { series, across, up, cursor }: Chart): Axes
       const next = stepped && places[index + 1];
       return next ? [place.x, place.y, next.x, place.y] : [place.x, place.y];
     });
-    const marked = dots || places.length === 1 ? places.filter((place) => Number.isFinite(place.x + place.y)) : [];
+    const marked =
+      dots || places.length === 1 ? places.filter((place) => Number.isFinite(place.x + place.y)) : [];
     return [
       { kind: "line", points, stroke, dash, strokeWidth: 2 },
       ...marked.map((place): Mark => ({ kind: "marker", ...place, radius: 3, fill: stroke })),

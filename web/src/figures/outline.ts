@@ -36,7 +36,10 @@ function line({ points, closed }: Pick<Line, "points" | "closed">): string {
 
 function marker({ x, y, radius, shape = "circle" }: Marker): string {
   if (shape !== "circle") {
-    return line({ points: CORNERS[shape].map((value, at) => (at % 2 ? y : x) + value * radius), closed: true });
+    return line({
+      points: CORNERS[shape].map((value, at) => (at % 2 ? y : x) + value * radius),
+      closed: true,
+    });
   }
   const r = short(radius);
   return `M${short(x - r)} ${short(y)}a${r} ${r} 0 1 0 ${2 * r} 0a${r} ${r} 0 1 0 ${-2 * r} 0Z`;

@@ -29,11 +29,17 @@ function dataEntries(stage: Stage, data: DataView, plot: Plot): LegendEntry[] {
   if (data.task === "regression" && !plot.flat) {
     const [low, high] = data.outcome_range;
     for (const value of [high, (low + high) / 2, low]) {
-      entries.push({ label: brief(value), swatch: { kind: "rect", fill: outcomeColors(theme, data)(value) } });
+      entries.push({
+        label: brief(value),
+        swatch: { kind: "rect", fill: outcomeColors(theme, data)(value) },
+      });
     }
   }
   if (data.counts[1] + data.counts[2] > 0 && plot.xs.length <= 2500) {
-    entries.push({ label: words.t("plot.held_out"), swatch: { kind: "marker", radius: 3.5, stroke: theme.muted, strokeWidth: 1.5 } });
+    entries.push({
+      label: words.t("plot.held_out"),
+      swatch: { kind: "marker", radius: 3.5, stroke: theme.muted, strokeWidth: 1.5 },
+    });
   }
   return entries;
 }

@@ -1,6 +1,16 @@
 /** Finds the mark under the pointer, and rings the marks that are lit. */
 
-import { type Box, contains, type Group, type Mark, type Point, scratch, TEXT_SIZE, type Text, textWidth } from "./marks";
+import {
+  type Box,
+  contains,
+  type Group,
+  type Mark,
+  type Point,
+  scratch,
+  TEXT_SIZE,
+  type Text,
+  textWidth,
+} from "./marks";
 import { pathOf } from "./outline";
 import type { Theme } from "./theme";
 
@@ -19,7 +29,8 @@ function boxOf({ x, y, text, size = TEXT_SIZE, bold, align = "start" }: Text): B
 
 /** How far the point is from the mark. Only markers can be near without being hit. */
 function distance(mark: Leaf, point: Point): number {
-  if (mark.kind === "marker") return Math.max(0, Math.hypot(mark.x - point.x, mark.y - point.y) - mark.radius);
+  if (mark.kind === "marker")
+    return Math.max(0, Math.hypot(mark.x - point.x, mark.y - point.y) - mark.radius);
   let hit: boolean;
   if (mark.kind === "text") hit = contains(boxOf(mark), point);
   else if (mark.kind === "rect" || mark.kind === "raster") hit = contains(mark, point);

@@ -53,7 +53,12 @@ export function pointMarks({ theme, words }: Stage, data: DataView, scatter: Sca
     if (!role || !Number.isFinite(place.x + place.y)) return;
     const outcome = data.outcomes[row] as number;
     const color = colorOf(outcome);
-    const solid = { fill: color, stroke: classes || plain ? theme.paper : theme.muted, strokeWidth: 0.8, radius };
+    const solid = {
+      fill: color,
+      stroke: classes || plain ? theme.paper : theme.muted,
+      strokeWidth: 0.8,
+      radius,
+    };
     const hollow = { fill: theme.paper, stroke: color, strokeWidth: 1.5, radius: radius - 0.7 };
     markers.push({
       kind: "marker",
@@ -68,7 +73,11 @@ export function pointMarks({ theme, words }: Stage, data: DataView, scatter: Sca
   return markers;
 }
 
-function crowd(data: DataView, { box, x, y, xs, ys, lit }: Scatter, colorOf: (outcome: number) => string): Mark {
+function crowd(
+  data: DataView,
+  { box, x, y, xs, ys, lit }: Scatter,
+  colorOf: (outcome: number) => string,
+): Mark {
   const [width, height] = [Math.ceil(box.width), Math.ceil(box.height)];
   const image = new ImageData(width, height);
   const pixels = new Uint32Array(image.data.buffer);
@@ -78,7 +87,8 @@ function crowd(data: DataView, { box, x, y, xs, ys, lit }: Scatter, colorOf: (ou
   for (let row = 0; row < xs.length; row++) {
     const left = Math.round(x(xs[row] as number) - box.x - size / 2);
     const top = Math.round(y(ys[row] as number) - box.y - size / 2);
-    if (!data.roles[row] || !(left >= 0 && top >= 0 && left + size <= width && top + size <= height)) continue;
+    if (!data.roles[row] || !(left >= 0 && top >= 0 && left + size <= width && top + size <= height))
+      continue;
     const color = colorOf(data.outcomes[row] as number);
     if (!packed.has(color)) {
       const { r, g, b } = rgb(color);

@@ -9,7 +9,12 @@ import { outcomeColors } from "./points";
 import { classColor, type Theme } from "./theme";
 
 /** The level line of a grid of values (bottom row first) that fills the box. */
-export function contourPoints(values: ArrayLike<number>, width: number, level: number, box: Box): Line["points"] {
+export function contourPoints(
+  values: ArrayLike<number>,
+  width: number,
+  level: number,
+  box: Box,
+): Line["points"] {
   const height = values.length / width;
   // Two cells of padding carry each line past the edge, and d3's closing of it out of sight.
   const padded = Array.from({ length: (width + 4) * (height + 4) }, (_, at) => {
@@ -32,7 +37,11 @@ export function contourPoints(values: ArrayLike<number>, width: number, level: n
 }
 
 /** An image of a grid (bottom row first), given each cell's colour and opacity. */
-export function gridImage(width: number, height: number, paintOf: (cell: number) => [string, number]): ImageData {
+export function gridImage(
+  width: number,
+  height: number,
+  paintOf: (cell: number) => [string, number],
+): ImageData {
   const image = new ImageData(width, height);
   const parsed = new Map<string, ReturnType<typeof rgb>>();
   for (let cell = 0; cell < width * height; cell++) {
@@ -49,7 +58,10 @@ export function gridImage(width: number, height: number, paintOf: (cell: number)
 }
 
 /** For each cell, the layer that leads, and how far each layer is ahead of the best of the others. */
-function standings({ width, height, classes, values }: Surface): { leader: Uint8Array; leads: Float32Array[] } {
+function standings({ width, height, classes, values }: Surface): {
+  leader: Uint8Array;
+  leads: Float32Array[];
+} {
   const cells = width * height;
   const leader = new Uint8Array(cells);
   const leads = classes.map(() => new Float32Array(cells));
@@ -84,19 +96,36 @@ export function surfaceImage(theme: Theme, data: DataView, surface: Surface): Im
 
 /** The points of a flat plane's curve, from one value a cell. */
 export function curvePoints(values: ArrayLike<number>, { box, y }: Pick<PlotStage, "box" | "y">): number[] {
-  return Array.from(values).flatMap((value, cell) => [box.x + ((cell + 0.5) / values.length) * box.width, y(value)]);
+  return Array.from(values).flatMap((value, cell) => [
+    box.x + ((cell + 0.5) / values.length) * box.width,
+    y(value),
+  ]);
 }
 
 export function surfaceMarks(surface: Surface, stage: PlotStage, { borders = true } = {}): Mark[] {
   const { theme, data, box } = stage;
   if (surface.height === 1 && surface.classes.length === 0) {
-    return [{ kind: "line", points: curvePoints(surface.values, stage), stroke: classColor(theme, 4), strokeWidth: 2.5 }];
+    return [
+      {
+        kind: "line",
+        points: curvePoints(surface.values, stage),
+        stroke: classColor(theme, 4),
+        strokeWidth: 2.5,
+      },
+    ];
   }
   const shading: Mark = { kind: "raster", ...box, image: surfaceImage(theme, data, surface), smooth: true };
   if (!borders) return [shading];
   // The last class's border is made of the others'.
   const lines = standings(surface)
     .leads.slice(0, -1)
-    .map((lead): Mark => ({ kind: "line", points: contourPoints(lead, surface.width, 0, box), stroke: theme.ink, strokeWidth: 1.4 }));
+    .map(
+      (lead): Mark => ({
+        kind: "line",
+        points: contourPoints(lead, surface.width, 0, box),
+        stroke: theme.ink,
+        strokeWidth: 1.4,
+      }),
+    );
   return [shading, ...lines];
 }

@@ -43,7 +43,11 @@ function nodeOf(mark: Mark): Element {
     // XML cannot hold control characters at all.
     return node("text", { ...attributes, fill: mark.fill, opacity }, mark.text.replace(/\p{Cc}/gu, " "));
   }
-  const stroke = { stroke: mark.stroke, "stroke-width": mark.strokeWidth, "stroke-dasharray": mark.dash?.join(" ") };
+  const stroke = {
+    stroke: mark.stroke,
+    "stroke-width": mark.strokeWidth,
+    "stroke-dasharray": mark.dash?.join(" "),
+  };
   return node("path", { d: outline(mark), fill: mark.fill ?? "none", opacity, ...stroke });
 }
 

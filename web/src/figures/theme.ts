@@ -70,7 +70,11 @@ export function classShape(index: number): Shape {
 
 /** From blue (0) through the paper (½) to orange (1): regression targets, and signed values such as weights. */
 export function ramp(theme: Theme): (share: number) => string {
-  const colors = piecewise(interpolateRgb, [classColor(theme, 0), theme.dark ? "#59605e" : "#eeeeea", classColor(theme, 1)]);
+  const colors = piecewise(interpolateRgb, [
+    classColor(theme, 0),
+    theme.dark ? "#59605e" : "#eeeeea",
+    classColor(theme, 1),
+  ]);
   return (share) => colors(Math.max(0, Math.min(1, share)));
 }
 

@@ -96,7 +96,11 @@ export function App({ lab }: { lab: Lab }) {
     <LabContext.Provider value={lab}>
       <style>{allStyles()}</style>
       <style>{katexStyles}</style>
-      <Root class={classes} lang={lab.lang.value === "zh" ? "zh-Hans" : lab.lang.value} style={cssVariables(lab.theme)}>
+      <Root
+        class={classes}
+        lang={lab.lang.value === "zh" ? "zh-Hans" : lab.lang.value}
+        style={cssVariables(lab.theme)}
+      >
         {!lab.hides("header") && <Header />}
         <Body />
         <Progress />

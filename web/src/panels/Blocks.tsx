@@ -4,7 +4,16 @@ import { signal, useSignal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { loadKatex } from "../engine/katex";
 import { familyOf } from "../families";
-import type { Details, Formula, Grid, GridRow, Inset, Paragraph, Pseudocode, Span } from "../generated/messages";
+import type {
+  Details,
+  Formula,
+  Grid,
+  GridRow,
+  Inset,
+  Paragraph,
+  Pseudocode,
+  Span,
+} from "../generated/messages";
 import { useLab } from "../state/hooks";
 
 export type Block = Paragraph | Formula | Grid | Details | Pseudocode | Inset;
@@ -162,7 +171,11 @@ function Row({ row, opens }: { row: GridRow; opens: boolean }) {
         {cells.map((spans, index) => {
           const barred = bar !== undefined && index === cells.length - 1;
           return (
-            <td key={index} class={barred ? "bar" : undefined} style={barred ? { "--bar": `${100 * bar}%` } : undefined}>
+            <td
+              key={index}
+              class={barred ? "bar" : undefined}
+              style={barred ? { "--bar": `${100 * bar}%` } : undefined}
+            >
               <Spans spans={spans} />
             </td>
           );

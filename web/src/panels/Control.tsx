@@ -60,7 +60,10 @@ export function Field(props: FieldProps) {
     input = <input id={id} type="checkbox" checked={value === true} disabled={disabled} onChange={flip} />;
   } else if (listed) {
     const none: [unknown, string][] = optional ? [[null, words.t("control.none")]] : [];
-    const options = [...none, ...(names?.map((name): [unknown, string] => [name, words.name(name)]) ?? worded)];
+    const options = [
+      ...none,
+      ...(names?.map((name): [unknown, string] => [name, words.name(name)]) ?? worded),
+    ];
     input = <Select id={id} label={text("")} {...{ options, value, onChange, disabled }} />;
   }
   const extras: [unknown, string][] = kind === "word" ? [] : [...worded];
@@ -86,7 +89,13 @@ export function Field(props: FieldProps) {
         <div class="control-line">
           {slider && !many && <Slider {...props} span={slider} label={text("")} />}
           {extras.map(([extra, label]) => (
-            <button key={label} type="button" class="chip" aria-pressed={extra === value} onClick={() => onChange(extra)}>
+            <button
+              key={label}
+              type="button"
+              class="chip"
+              aria-pressed={extra === value}
+              onClick={() => onChange(extra)}
+            >
               {label}
             </button>
           ))}
@@ -125,7 +134,13 @@ function Typed({ id, control, value, onType }: FieldProps & { id: string }) {
 
 const NOTCHES = 100;
 
-function Slider({ control, value, onChange, span, label }: FieldProps & { span: [number, number]; label: string }) {
+function Slider({
+  control,
+  value,
+  onChange,
+  span,
+  label,
+}: FieldProps & { span: [number, number]; label: string }) {
   const counts = control.kind === "int" && !control.log;
   const notches = counts ? Math.min(NOTCHES, span[1] - span[0]) : NOTCHES;
   const scale = (control.log ? scaleLog() : scaleLinear()).domain(span).range([0, notches]).clamp(true);
@@ -134,7 +149,10 @@ function Slider({ control, value, onChange, span, label }: FieldProps & { span: 
   const place = typeof value === "number" ? scale(Math.max(value, span[0])) : notches + Number(open);
   const slide = (notch: number) => {
     const exact = scale.invert(notch);
-    const places = Math.max(0, 2 - Math.floor(Math.log10(span[1] - span[0]) + 0.3) - 1 + Number(!control.log));
+    const places = Math.max(
+      0,
+      2 - Math.floor(Math.log10(span[1] - span[0]) + 0.3) - 1 + Number(!control.log),
+    );
     const rounded = control.log ? Number(exact.toPrecision(2)) : Number(exact.toFixed(places));
     const next = notch > notches ? null : control.kind === "int" ? Math.round(rounded) : rounded;
     if (next !== value) onChange(next);
@@ -165,7 +183,13 @@ function NameList({ id, control, names, value, onChange }: FieldProps & { id: st
   return (
     <div id={id} class="chips">
       {names.map((name) => (
-        <button key={name} type="button" class="chip" aria-pressed={chosen.includes(name)} onClick={() => toggle(name)}>
+        <button
+          key={name}
+          type="button"
+          class="chip"
+          aria-pressed={chosen.includes(name)}
+          onClick={() => toggle(name)}
+        >
           {control.name.endsWith("_order") && chosen.includes(name) && `${chosen.indexOf(name) + 1}. `}
           {words.name(name)}
         </button>

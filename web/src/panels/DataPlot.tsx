@@ -30,7 +30,10 @@ function layersOf(lab: Lab, stage: Stage): Layers {
   const picture = lab.frame?.picture as never;
   const lit = lab.lit.value;
   const litClass = lab.hover.value?.startsWith("class:") ? Number(lab.hover.value.slice(6)) : null;
-  const classRows = litClass === null ? null : new Set([...lab.data.outcomes.keys()].filter((row) => lab.data.outcomes[row] === litClass));
+  const classRows =
+    litClass === null
+      ? null
+      : new Set([...lab.data.outcomes.keys()].filter((row) => lab.data.outcomes[row] === litClass));
   const litRows = lab.litRows.value ?? classRows;
   if (!picture) return { lit, litRows };
   return {
@@ -72,7 +75,8 @@ export function DataPlot({ plot }: { plot: Plot }) {
     const cells = (point: Point) => cellsAt(lab, plot, { x: x.invert(point.x), y: y.invert(point.y) });
     const row = rowOf(link);
     if (!editable || !contains(box, start) || tool === "erase") return undefined;
-    if (tool === "move") return row === undefined ? undefined : (point: Point) => lab.edit({ row, cells: cells(point) });
+    if (tool === "move")
+      return row === undefined ? undefined : (point: Point) => lab.edit({ row, cells: cells(point) });
     const label = data.task === "classification" ? { [data.target]: data.classes[tool] ?? null } : {};
     let last = start;
     const add = (point: Point) => {
@@ -98,17 +102,24 @@ export function DataPlot({ plot }: { plot: Plot }) {
     if (!editable || row === undefined) return false;
     if (event.key === "Delete" || event.key === "Backspace") erase(row);
     else if (arrow && event.shiftKey) {
-      const nudged = (axis: "x" | "y") => (plot[`${axis}s`][row] ?? 0) + (arrow[axis] * (plot[axis].high - plot[axis].low)) / 50;
+      const nudged = (axis: "x" | "y") =>
+        (plot[`${axis}s`][row] ?? 0) + (arrow[axis] * (plot[axis].high - plot[axis].low)) / 50;
       lab.edit({ row, cells: cellsAt(lab, plot, { x: nudged("x"), y: nudged("y") }) });
     } else return false;
     return true;
   };
 
   const toolButton = (value: Tool, icon: "move" | "erase" | "plus" | { d: string }, label: string) => (
-    <IconButton icon={icon} label={label} pressed={tool === value} onClick={() => (chosenTool.value = value)} />
+    <IconButton
+      icon={icon}
+      label={label}
+      pressed={tool === value}
+      onClick={() => (chosenTool.value = value)}
+    />
   );
   const held = Object.entries(plot.held).map(
-    ([column, value]) => `${name(column)} = ${typeof value === "number" ? brief(value, 4) : name(value ?? "?")}`,
+    ([column, value]) =>
+      `${name(column)} = ${typeof value === "number" ? brief(value, 4) : name(value ?? "?")}`,
   );
   const heldText = t("plot.held", { values: held.join(", ") });
   const { PlotTools } = familyOf(lab);
@@ -170,7 +181,9 @@ export function DataPlot({ plot }: { plot: Plot }) {
               type="number"
               step="any"
               value={Object.values(newTarget())[0]}
-              onChange={({ currentTarget }) => (newValue.value = currentTarget.value ? currentTarget.valueAsNumber : null)}
+              onChange={({ currentTarget }) =>
+                (newValue.value = currentTarget.value ? currentTarget.valueAsNumber : null)
+              }
             />
           </label>
         )}

@@ -65,7 +65,9 @@ export function Figure(props: FigureProps) {
     });
     observer.observe(element);
     // The page scrolls under a finger, unless that finger has taken hold of something.
-    element.addEventListener("touchstart", (event) => press.current?.follow && event.preventDefault(), { passive: false });
+    element.addEventListener("touchstart", (event) => press.current?.follow && event.preventDefault(), {
+      passive: false,
+    });
     const stop = effect(() => {
       if (!bare && lab.lit.value) repaint();
     });
@@ -131,7 +133,12 @@ export function Figure(props: FigureProps) {
       const placed = (mark: Mark | undefined): Point => (mark && "x" in mark ? mark : { x: 0, y: 0 });
       if (props.onKey?.(event, link)) event.preventDefault();
       else if (event.key === "Enter" && link) pick(link, placed(stops[at]));
-      else if (move && stops.length > 0 && event.currentTarget === canvas.current && canvas.current?.matches(":focus-visible")) {
+      else if (
+        move &&
+        stops.length > 0 &&
+        event.currentTarget === canvas.current &&
+        canvas.current?.matches(":focus-visible")
+      ) {
         const next = stops.at((Math.max(at, move < 0 ? 0 : -1) + move) % stops.length);
         pointAt(next, placed(next));
         event.preventDefault();
@@ -141,7 +148,13 @@ export function Figure(props: FigureProps) {
 
   return (
     <div class={`figure ${view ? "zooms" : ""}`}>
-      <canvas ref={canvas} role="img" aria-label={description} data-figure={name} {...(!bare && { tabIndex: 0, ...handlers })} />
+      <canvas
+        ref={canvas}
+        role="img"
+        aria-label={description}
+        data-figure={name}
+        {...(!bare && { tabIndex: 0, ...handlers })}
+      />
       {props.children}
       {!bare && <FigureTools name={name} draw={draw} view={view} stage={() => drawn.current?.stage} />}
       {!bare && <Hint hint={hint} size={size} />}
@@ -149,7 +162,13 @@ export function Figure(props: FigureProps) {
   );
 }
 
-function Hint({ hint, size }: { hint: Signal<(Point & { text: string }) | null>; size: Signal<{ width: number }> }) {
+function Hint({
+  hint,
+  size,
+}: {
+  hint: Signal<(Point & { text: string }) | null>;
+  size: Signal<{ width: number }>;
+}) {
   const { text = "", x = 0, y = 0 } = hint.value ?? {};
   const { width } = size.value;
   const side = x < width / 2 ? { left: `${x + 12}px` } : { right: `${width - x + 12}px` };

@@ -13,7 +13,10 @@ import { IconButton } from "./widgets";
 const PNG_SCALE = 3;
 
 function savePng(name: string, marks: Mark[], { width, height }: Stage): void {
-  const canvas = Object.assign(document.createElement("canvas"), { width: width * PNG_SCALE, height: height * PNG_SCALE });
+  const canvas = Object.assign(document.createElement("canvas"), {
+    width: width * PNG_SCALE,
+    height: height * PNG_SCALE,
+  });
   const context = canvas.getContext("2d") as CanvasRenderingContext2D;
   context.scale(PNG_SCALE, PNG_SCALE);
   paint(context, marks);
@@ -28,7 +31,14 @@ export function FigureTools({ name, draw, view, stage: stageNow }: Props) {
   const save = (format: "PNG" | "SVG") => {
     const stage = stageNow();
     if (!stage) return;
-    const paper: Mark = { kind: "rect", x: 0, y: 0, width: stage.width, height: stage.height, fill: stage.theme.paper };
+    const paper: Mark = {
+      kind: "rect",
+      x: 0,
+      y: 0,
+      width: stage.width,
+      height: stage.height,
+      fill: stage.theme.paper,
+    };
     const marks = [paper, ...draw(stage)];
     if (format === "PNG") savePng(name, marks, stage);
     else download(`${name}.svg`, toSvg(marks, stage), "image/svg+xml");
@@ -48,7 +58,13 @@ export function FigureTools({ name, draw, view, stage: stageNow }: Props) {
       )}
       {!lab.hides("save") &&
         (["PNG", "SVG"] as const).map((format) => (
-          <button key={format} type="button" class="save" title={t("figure.save", { format })} onClick={() => save(format)}>
+          <button
+            key={format}
+            type="button"
+            class="save"
+            title={t("figure.save", { format })}
+            onClick={() => save(format)}
+          >
             {format}
           </button>
         ))}

@@ -33,7 +33,10 @@ export function Header() {
       {!lab.hides("family") && !lab.waiting && (
         <Segments
           label={t("param.model")}
-          options={Object.keys(FAMILIES).map((family) => [family as keyof typeof FAMILIES, t(`family.${family}`)])}
+          options={Object.keys(FAMILIES).map((family) => [
+            family as keyof typeof FAMILIES,
+            t(`family.${family}`),
+          ])}
           value={lab.fit.setup.value.family}
           onChange={(family) => lab.set("model", FAMILIES[family])}
           disabled={lab.locks("family")}
@@ -41,7 +44,13 @@ export function Header() {
       )}
       <div class="actions">
         {DIALOGS.filter((name) => !lab.hides(name)).map((name) => (
-          <button key={name} type="button" class="quiet" data-dialog={name} onClick={() => (lab.dialog.value = name)}>
+          <button
+            key={name}
+            type="button"
+            class="quiet"
+            data-dialog={name}
+            onClick={() => (lab.dialog.value = name)}
+          >
             {t(`action.${name}`)}
           </button>
         ))}
@@ -70,7 +79,12 @@ export function Header() {
           />
         )}
         {!lab.hides("language") && (
-          <button type="button" class="quiet language" lang={nextLanguage} onClick={() => (lab.lang.value = nextLanguage)}>
+          <button
+            type="button"
+            class="quiet language"
+            lang={nextLanguage}
+            onClick={() => (lab.lang.value = nextLanguage)}
+          >
             {new Words(nextLanguage).t("language.name")}
           </button>
         )}

@@ -31,7 +31,10 @@ export function Pane({ name, tabs: all, children }: Props) {
     event.preventDefault();
   };
   return (
-    <section class={`pane ${name}-pane ${lab.fit.failure.value && !shown.standsAlone ? "stale" : ""}`} aria-label={t(`panel.${name}_pane`)}>
+    <section
+      class={`pane ${name}-pane ${lab.fit.failure.value && !shown.standsAlone ? "stale" : ""}`}
+      aria-label={t(`panel.${name}_pane`)}
+    >
       {!lab.hides("tabs") && (
         <div class="pane-head">
           <div role="tablist" aria-label={t(`panel.${name}_pane`)} onKeyDown={arrow}>

@@ -7,7 +7,9 @@ import { Setting } from "./Control";
 import { Segments } from "./widgets";
 
 export function shownControls(lab: Lab, groups: Control["group"][], place: Control["place"]): Control[] {
-  return lab.controls.filter((control) => groups.includes(control.group) && control.place === place && !lab.hides(control.name));
+  return lab.controls.filter(
+    (control) => groups.includes(control.group) && control.place === place && !lab.hides(control.name),
+  );
 }
 
 export function SettingList({ groups, place }: { groups: Control["group"][]; place: Control["place"] }) {

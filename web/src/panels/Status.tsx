@@ -47,7 +47,8 @@ export function Messages() {
   const state = runtime.value;
   const [problem, failure] = [lab.fit.problem.value, lab.fit.failure.value];
   const culprit = lab.controls.find(({ name }) => name === problem?.values.setting);
-  const besideControl = culprit && culprit.place !== "hidden" && !lab.hides(culprit.name) && !lab.hides("settings");
+  const besideControl =
+    culprit && culprit.place !== "hidden" && !lab.hides(culprit.name) && !lab.hides("settings");
   const sample = Number((failure ?? problem)?.values.sample);
   return (
     <div class="messages">
@@ -68,7 +69,9 @@ export function Messages() {
           </button>
         )}
       </Message>
-      {!failure && !lab.waiting && lab.frame?.notices.map((notice) => <Message key={notice.key} notice={notice} quiet />)}
+      {!failure &&
+        !lab.waiting &&
+        lab.frame?.notices.map((notice) => <Message key={notice.key} notice={notice} quiet />)}
     </div>
   );
 }

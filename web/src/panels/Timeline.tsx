@@ -38,7 +38,11 @@ export function Timeline() {
   const place = endless ? "" : t("timeline.place", { step: step + 1, steps: last + 1 });
   const caption = label ? place + tell(label) : "";
   return (
-    <fieldset class="timeline" aria-label={t("panel.timeline")} disabled={!lab.frame || lab.locks("timeline")}>
+    <fieldset
+      class="timeline"
+      aria-label={t("panel.timeline")}
+      disabled={!lab.frame || lab.locks("timeline")}
+    >
       <div class="transport">
         <IconButton icon="first" label={t("timeline.first")} onClick={() => lab.goTo(0)} />
         <IconButton icon="back" label={t("timeline.back")} onClick={() => stride(lab, -1)} />
@@ -72,7 +76,12 @@ export function Timeline() {
             onChange={(name) => player.chooseStride(name)}
           />
         )}
-        <Select label={t("timeline.speed")} options={speeds} value={player.speed} onChange={(speed) => (player.speed = speed)} />
+        <Select
+          label={t("timeline.speed")}
+          options={speeds}
+          value={player.speed}
+          onChange={(speed) => (player.speed = speed)}
+        />
       </div>
     </fieldset>
   );

@@ -72,11 +72,19 @@ export function Worked() {
       {worked?.focus && (
         <div class="chosen-sheet">
           <Sheet document={worked.focus}>
-            <IconButton icon="close" label={lab.words.t("worked.unchoose")} onClick={() => lab.choose(null)} />
+            <IconButton
+              icon="close"
+              label={lab.words.t("worked.unchoose")}
+              onClick={() => lab.choose(null)}
+            />
           </Sheet>
         </div>
       )}
-      {worked && <Sheet document={worked.step}>{StepTools && lab.frame && <StepTools picture={lab.frame.picture as never} />}</Sheet>}
+      {worked && (
+        <Sheet document={worked.step}>
+          {StepTools && lab.frame && <StepTools picture={lab.frame.picture as never} />}
+        </Sheet>
+      )}
     </>
   );
 }

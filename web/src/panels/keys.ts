@@ -5,7 +5,8 @@ import { stride, togglePlay } from "./Timeline";
 
 function actionOf(lab: Lab, event: KeyboardEvent): (() => void) | undefined {
   const target = event.composedPath()[0] as Element;
-  if (event.defaultPrevented || event.altKey || target.closest?.("dialog, textarea, input:not([type=range])")) return;
+  if (event.defaultPrevented || event.altKey || target.closest?.("dialog, textarea, input:not([type=range])"))
+    return;
   if (event.ctrlKey || event.metaKey) {
     return { z: event.shiftKey ? lab.redo : lab.undo, y: lab.redo }[event.key.toLowerCase()];
   }
@@ -15,14 +16,18 @@ function actionOf(lab: Lab, event: KeyboardEvent): (() => void) | undefined {
   const free = !target.matches?.("input, select") && (presenting || lab.host.hasAttribute("site"));
   const arrows = { ArrowLeft: back, ArrowRight: forward };
   const space = presenting && !target.matches?.("button, summary") && { " ": () => togglePlay(lab) };
-  const actions: Record<string, () => void> = { ...(presenting && clicker), ...(free && { ...arrows, ...space }) };
+  const actions: Record<string, () => void> = {
+    ...(presenting && clicker),
+    ...(free && { ...arrows, ...space }),
+  };
   return actions[event.key];
 }
 
 /** An embedded lab hears keys only while the focus is in it, or while it is presenting. Returns the undoing. */
 export function listenToKeys(lab: Lab): () => void {
   const listener = (event: KeyboardEvent) => {
-    const ours = lab.host.hasAttribute("site") || lab.presenting.value || event.composedPath().includes(lab.host);
+    const ours =
+      lab.host.hasAttribute("site") || lab.presenting.value || event.composedPath().includes(lab.host);
     const action = ours && actionOf(lab, event);
     if (!action) return;
     event.preventDefault();

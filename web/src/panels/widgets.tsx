@@ -49,7 +49,14 @@ interface IconButtonProps {
 
 export function IconButton({ icon, label, pressed, class: more = "", ...rest }: IconButtonProps) {
   return (
-    <button type="button" class={`icon-button ${more}`} title={label} aria-label={label} aria-pressed={pressed} {...rest}>
+    <button
+      type="button"
+      class={`icon-button ${more}`}
+      title={label}
+      aria-label={label}
+      aria-pressed={pressed}
+      {...rest}
+    >
       <Icon icon={icon} />
     </button>
   );
@@ -68,7 +75,12 @@ export function Segments<Value>({ label, options, value, onChange, disabled }: C
   return (
     <fieldset class="segments" aria-label={label} disabled={disabled}>
       {options.map(([option, text]) => (
-        <button key={text} type="button" aria-pressed={option === value} onClick={() => option !== value && onChange(option)}>
+        <button
+          key={text}
+          type="button"
+          aria-pressed={option === value}
+          onClick={() => option !== value && onChange(option)}
+        >
           {text}
         </button>
       ))}
@@ -76,11 +88,23 @@ export function Segments<Value>({ label, options, value, onChange, disabled }: C
   );
 }
 
-export function Select<Value>({ label, options, value, onChange, ...rest }: ChoiceProps<Value> & { id?: string }) {
+export function Select<Value>({
+  label,
+  options,
+  value,
+  onChange,
+  ...rest
+}: ChoiceProps<Value> & { id?: string }) {
   const chosen = options.findIndex(([option]) => option === value);
-  const change = (select: HTMLSelectElement) => onChange((options[select.selectedIndex] as [Value, string])[0]);
+  const change = (select: HTMLSelectElement) =>
+    onChange((options[select.selectedIndex] as [Value, string])[0]);
   return (
-    <select aria-label={label} value={String(value)} onChange={(event) => change(event.currentTarget)} {...rest}>
+    <select
+      aria-label={label}
+      value={String(value)}
+      onChange={(event) => change(event.currentTarget)}
+      {...rest}
+    >
       {options.map(([option, text], index) => (
         <option key={String(option)} value={String(option)} selected={index === chosen}>
           {text}
@@ -91,7 +115,15 @@ export function Select<Value>({ label, options, value, onChange, ...rest }: Choi
 }
 
 /** An error or, with `quiet`, a remark. */
-export function Message({ notice, quiet, children }: { notice?: Notice | null; quiet?: boolean; children?: ComponentChildren }) {
+export function Message({
+  notice,
+  quiet,
+  children,
+}: {
+  notice?: Notice | null;
+  quiet?: boolean;
+  children?: ComponentChildren;
+}) {
   const { words } = useLab();
   if (!notice) return null;
   return (
@@ -123,7 +155,11 @@ export function Dialog({ title, wide, onClose, children }: DialogProps) {
     <dialog ref={dialog} class={wide ? "wide" : ""} aria-label={title} onClose={closed}>
       <div class="dialog-head">
         <h2>{title}</h2>
-        <IconButton icon="close" label={lab.words.t("action.close")} onClick={() => dialog.current?.close()} />
+        <IconButton
+          icon="close"
+          label={lab.words.t("action.close")}
+          onClick={() => dialog.current?.close()}
+        />
       </div>
       <div class="dialog-body">{children}</div>
     </dialog>

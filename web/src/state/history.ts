@@ -7,7 +7,9 @@ const LONGEST = 500;
 const GESTURE_MS = 1200;
 
 function same(a: Scene, b: Scene): boolean {
-  return a.table === b.table && JSON.stringify({ ...a, table: null }) === JSON.stringify({ ...b, table: null });
+  return (
+    a.table === b.table && JSON.stringify({ ...a, table: null }) === JSON.stringify({ ...b, table: null })
+  );
 }
 
 export class History {
@@ -29,7 +31,8 @@ export class History {
     const present = past.at(-1);
     if (present && same(present, scene)) return;
     const time = performance.now();
-    const continues = gesture !== "" && gesture === this.latest.gesture && time - this.latest.time < GESTURE_MS;
+    const continues =
+      gesture !== "" && gesture === this.latest.gesture && time - this.latest.time < GESTURE_MS;
     this.past.value = [...(continues ? past.slice(0, -1) : past.slice(-LONGEST)), scene];
     this.future.value = [];
     this.latest = { gesture, time };

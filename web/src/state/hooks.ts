@@ -23,7 +23,11 @@ export interface Answer<Value> {
  * The result of a call, asked again when the arguments or `key` change. The key is by default the moment on
  * show; pass `lab.fitKey.value` for what does not depend on the step. Null arguments ask nothing.
  */
-export function useCall<Name extends keyof Calls>(name: Name, args: Calls[Name]["args"] | null, key?: unknown) {
+export function useCall<Name extends keyof Calls>(
+  name: Name,
+  args: Calls[Name]["args"] | null,
+  key?: unknown,
+) {
   const { client } = useLab();
   return useAnswer<Calls[Name]["result"]>(name, args, key, async function* () {
     if (args) yield await client.call(name, args);
@@ -31,7 +35,11 @@ export function useCall<Name extends keyof Calls>(name: Name, args: Calls[Name][
 }
 
 /** The same for a stream, whose latest value it gives. New or null arguments, or unmounting, cancel it. */
-export function useStream<Name extends keyof Streams>(name: Name, args: Streams[Name]["args"] | null, key?: unknown) {
+export function useStream<Name extends keyof Streams>(
+  name: Name,
+  args: Streams[Name]["args"] | null,
+  key?: unknown,
+) {
   const { client } = useLab();
   return useAnswer<Streams[Name]["result"]>(name, args, key, async function* () {
     if (args) yield* client.stream(name, args);
@@ -64,7 +72,8 @@ function useAnswer<Value>(name: string, args: object | null, key: unknown, ask: 
         error = noticeOf(thrown);
       }
       const passing = error?.key === "error.no_model_yet";
-      if (wanted) setAnswer(({ value }) => (error && !passing ? { error, running: false } : { value, running: false }));
+      if (wanted)
+        setAnswer(({ value }) => (error && !passing ? { error, running: false } : { value, running: false }));
     };
     previous.current = previous.current.then(follow);
     return () => {

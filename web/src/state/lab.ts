@@ -142,7 +142,10 @@ export class Lab {
 
   /** Change a setting to what the user typed. Python reads the text. */
   type(name: string, text: string): void {
-    this.fit.wish({ draft: { ...this.scene, ...this.resetBy([name]), typed: { [name]: text } }, gesture: "" });
+    this.fit.wish({
+      draft: { ...this.scene, ...this.resetBy([name]), typed: { [name]: text } },
+      gesture: "",
+    });
   }
 
   choose(link: string | null): void {
@@ -164,7 +167,10 @@ export class Lab {
     const { edits } = this.scene;
     const cells = { ...edits.find(({ row }) => row === edit.row)?.cells, ...edit.cells };
     const others = edits.filter(({ row }) => row !== edit.row);
-    this.change({ ...this.refit(), edits: [...others, { ...edit, cells }] }, `row:${edit.row}:${edit.erased}`);
+    this.change(
+      { ...this.refit(), edits: [...others, { ...edit, cells }] },
+      `row:${edit.row}:${edit.erased}`,
+    );
   }
 
   get nextRow(): number {

@@ -31,7 +31,9 @@ export class Player {
 
   get stride(): Stride {
     const strides = this.timeline?.strides ?? [];
-    return strides.find(({ name }) => name === this.strideName.value) ?? strides.at(-1) ?? { name: "", steps: 1 };
+    return (
+      strides.find(({ name }) => name === this.strideName.value) ?? strides.at(-1) ?? { name: "", steps: 1 }
+    );
   }
 
   chooseStride(name: string): void {

@@ -8,7 +8,9 @@ export const LANGUAGES = Object.keys(CATALOGUES);
 
 /** The first of these language tags that we speak. */
 export function chooseLanguage(tags: readonly string[]): string {
-  return tags.map((tag) => tag.toLowerCase().split("-")[0] ?? "").find((lang) => LANGUAGES.includes(lang)) ?? "en";
+  return (
+    tags.map((tag) => tag.toLowerCase().split("-")[0] ?? "").find((lang) => LANGUAGES.includes(lang)) ?? "en"
+  );
 }
 
 export class Words {
