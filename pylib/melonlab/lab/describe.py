@@ -42,7 +42,7 @@ class Plot(TypedDict):
     held: dict[str, float | str | None]
 
 
-class DataView(TypedDict):
+class DataFacts(TypedDict):
     columns: list[str]
     features: list[str]
     target: str
@@ -98,7 +98,7 @@ def _matters(param: Param, resolved: Resolved) -> bool:
     return all(resolved.sheet.values.get(name) in values for name, values in param.when.items())
 
 
-def data_view(experiment: Experiment, plane: Plane | None) -> DataView:
+def data_facts(experiment: Experiment, plane: Plane | None) -> DataFacts:
     roles = np.zeros(len(experiment.table), dtype=np.uint8)
     roles[experiment.train], roles[experiment.validation], roles[experiment.test] = 1, 2, 3
     used = experiment.outcomes[roles > 0]

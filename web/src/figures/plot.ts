@@ -1,7 +1,7 @@
 /** The data's picture: axes, points and legend, with the model's marks under and over the points. */
 
 import { max } from "d3-array";
-import type { DataView, Plot } from "../generated/messages";
+import type { DataFacts, Plot } from "../generated/messages";
 import { brief } from "../state/words";
 import { type Axes, axes } from "./axes";
 import { classEntries, entryWidth, type LegendEntry, legend } from "./legend";
@@ -9,7 +9,7 @@ import type { Mark, Stage } from "./marks";
 import { outcomeColors, pointMarks, rowOf } from "./points";
 
 export interface PlotStage extends Stage, Omit<Axes, "marks"> {
-  data: DataView;
+  data: DataFacts;
   plot: Plot;
   /** The links that are lit. */
   lit: ReadonlySet<string>;
@@ -23,7 +23,7 @@ export interface Layers {
   litRows?: ReadonlySet<number> | null;
 }
 
-function dataEntries(stage: Stage, data: DataView, plot: Plot): LegendEntry[] {
+function dataEntries(stage: Stage, data: DataFacts, plot: Plot): LegendEntry[] {
   const { theme, words } = stage;
   const entries = classEntries(stage, data.classes);
   if (data.task === "regression" && !plot.flat) {
@@ -45,7 +45,7 @@ function dataEntries(stage: Stage, data: DataView, plot: Plot): LegendEntry[] {
 }
 
 /** Where the plot and its legend go: side by side if there is room, else the legend on top. */
-export function plotLayout(stage: Stage, data: DataView, plot: Plot, more: LegendEntry[] = []): Axes {
+export function plotLayout(stage: Stage, data: DataFacts, plot: Plot, more: LegendEntry[] = []): Axes {
   const { words, width, height } = stage;
   const entries = [...dataEntries(stage, data, plot), ...more];
   const side = Math.min(170, max(entries, entryWidth) ?? 0);
@@ -60,7 +60,7 @@ export function plotLayout(stage: Stage, data: DataView, plot: Plot, more: Legen
   return { ...frame, marks: [...frame.marks, ...(beside ? legend(stage, entries, place) : above).marks] };
 }
 
-export function plotMarks(stage: Stage, data: DataView, plot: Plot, layers: Layers = {}): Mark[] {
+export function plotMarks(stage: Stage, data: DataFacts, plot: Plot, layers: Layers = {}): Mark[] {
   const { marks, ...frame } = plotLayout(stage, data, plot, layers.legend);
   const inner: PlotStage = { ...stage, ...frame, data, plot, lit: layers.lit ?? new Set() };
   const plain = plot.flat && data.task === "regression";

@@ -1,7 +1,7 @@
 /** Rows as points: a marker each, or one image when there are thousands. */
 
 import { rgb } from "d3-color";
-import type { DataView } from "../generated/messages";
+import type { DataFacts } from "../generated/messages";
 import type { Axes } from "./axes";
 import type { Mark, Marker, Point, Stage } from "./marks";
 import { classColor, classShape, ramp, type Theme } from "./theme";
@@ -24,13 +24,13 @@ export function rowOf(link: string | null | undefined): number | undefined {
   return link?.startsWith("row:") ? Number(link.slice(4)) : undefined;
 }
 
-export function pointRadius({ counts }: DataView): number {
+export function pointRadius({ counts }: DataFacts): number {
   const rows = counts[0] + counts[1] + counts[2];
   return rows <= 40 ? 5.5 : rows <= 400 ? 3.8 : 2.6;
 }
 
 /** The colour of a class's index, or of a target value. */
-export function outcomeColors(theme: Theme, data: DataView): (outcome: number) => string {
+export function outcomeColors(theme: Theme, data: DataFacts): (outcome: number) => string {
   if (data.task === "classification") return (outcome) => classColor(theme, outcome);
   const [low, high] = data.outcome_range;
   const shades = Array.from({ length: SHADES + 1 }, (_, shade) => shade / SHADES).map(ramp(theme));
@@ -41,7 +41,7 @@ export function outcomeColors(theme: Theme, data: DataView): (outcome: number) =
 }
 
 /** Training rows are solid and held-out rows hollow. */
-export function pointMarks({ theme, words }: Stage, data: DataView, scatter: Scatter): Mark[] {
+export function pointMarks({ theme, words }: Stage, data: DataFacts, scatter: Scatter): Mark[] {
   const { xs, ys, x, y, lit, plain } = scatter;
   const colorOf = plain ? () => classColor(theme, 0) : outcomeColors(theme, data);
   if (xs.length > MOST_MARKERS) return [crowd(data, scatter, colorOf)];
@@ -74,7 +74,7 @@ export function pointMarks({ theme, words }: Stage, data: DataView, scatter: Sca
 }
 
 function crowd(
-  data: DataView,
+  data: DataFacts,
   { box, x, y, xs, ys, lit }: Scatter,
   colorOf: (outcome: number) => string,
 ): Mark {

@@ -2,7 +2,7 @@
 
 import { rgb } from "d3-color";
 import { contours } from "d3-contour";
-import type { DataView, Surface } from "../generated/messages";
+import type { DataFacts, Surface } from "../generated/messages";
 import type { Box, Line, Mark } from "./marks";
 import type { PlotStage } from "./plot";
 import { outcomeColors } from "./points";
@@ -81,7 +81,7 @@ function standings({ width, height, classes, values }: Surface): {
 }
 
 /** The shading alone, for a surface of any size. */
-export function surfaceImage(theme: Theme, data: DataView, surface: Surface): ImageData {
+export function surfaceImage(theme: Theme, data: DataFacts, surface: Surface): ImageData {
   const { width, height, classes, values } = surface;
   if (classes.length === 0) {
     const colorOf = outcomeColors(theme, data);

@@ -3,7 +3,7 @@
 import { batch, signal } from "@preact/signals";
 import { type Client, noticeOf } from "../engine/client";
 import { RuntimeFailure } from "../engine/runtime";
-import type { Advance, Calls, DataView, Draft, Frame, Notice, Scene, Setup } from "../generated/messages";
+import type { Advance, Calls, DataFacts, Draft, Frame, Notice, Scene, Setup } from "../generated/messages";
 import { History } from "./history";
 import { OPENING } from "./opening";
 
@@ -20,7 +20,7 @@ export class Fit {
   /** The last scene that Python accepted. */
   readonly accepted = signal<Scene>(OPENING.setup.scene);
   readonly setup = signal<Setup>(OPENING.setup);
-  readonly data = signal<DataView>(OPENING.setup.data);
+  readonly data = signal<DataFacts>(OPENING.setup.data);
   readonly frame = signal<Frame | null>(OPENING.setup.first.frame);
   readonly progress = signal(1);
   readonly busy = signal(false);
@@ -160,8 +160,8 @@ export class Fit {
   }
 
   /** The last good picture stays until there is a new one, unless it is of another model or other columns. */
-  private frameStillFits(scene: Scene, data: DataView): boolean {
-    const subject = ({ model, data }: Scene, { features, target, classes, plot }: DataView) =>
+  private frameStillFits(scene: Scene, data: DataFacts): boolean {
+    const subject = ({ model, data }: Scene, { features, target, classes, plot }: DataFacts) =>
       JSON.stringify([model, data, features, target, classes, plot?.x.name, plot?.y.name]);
     const old = this.accepted.peek();
     return old.table === scene.table && subject(old, this.data.peek()) === subject(scene, data);

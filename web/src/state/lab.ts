@@ -4,7 +4,7 @@ import { computed, effect, signal, untracked } from "@preact/signals";
 import { Client } from "../engine/client";
 import { generation, runtime, start } from "../engine/runtime";
 import { DARK, LIGHT, prefersDark, type Theme } from "../figures/theme";
-import type { Control, DataView, Draft, Edit, Frame, Notice, Scene } from "../generated/messages";
+import type { Control, DataFacts, Draft, Edit, Frame, Notice, Scene } from "../generated/messages";
 import { Fit, type Switch } from "./fit";
 import { Player } from "./player";
 import { chooseLanguage, Words } from "./words";
@@ -59,7 +59,7 @@ export class Lab {
     return this.fit.scene.value;
   }
 
-  get data(): DataView {
+  get data(): DataFacts {
     return this.fit.data.value;
   }
 

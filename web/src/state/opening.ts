@@ -1,11 +1,11 @@
 /** The example that the build fitted, shown while Python loads. */
 
 import { decode } from "../engine/client";
-import type { DataView, Document, Scores, Setup } from "../generated/messages";
+import type { DataFacts, Document, Scores, Setup } from "../generated/messages";
 import stored from "../generated/opening.json";
 
 interface Opening {
-  setup: Setup & { data: DataView };
+  setup: Setup & { data: DataFacts };
   worked: Record<string, { step: Document; focus: null }>;
   scores: Scores;
 }

@@ -8,7 +8,7 @@ from ...data.packing import unpack_table
 from ...errors import MelonError, Notice
 from ...evaluate.models import MODELS, Family
 from ...worked.document import Document
-from ..describe import Control, DataView, controls, data_view
+from ..describe import Control, DataFacts, controls, data_facts
 from ..runs import Timeline
 from ..scenes import Draft, Scene
 from ..session import Scores, Session, Summary
@@ -35,7 +35,7 @@ class Setup(TypedDict):
     family: Family
     models: dict[str, Family]
     controls: list[Control]
-    data: DataView | None  # None if it has not changed
+    data: DataFacts | None  # None if it has not changed
     first: Advance
 
 
@@ -57,7 +57,7 @@ def open(session: Session, draft: Draft) -> Setup:
         "family": MODELS[session.scene["model"]].family,
         "models": {name: model.family for name, model in MODELS.items()},
         "controls": controls(session.resolved),
-        "data": None if session.kept.get("shown") == shown else data_view(*shown),
+        "data": None if session.kept.get("shown") == shown else data_facts(*shown),
         "first": advance(session),
     }
     session.kept["shown"] = shown
