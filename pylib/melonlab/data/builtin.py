@@ -64,21 +64,22 @@ def _values(function: Callable[..., Any], inputs: list[str], size: int) -> Datas
 
 
 def _book(lines: dict[str, str], model: str, glossary: str | None = None, **settings: Any) -> Dataset:
-    return Dataset(
-        "books", partial(books.printed, lines, settings.get("target")), (), model, settings, glossary
-    )
+    make = partial(books.printed, lines, settings.get("target"))
+    return Dataset("books", make, (), model, BOOK | settings, glossary)
 
 
 def _watermelon(features: dict[str, str], unknown: Any = None, **settings: Any) -> Dataset:
     make = partial(books.watermelon, features, unknown)
-    return Dataset("books", make, (), "id3", {"class_order": ["是", "否"]} | settings, "watermelon")
+    return Dataset("books", make, (), "id3", BOOK | YES_FIRST | settings, "watermelon")
 
 
 def _real(name: str) -> Dataset:
     return Dataset("real", lambda: unpack_table((FOLDER / f"{name}.packed").read_text()), glossary=name)
 
 
-HARD_MARGIN: Settings = {"kernel": "linear", "C": "inf"}
+BOOK: Settings = {"nominal_splits": "one_vs_rest"}
+YES_FIRST: Settings = {"class_order": ["是", "否"]}
+HARD_MARGIN: Settings = {"kernel": "linear", "C": "inf", "tol": 1e-6}
 MAZUR: Settings = {
     "target": "o1",
     "more_targets": ["o2"],
@@ -104,7 +105,7 @@ DATASETS: dict[str, Dataset] = {
     "circles": _points(generators.circles, noise=0.3, classes=2),
     "xor": _points(generators.xor, noise=0.1),
     "spirals": _points(generators.spirals, noise=0.1, size=300, classes=2),
-    "linear": _points(generators.linear, noise=0.0, size=80),
+    "linear": replace(_points(generators.linear, noise=0.0, size=80), settings={"kernel": "linear"}),
     "checkerboard": _points(generators.checkerboard, noise=0.0, size=400),
     "clusters": _points(generators.blobs, noise=0.55, classes=4),
     "rings": _points(generators.circles, noise=0.16, size=300, classes=3),
@@ -120,12 +121,13 @@ DATASETS: dict[str, Dataset] = {
         books.WATERMELON,
         validation_rows=[4, 5, 8, 9, 11, 12, 13],
         attribute_order=["脐部", "色泽", "根蒂", "敲声", "纹理", "触感"],
+        pruning="reduced_error",
     ),
     "watermelon-2.0a": _watermelon(books.WATERMELON, books.UNKNOWN_IN_ROWS),
     "watermelon-3.0": _watermelon(books.WATERMELON | books.MEASURED),
     "watermelon-3.0a": _watermelon(books.MEASURED),
-    "lihang-5.1": _book(books.LOAN_APPLICATIONS, "id3", "lihang", class_order=["是", "否"]),
-    "lihang-5.2": _book(books.TEN_VALUES, "cart", task="regression"),
+    "lihang-5.1": _book(books.LOAN_APPLICATIONS, "id3", "lihang", notation="li", **YES_FIRST),
+    "lihang-5.2": _book(books.TEN_VALUES, "cart", notation="li", task="regression"),
     "lihang-7.1": _book(books.THREE_POINTS, "svm", **HARD_MARGIN),
     "lihang-ex7.2": _book(books.FIVE_POINTS, "svm", **HARD_MARGIN),
     "tan-loan": _book(books.LOAN_DEFAULTS, "cart", "tan-loan"),

@@ -23,9 +23,9 @@ def blobs(u: Floats, v: Floats, c: Ints, k: int) -> Point:
 
 
 def moons(u: Floats, v: Floats, c: Ints, k: int) -> Point:
-    side = 1 - 2 * c
-    x1, x2 = _polar(1.7 * side, np.pi * u)
-    return x1 - 0.85 * side, x2 - 0.45 * side
+    radius = np.where(c == 0, 1.7, -1.7)  # the second moon is the first, turned half round
+    x1, x2 = _polar(radius, np.pi * u)
+    return x1 - radius / 2, x2 - radius / 4
 
 
 def circles(u: Floats, v: Floats, c: Ints, k: int) -> Point:

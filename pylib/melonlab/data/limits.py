@@ -5,13 +5,11 @@ from ..errors import MelonError
 MOST_BYTES = 50 * 2**20
 MOST_CELLS = 5_000_000
 MOST_COLUMNS = 20_000
-# 100,000 rows of 20 features at full precision are some 40 MB of text, and twice that as a workbook's XML.
-MOST_UNPACKED_BYTES = 4 * MOST_BYTES
 
 
-def require_bytes(count: int, limit: int = MOST_BYTES) -> None:
-    if count > limit:
-        raise MelonError("file_too_large", size=f"{count / 2**20:,.1f}", limit=limit // 2**20)
+def require_bytes(count: int) -> None:
+    if count > MOST_BYTES:
+        raise MelonError("file_too_large", size=f"{count / 2**20:,.1f}", limit=MOST_BYTES // 2**20)
 
 
 def require_shape(rows: int, columns: int) -> None:

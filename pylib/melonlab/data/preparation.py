@@ -97,9 +97,7 @@ class Preparation:
         """Everything that was learnt, as plain JSON data."""
         return {
             "params": self.get_params(),
-            "names": list(self.schema_.names),
-            "categories": [None if values is None else list(values) for values in self.schema_.categories],
-            "named": self.schema_.named,
+            **self.schema_.state(),
             "rules": [
                 asdict(rule) | {"one_hot": rule.one_hot and list(rule.one_hot)} for rule in self.rules_
             ],
@@ -109,9 +107,8 @@ class Preparation:
     def from_state(cls, state: dict[str, Any]) -> Self:
         try:
             params = {param.name: param.check(state["params"][param.name]) for param in PARAMS}
-            categories = tuple(None if c is None else tuple(map(str, c)) for c in state["categories"])
-            schema = Schema(tuple(map(str, state["names"])), categories, bool(state["named"]))
-            rules = map(_restored_rule, state["rules"], categories)
+            schema = Schema.from_state(state)
+            rules = map(_restored_rule, state["rules"], schema.categories)
             return cls(**params)._adopt(schema, tuple(rules))
         except (LookupError, TypeError, ValueError, OverflowError):
             raise MelonError("damaged_preparation") from None

@@ -23,6 +23,10 @@ class Column:
         codes = [np.nan if cell is None else index.setdefault(cell, len(index)) for cell in cells]
         return cls(name, np.array(codes, dtype=float), tuple(index))
 
+    @classmethod
+    def numeric(cls, name: str, cells: Iterable[float | None]) -> Self:
+        return cls(name, np.array(list(cells), dtype=float))
+
     def cells(self) -> Array:
         """Numbers as floats (NaN if missing), or categories as strings (None if missing)."""
         if self.categories is None:

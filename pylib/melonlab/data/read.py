@@ -1,0 +1,181 @@
+"""Reading a table from a file: the one reader behind the page, the command line and Python."""
+
+import os
+import re
+import warnings
+from collections import defaultdict
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO, Any, Unpack, get_args
+
+from ..errors import MelonError, MelonWarning, Notice, notice
+from ..params import Param
+from ..words import say
+from .limits import MOST_BYTES, require_bytes
+from .reading.columns import ColumnReader
+from .reading.libsvm import looks_like_libsvm, read_libsvm
+from .reading.numbers import decimal_mark
+from .reading.roles import Reason, guess_target, reason_to_ignore
+from .reading.sheet import ColumnKind, Format, Options, Sheet
+from .reading.text import decode, read_text
+from .table import Column, Table, unique_names
+
+Source = str | os.PathLike[str] | bytes | IO[Any]
+OPTIONS = (
+    Param("format", "word", words=get_args(Format)),
+    Param("encoding", "text"),
+    Param("sheet", "text"),
+    Param("delimiter", "text"),
+    Param("decimal", "word", words=(".", ",")),
+    Param("skip", "int", low=0, high=10**6),
+    Param("header", "bool"),
+    Param("missing", "text", many=True),
+    Param("merge", "bool"),
+    Param("kinds", "json"),
+    Param("target", "text"),
+    Param("ignored", "text", many=True),
+)
+# Notes about cells that may have been misread or lost, as against notes on what was tidied.
+DOUBTS = {f"read.{key}" for key in ("stray", "strays", "long_rows", "short_rows", "ambiguous", "no_percent")}
+MOST_NOTES = 30
+WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+ARCHIVES = (b"\x1f\x8b", b"Rar!\x1a", b"7z\xbc\xaf", b"\xfd7zXZ", b"BZh91AY")
+ARFF = re.compile(r"(?:\s|%[^\n]*+)*+@relation\b", re.IGNORECASE)
+MARKUP = re.compile(r'\s*(?:\[\s*[\[{]|\{\s*"|\{\\rtf|<[!?]|<html|<table)', re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Reading:
+    table: Table
+    understood: Options  # the options that apply to this format, as given or as worked out
+    sheets: list[str]
+    reasons: dict[str, Reason]  # why columns are left out by default
+
+    @property
+    def doubts(self) -> list[Notice]:
+        return [note for note in self.table.notes if note["key"] in DOUBTS]
+
+
+def read_table(source: Source, **options: Unpack[Options]) -> Table:
+    """Read CSV, TSV, aligned text, a workbook, ARFF or LIBSVM's format from a path, bytes or an open file.
+
+    The table's ``notes`` say what was done to the file; those about doubtful cells are also warnings.
+    """
+    reading = read_file(source, **options)
+    for doubt in reading.doubts:
+        warnings.warn(MelonWarning("doubt", text=say("en", doubt["key"], **doubt["values"])), stacklevel=2)
+    return reading.table
+
+
+def read_file(source: Source, **options: Unpack[Options]) -> Reading:
+    """The table, with all that was understood about the file."""
+    options = _checked(options)
+    sheet = _sheet(_content(source, options), options)
+    options = _checked({"target": sheet.understood.get("target")} | options)
+    names = unique_names(name or f"x{place}" for place, name in enumerate(sheet.names, 1))
+    notes = sheet.notes + _notes_on_names(sheet, names)
+
+    texts = [cells for cells in sheet.cells if not isinstance(cells, Column) and cells.dtype == object]
+    proven = decimal_mark(cell.strip() for cells in texts[:100] for cell in cells[:100])
+    reader = ColumnReader(
+        options, sheet.lines, proven, "," if sheet.understood.get("delimiter") == ";" else "."
+    )
+    columns = list(map(reader.read, names, sheet.cells))
+    if sheet.understood["format"] in ("text", "workbook"):
+        sheet.understood["decimal"] = options.get("decimal") or proven or "."
+        sheet.understood["missing"] = options.get("missing", sorted(reader.gaps_seen - {""}))
+        sheet.understood["merge"] = options.get("merge", True)
+
+    target, reasons = _roles(columns, sheet, options)
+    ignored = tuple(name for name in options.get("ignored", reasons) if name != target)
+    notes += reader.notes + ([] if "ignored" in options else _notes_on_reasons(reasons))
+    notes.sort(key=lambda note: note["key"] not in DOUBTS)
+    table = Table(tuple(columns), target, ignored, tuple(notes[:MOST_NOTES]))
+    table.select([target, *ignored])  # raises for a name that is no column
+    return Reading(table, sheet.understood, sheet.sheets, reasons)
+
+
+def _checked(options: Any) -> Options:
+    params = {param.name: param for param in OPTIONS}
+    for name in options.keys() - params.keys():
+        raise MelonError("unknown_setting", setting=name, allowed=", ".join(params))
+    given: Any = {name: params[name].check(value) for name, value in options.items() if value is not None}
+    for kind in given.get("kinds", {}).values():
+        Param("kinds", "word", words=get_args(ColumnKind)).check(kind)
+    checked: Options = given
+    return checked
+
+
+def _content(source: Source, options: Options) -> bytes:
+    if isinstance(source, str | os.PathLike):
+        require_bytes(Path(source).stat().st_size)
+        with Path(source).open("rb") as file:
+            return _content(file, options)
+    content = source.read(MOST_BYTES + 1) if hasattr(source, "read") else bytes(source)
+    if isinstance(content, str):
+        content, options["encoding"] = content.encode(), "utf-8"
+    require_bytes(len(content))
+    return bytes(content)
+
+
+def _sheet(content: bytes, options: Options) -> Sheet:
+    """The format is told from the content, since files are often misnamed."""
+    if not content.removeprefix(b"\xef\xbb\xbf").strip():
+        raise MelonError("file_empty")
+    if content.startswith(ARCHIVES):
+        raise MelonError("file_archive")
+    if options.get("format", "workbook" if content.startswith(WORKBOOKS) else None) == "workbook":
+        from .reading.workbook import read_workbook
+
+        sheet = read_workbook(content, options)
+        sheet.understood["format"] = "workbook"
+        return sheet
+    text, encoding = decode(content, options.get("encoding"))
+    kind = options.get("format") or _text_format(text)
+    if kind == "arff":
+        from .reading.weka import read_arff
+
+        sheet = read_arff(text)
+    else:
+        sheet = read_libsvm(text, options) if kind == "libsvm" else read_text(text, options)
+    sheet.understood |= {"format": kind, "encoding": encoding}
+    return sheet
+
+
+def _text_format(text: str) -> Format:
+    if MARKUP.match(text):
+        raise MelonError("file_markup")
+    return "arff" if ARFF.match(text) else "libsvm" if looks_like_libsvm(text) else "text"
+
+
+def _roles(columns: list[Column], sheet: Sheet, options: Options) -> tuple[str, dict[str, Reason]]:
+    named = any(sheet.names)
+    found = (reason_to_ignore(column, not name) for column, name in zip(columns, sheet.names, strict=True))
+    reasons = {column.name: reason for column, reason in zip(columns, found, strict=True) if reason}
+    target = options.get("target") or guess_target(columns, set(reasons), named)
+    reasons.pop(target, None)
+    if len(reasons) == len(columns) - 1:  # nothing would be left to learn from
+        numbers = {
+            c.name for c in columns if c.categories is None and reasons.get(c.name, "empty") != "empty"
+        }
+        spared = numbers or {name for name, reason in reasons.items() if reason != "empty"}
+        reasons = {name: reason for name, reason in reasons.items() if name not in spared}
+    return target, reasons
+
+
+def _notes_on_names(sheet: Sheet, names: list[str]) -> list[Notice]:
+    if not any(sheet.names):
+        return [notice("read.no_header")]
+    renamed = [new for old, new in zip(sheet.names, names, strict=True) if old and old != new]
+    return [notice("read.renamed", columns=_listed(renamed))] if renamed else []
+
+
+def _notes_on_reasons(reasons: dict[str, Reason]) -> list[Notice]:
+    names = defaultdict(list)
+    for name, reason in reasons.items():
+        names[reason].append(name)
+    return [notice(f"read.ignored.{reason}", columns=_listed(names[reason])) for reason in names]
+
+
+def _listed(names: list[str]) -> str:
+    return ", ".join(names[:8]) + (", …" if len(names) > 8 else "")

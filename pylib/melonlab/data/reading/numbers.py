@@ -1,0 +1,62 @@
+"""Numbers as people write them: 1,234.5 and 1.234,5 and 12% and ($5) and −3."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from itertools import compress
+from typing import Literal
+
+import numpy as np
+
+from ...arrays import Floats
+
+Decimal = Literal[".", ","]
+CURRENCY = re.compile(r"(?:US|HK|NT|[ACR])?\$|[€£¥₹₩₽元]|USD|EUR|GBP|CNY|RMB|JPY|CHF")
+
+
+def _form(point: str, thousands: str) -> re.Pattern[str]:
+    whole = rf"(?:[0-9]+|[1-9][0-9]{{0,2}}(?:(?:[{thousands}][0-9]{{2,3}})*[{thousands}][0-9]{{3}}))"
+    digits = rf"(?:{whole}(?:[{point}][0-9]*)?|[{point}][0-9]+)"
+    money = f"(?:{CURRENCY.pattern})"
+    amount = rf"(?:{money} ?)?{digits}(?: ?{money})?"
+    signed = rf"[-+−–]?(?:{digits}(?:[eE][-+]?[0-9]+| ?%)|{amount})|{money} ?[-−–]{digits}"
+    return re.compile(rf"'?(?:{signed}|(?:{money} ?)?\({amount}\))")  # accountants bracket a loss
+
+
+FORMS: dict[Decimal, re.Pattern[str]] = {".": _form(".", ", '’"), ",": _form(",", ". '’")}
+_SIGNS = dict.fromkeys(" '’)", "") | dict.fromkeys("−–(", "-") | {"%": "e-2"}
+_TO_PLAIN = {".": str.maketrans(_SIGNS | {",": ""}), ",": str.maketrans(_SIGNS | {".": "", ",": "."})}
+_TO_SHAPE = str.maketrans("012345678", "9" * 9)
+
+
+def is_number(text: str) -> bool:
+    return any(form.fullmatch(text) for form in FORMS.values())
+
+
+def decimal_mark(texts: Iterable[str]) -> Decimal | None:
+    """The mark that these texts prove, if any: 1,5 proves a comma, but 1,500 proves nothing."""
+    lead = sum(bool(FORMS[","].fullmatch(text)) - bool(FORMS["."].fullmatch(text)) for text in texts)
+    return None if lead == 0 else "," if lead > 0 else "."
+
+
+def parse_numbers(texts: list[str], decimal: Decimal) -> Floats:
+    """Each text's number, or NaN. A text that is a number only with the other decimal mark counts too."""
+    values = _parse(texts, decimal)
+    failed = np.isnan(values)
+    values[failed] = _parse(list(compress(texts, failed)), "," if decimal == "." else ".")
+    return np.where(np.isfinite(values), values, np.nan)
+
+
+def _parse(texts: list[str], decimal: Decimal) -> Floats:
+    """With every digit turned into 9, a million numbers have a few shapes, and only those need matching."""
+    values = np.full(len(texts), np.nan)
+    joined = unicodedata.normalize("NFKC", "\0".join(texts))  # full-width digits, no-break spaces
+    shapes = joined.translate(_TO_SHAPE).split("\0")
+    good = set(filter(FORMS[decimal].fullmatch, set(shapes)))
+    if not good:
+        return values
+    if any(map(CURRENCY.search, good)):
+        joined = CURRENCY.sub("", joined)
+    valid = list(map(good.__contains__, shapes))
+    values[valid] = list(map(float, compress(joined.translate(_TO_PLAIN[decimal]).split("\0"), valid)))
+    return values

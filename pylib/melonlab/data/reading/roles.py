@@ -1,0 +1,88 @@
+"""What each column is for: the target, a feature, or neither. These are defaults, and the user sees them."""
+
+import re
+from typing import Literal
+
+import numpy as np
+
+from ..table import Column
+from ..targets import guess_task
+
+Reason = Literal["identifier", "date", "text", "empty"]
+
+IDENTIFIER = re.compile(
+    r"(?i:(.*[ _.-])?(id|uuid)|no\.?|nr\.?|#|index|idx|row( ?(number|names?))?|unnamed: 0|s/?n|.*code number)"
+    r"|.*[a-z](Id|ID)|.*(编号|序号|学号|工号|单号|证号|手机号|[^\x00-\x7f]ID)"
+)
+MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+DATE = re.compile(
+    r"(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](\d\d){1,2}|(\d{4}年)?\d\d?月\d\d?日|\d{4}年\d\d?月"
+    rf"|\d\d?[- ]{MONTH}[- ,]+\d{{2,4}}|{MONTH} \d\d?,? \d{{4}}|(19|20)\d\d-[01]\d)([ T,]+\d\d?:\d\d.*)?"
+    r"|\d\d?:\d\d:\d\d",
+    re.IGNORECASE,
+)
+DATE_NAME = re.compile(r"(.*[ _])?(date|timestamp)|.*日期", re.IGNORECASE)
+# A name that says "predict me", and the weaker hint of a name that is usually the question.
+TARGET = re.compile(r"target|labels?|class|outcome|类别|标签|分类|目标|好瓜", re.IGNORECASE)
+TOPIC = re.compile(
+    r"survived|species|diagnosis|edib\w+|poisonous|churn|attrition|result|(sale ?)?price"
+    r"|是否.+|结果|品种|房价",
+    re.IGNORECASE,
+)
+
+
+def reason_to_ignore(column: Column, unnamed: bool) -> Reason | None:
+    known = column.values[~np.isnan(column.values)]
+    if len(known) == 0:
+        return "empty"
+    if column.declared:
+        return None
+    if IDENTIFIER.fullmatch(column.name) and 2 * _distinct(column) > len(known):
+        return "identifier"
+    if column.categories is None:
+        if DATE_NAME.fullmatch(column.name) and known.min() > 10_000:
+            return "date"
+        # In a homework table, 1, 2, 3, … under a name of its own may well be a measurement.
+        long_enough = len(known) > (3 if unnamed else 30)
+        return "identifier" if long_enough and (np.diff(known) == 1).all() else None
+    sample = column.categories[:200]
+    if sum(bool(DATE.fullmatch(text)) for text in sample) >= 0.8 * len(sample):
+        return "date"
+    share = len(column.categories) / len(known)
+    if (len(known) > 5 and share > 0.9) or (len(column.categories) > 30 and share > 0.5):
+        return (
+            "text"
+            if 2 * sum(" " in text or len(text) > 40 for text in sample) > len(sample)
+            else "identifier"
+        )
+    return None
+
+
+def guess_target(columns: list[Column], ignored: set[str], named: bool) -> str:
+    """A column whose name says so, and otherwise the last one that could be a target."""
+    usable = [c for c in columns if c.name not in ignored and 2 * np.isnan(c.values).sum() <= len(c.values)]
+    varied = [column for column in usable if _distinct(column) > 1] or usable or columns
+    if len(varied) == 1 and not np.isnan(columns[-1].values).all():
+        return columns[-1].name if columns[-1].categories is None else varied[0].name
+    first, last = varied[0], varied[-1]
+    by_name = [column for column in reversed(varied) if TARGET.fullmatch(column.name)]
+    by_topic = [column for column in reversed(varied) if TOPIC.fullmatch(column.name)]
+    if last in by_name + by_topic or last.name.lower() == "y":
+        return last.name
+    by_name.sort(key=lambda column: column.name.lower() == "class")  # which may be a school's, or a ship's
+    if by_name and not (by_name[0].name.lower() == "class" and first in by_topic):
+        return by_name[0].name
+    if first.name.lower() == "y" or (first in by_topic[:1] and _is_classes(first)):
+        return first.name
+    if by_topic and _distinct(last) > 2 and (_is_classes(by_topic[0]) or last.categories is None):
+        return by_topic[0].name
+    sorted_by_first = np.count_nonzero(np.diff(first.values)) < _distinct(first) < len(first.values) / 10
+    return first.name if not named and sorted_by_first and not _is_classes(last) else last.name
+
+
+def _distinct(column: Column) -> int:
+    return len(np.unique(column.values[~np.isnan(column.values)]))
+
+
+def _is_classes(column: Column) -> bool:
+    return guess_task(column) == "classification"

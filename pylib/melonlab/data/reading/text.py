@@ -1,0 +1,145 @@
+"""Delimited and space-aligned text."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import chain, islice
+
+import numpy as np
+
+from ...arrays import Array
+from ...errors import MelonError
+from ..limits import MOST_BYTES, MOST_COLUMNS, require_shape
+from .layout import HEAD_ROWS, Layout, Row, find_layout, square_up, to_sheet
+from .numbers import is_number
+from .sheet import Options, Sheet
+
+# On a tie the earlier wins: a comma or a space inside a cell is common, and a tab is not.
+DELIMITERS = ("\t", ";", "|", "，", "；", ",", ",，", "  ", " ")
+ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "gb18030", "cp1252"]
+CONTROLS = re.compile(r"[\x00-\x08\x0e-\x19\x7f\ue000-\uf8ff]")
+DECORATION = re.compile(r"^(?:```.*|[ |:+]*[-=]{3}[-= |:+]*)$", re.MULTILINE)  # of a table in Markdown
+LEFT_WHOLE = re.compile(r"[\t;|,，；]|\S {2,}\S")
+PLAIN_NUMBER = re.compile(r" *-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)? *")
+
+
+def decode(content: bytes, encoding: str | None) -> tuple[str, str]:
+    """The text, with plain line ends, and the name of its encoding."""
+    if encoding is None:
+        from charset_normalizer import from_bytes
+
+        match = from_bytes(content, cp_isolation=ENCODINGS, threshold=1.0).best()
+        if match is None:
+            raise MelonError("file_binary", setting="encoding")
+        encoding = match.encoding
+    try:
+        text = io.TextIOWrapper(io.BytesIO(content), encoding).read().removeprefix("\ufeff")
+    except (LookupError, UnicodeError):
+        raise MelonError("file_encoding", setting="encoding", encoding=encoding) from None
+    if len(CONTROLS.findall(text[:4000])) > max(2, len(text[:4000]) / 50) or text.startswith("%PDF"):
+        raise MelonError("file_binary", setting="encoding")
+    return text, encoding.replace("_", "-")
+
+
+def read_text(text: str, options: Options) -> Sheet:
+    if "```" in text or "---" in text or "===" in text:
+        text = DECORATION.sub("", text)
+    delimiter = options.get("delimiter") or _guess_delimiter(text)
+    rows = _rows(text, delimiter)
+    head = list(islice(rows, HEAD_ROWS + options.get("skip", 0)))
+    layout = find_layout(head, options)
+    require_shape(_count_rows(text, len(head)) - layout.first_row, layout.width)
+    if cells := _read_regular(text, delimiter, head, layout, options):
+        sheet = to_sheet(layout, cells, np.arange(len(cells[0])) + layout.first_row + 1, [])
+    else:
+        body = [*head[layout.first_row :], *rows]
+        _require_whole(text, body, layout)
+        sheet = square_up(layout, body)
+    sheet.understood["delimiter"] = delimiter
+    return sheet
+
+
+def _rows(text: str, delimiter: str) -> Iterator[Row]:
+    if delimiter not in DELIMITERS and (len(delimiter) != 1 or delimiter in '"\r\n'):
+        raise MelonError("file_delimiter", setting="delimiter", delimiter=repr(delimiter))
+    if delimiter == ",，":
+        text = text.replace("，", ",")
+    lines: Iterator[str] = (match[0] for match in re.finditer(r".*\n|.+", text))
+    if delimiter == "  ":
+        lines, delimiter = (re.sub(r"\s{2,}|[\t\u3000]", "\t", line.strip()) for line in lines), "\t"
+    elif delimiter == " ":
+        lines = (" ".join(line.split()) for line in lines)
+    csv.field_size_limit(max(csv.field_size_limit(), MOST_BYTES))
+    # One more line is fed in. If it does not come out as a row, an open quote has swallowed it.
+    reader = csv.reader(chain(lines, ["\n"]), delimiter=delimiter[0], skipinitialspace=True)
+    row, start, end = next(reader), 1, reader.line_num
+    for following in reader:
+        yield row
+        row, start, end = following, end + 1, reader.line_num
+    if row:
+        raise MelonError("file_open_quote", line=start)
+
+
+def _guess_delimiter(text: str) -> str:
+    sample = text[: text.find("\n", 30_000) + 1 or None][: 30 * MOST_COLUMNS]
+    present = [d for d in DELIMITERS if all(mark in sample for mark in d) or d.isspace()]
+    scores = {delimiter: _regularity(sample, delimiter) for delimiter in present}
+    best = max(scores, key=scores.__getitem__)
+    return best if scores[best] > 0.3 else ","
+
+
+def _regularity(sample: str, delimiter: str) -> float:
+    """High if rows have the same width, and cells are numbers rather than several values left whole."""
+    rows: list[Row] = []
+    with suppress(MelonError):  # the sample may end inside a quoted cell
+        rows.extend(islice(filter(any, _rows(sample, delimiter)), 100))
+    widths = Counter(len(row) for row in rows if len(row) > 1)
+    if not widths:
+        return 0.0
+    cells = [cell.strip() for row in rows[-20:] for cell in row[:40]]
+    quality = sum(1 if is_number(cell) else -bool(LEFT_WHOLE.search(cell)) for cell in cells) / len(cells)
+    # Hand-typed rows vary in width, so a row that splits at all counts for half.
+    regular = (max(widths.values()) + widths.total()) / 2 / len(rows)
+    return regular + 0.4 * quality - (0.1 if delimiter in (" ", "  ") else 0)
+
+
+def _count_rows(text: str, in_head: int) -> int:
+    """Lines with something on them, so that a file past the limit is refused before it is split."""
+    return in_head if in_head < HEAD_ROWS else text.rstrip("\n,;\t ").count("\n") - text.count("\n\n") + 1
+
+
+def _read_regular(
+    text: str, delimiter: str, head: list[Row], layout: Layout, options: Options
+) -> list[Array] | None:
+    """The columns by numpy's parser, which makes no string for a number. None if the file is irregular."""
+    sample = head[layout.first_row :]
+    if len(head) < HEAD_ROWS or len(delimiter) > 1 or any(len(row) != layout.width for row in sample):
+        return None
+    if ' "' in text or text.count('"') % 2 or options.keys() & {"missing", "decimal"}:
+        return None
+    kinds = options.get("kinds", {})
+    as_text = any(kind == "nominal" for kind in kinds.values())
+    plain = [not as_text and all(map(PLAIN_NUMBER.fullmatch, cells)) for cells in zip(*sample, strict=True)]
+    if delimiter != "," and any("," in cell for row in sample for cell in row):
+        return None  # with decimal commas, 1.234 is no plain number
+    lines = text.rstrip().split("\n")[layout.first_row :]
+    dtype = np.dtype([("", float if is_plain else object) for is_plain in plain])
+    try:
+        records = np.loadtxt(lines, dtype, comments=None, delimiter=delimiter, quotechar='"', ndmin=1)
+    except ValueError:
+        return None
+    cells = [records[name].copy() for name in dtype.names or ()]
+    finite = all(np.isfinite(column).all() for column in cells if column.dtype == float)
+    return cells if finite and len(records) == len(lines) else None
+
+
+def _require_whole(text: str, body: list[Row], layout: Layout) -> None:
+    """A download that broke off ends in a short row with no line end, after rows that were all whole."""
+    if len(body) < 2 or text.endswith("\n") or not any(body[-1]) or not any(body[-2]):
+        return
+    if len(body[-1]) < layout.width and all(len(row) >= layout.width for row in body[:-1] if row):
+        line = layout.first_row + len(body)
+        raise MelonError("file_truncated", line=line, found=len(body[-1]), expected=layout.width)
