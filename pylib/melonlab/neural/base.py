@@ -1,6 +1,7 @@
 """What the two networks share: setting up training, running it, and keeping the result."""
 
 from collections.abc import Iterator
+from copy import copy
 from typing import Any, Self
 
 import numpy as np
@@ -50,8 +51,13 @@ class MLP(Estimator):
     def fit_steps(self, X: Any, y: Any, X_val: Any = None, y_val: Any = None) -> Iterator[float]:
         trainer = self.start(X, y, X_val, y_val)
         yield from self._train(trainer, trainer.settings["max_iter"])
-        if self.state_.best_theta is not None:
-            self.state_.theta[...] = self.state_.best_theta
+        self.state_.theta[...] = self.state_.final_theta
+
+    def with_state(self, state: State) -> Self:
+        """A copy of this model, as it stood at some moment of its training."""
+        model = copy(self)
+        model._adopt(state)
+        return model
 
     def _one_more_epoch(self, X: Any, y: Any) -> Self:
         settings: Settings = self.checked_params() | {"seed": self.seed_, "early_stopping": False}
@@ -72,7 +78,7 @@ class MLP(Estimator):
             elif state.batch == 0:
                 self.loss_curve_.append(trainer.epoch_loss())
                 if trainer.validation:
-                    self.validation_loss_curve_.append(trainer.loss(trainer.validation))
+                    self.validation_loss_curve_.append(trainer.loss(state.theta, trainer.validation))
             yield (state.epoch + state.batch / trainer.batches) / epochs
 
     def start(self, X: Any, y: Any, X_val: Any = None, y_val: Any = None, **changes: Any) -> Trainer:
@@ -125,7 +131,7 @@ class MLP(Estimator):
             )
             if not len(held) or not len(kept):
                 raise MelonError("neural_no_validation", setting="early_stopping")
-            train, validation = (Rows(train.inputs[part], train.targets[part]) for part in (kept, held))
+            train, validation = train.take(kept), train.take(held)
         if 5 * batch_rows(settings["batch_size"], len(features)) * sum(self.network_.sizes[1:]) > MOST_CELLS:
             raise MelonError("neural_batch", setting="batch_size")
         return Trainer(self.network_, state, settings, train, validation)
@@ -136,7 +142,7 @@ class MLP(Estimator):
             raise MelonError(
                 "neural_cells", rows=len(features), inputs=sizes[0], outputs=sizes[-1], most=MOST_CELLS
             )
-        return Rows(self.inputs(features), self.target_matrix(y, len(features)))
+        return Rows(self.inputs(features), self.target_matrix(y, len(features)), np.arange(len(features)))
 
     def inputs(self, features: Floats) -> Floats:
         with np.errstate(over="ignore"):

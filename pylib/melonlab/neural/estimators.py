@@ -110,7 +110,7 @@ class MLPRegressor(MLP, Regressor):
 
     def __init__(
         self,
-        hidden_layer_sizes: Sequence[int] = (32, 32),
+        hidden_layer_sizes: Sequence[int] = (32,),
         activation: str | Sequence[str] = "relu",
         *,
         output_activation: str = "linear",
@@ -119,7 +119,7 @@ class MLPRegressor(MLP, Regressor):
         learning_rate_init: float = 0.003,
         batch_size: int | str = "auto",
         max_iter: int = 200,
-        alpha: float = 0.1,
+        alpha: float = 0.01,
         l1: float = 0.0,
         derived_inputs: Sequence[str] = (),
         init: str = "auto",

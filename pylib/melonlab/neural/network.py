@@ -11,6 +11,7 @@ to end in one vector θ, which lets an optimiser update the whole network at onc
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,6 +19,14 @@ from ..arrays import Floats
 from .activations import ACTIVATIONS, FUNCTIONS
 
 CELLS_AT_ONCE = 250_000  # of a layer's activations, when many rows are put through
+
+
+class Weight(NamedTuple):
+    """One entry of θ. Layers count from 1 and units from 0; the source after the last one is the bias."""
+
+    layer: int
+    unit: int
+    source: int
 
 
 @dataclass(frozen=True)
@@ -40,6 +49,36 @@ class Network:
             blocks.append(theta[start:stop].reshape(inputs + 1, units))
             start = stop
         return blocks
+
+    def has(self, weight: Weight) -> bool:
+        layer, unit, source = weight
+        return (
+            0 < layer < len(self.sizes)
+            and 0 <= unit < self.sizes[layer]
+            and 0 <= source <= self.sizes[layer - 1]
+        )
+
+    def is_bias(self, weight: Weight) -> bool:
+        return weight.source == self.sizes[weight.layer - 1]
+
+    def index(self, weight: Weight) -> int:
+        """Where a weight lies in θ."""
+        earlier = sum((inputs + 1) * units for inputs, units in pairwise(self.sizes[: weight.layer]))
+        return earlier + weight.source * self.sizes[weight.layer] + weight.unit
+
+    def weight(self, index: int) -> Weight:
+        """The weight that lies at this place in θ."""
+        for layer, (inputs, units) in enumerate(pairwise(self.sizes), 1):
+            if index < (inputs + 1) * units:
+                return Weight(layer, index % units, index // units)
+            index -= (inputs + 1) * units
+        raise IndexError(index)
+
+    def weights(self) -> Iterator[Weight]:
+        """Every weight and bias, unit by unit."""
+        for layer, (inputs, units) in enumerate(pairwise(self.sizes), 1):
+            for unit in range(units):
+                yield from (Weight(layer, unit, source) for source in range(inputs + 1))
 
     def weight_mask(self) -> Floats:
         """1 for each weight in θ and 0 for each bias."""
@@ -81,6 +120,7 @@ class Pass:
         self.error = [np.empty((count, rows)) for count in units]  # ∂ℓ/∂a
         self.delta = [np.empty((count, rows)) for count in units]  # ∂ℓ/∂z
         self.gradient = np.empty(len(theta))  # of Σ ℓ, laid out like θ
+        self.one_over_rows = np.array(1 / rows)
 
         # Each loop below gets its arrays ready-made: on a small network, looking them up would take
         # as long as the arithmetic.

@@ -27,8 +27,8 @@ class SGD:
         g *= rate
         theta -= g
 
-    def moments(self, memory: list[Floats]) -> dict[str, Floats]:
-        """The memory as the formulas name it."""
+    def moments(self, memory: list[Floats], t: int) -> dict[str, Floats]:
+        """The memory after update t, as the formulas name it."""
         return dict(zip(self.REMEMBERS, memory, strict=True))
 
 
@@ -88,8 +88,10 @@ class Adam(SGD):
         g *= rate * to_m_hat / to_root_v_hat
         theta -= g
 
-    def moments(self, memory: list[Floats]) -> dict[str, Floats]:
-        return {"m": (1 - self.beta_1) * memory[0], "v": (1 - self.beta_2) * memory[1]}
+    def moments(self, memory: list[Floats], t: int) -> dict[str, Floats]:
+        m, v = (1 - self.beta_1) * memory[0], (1 - self.beta_2) * memory[1]
+        corrected = {"m_hat": m / (1 - self.beta_1**t), "v_hat": v / (1 - self.beta_2**t)} if t else {}
+        return {"m": m, "v": v, **corrected}
 
 
 OPTIMISERS: dict[str, type[SGD]] = {"sgd": SGD, "momentum": Momentum, "rmsprop": RMSProp, "adam": Adam}

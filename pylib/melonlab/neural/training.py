@@ -24,6 +24,16 @@ WORK_PER_CALL = 30_000  # what a batch costs in numpy's overhead, in the same un
 class Rows(NamedTuple):
     inputs: Floats  # (rows, inputs + 1)
     targets: Floats  # (rows, outputs)
+    numbers: Ints  # where each row stands in the X that was given
+
+    def take(self, rows: Ints) -> "Rows":
+        return Rows(self.inputs[rows], self.targets[rows], self.numbers[rows])
+
+    def sample(self, most: int) -> "Rows":
+        """These rows, or always the same ``most`` of them."""
+        if len(self.inputs) <= most:
+            return self
+        return self.take(np.sort(np.random.default_rng(0).permutation(len(self.inputs))[:most]))
 
 
 @dataclass
@@ -39,6 +49,11 @@ class State:
     best_theta: Floats | None = None
     stale_epochs: int = 0
     stopped: str = ""  # or "early", or "diverged"
+
+    @property
+    def final_theta(self) -> Floats:
+        """What a fit that ended now would keep."""
+        return self.theta if self.best_theta is None else self.best_theta
 
     def copy(self) -> "State":
         return replace(self, theta=self.theta.copy(), memory=[array.copy() for array in self.memory])
@@ -62,8 +77,8 @@ class Trainer:
         self._l2 = settings["alpha"] * mask if settings["alpha"] else None
         self._l1 = settings["l1"] * mask if settings["l1"] else None
         self._mask = mask
-        sizes = {self.batch_size, rows % self.batch_size} - {0}
-        self._passes = {size: (Pass(network, state.theta, size), np.array(1 / size)) for size in sizes}
+        self._full_pass = Pass(network, state.theta, self.batch_size)
+        self._last_pass = Pass(network, state.theta, rows - (self.batches - 1) * self.batch_size)
         self._shuffled_for = -1
         self._x, self._y = train.inputs.T, train.targets.T  # in the epoch's order
         self._sums_seen = np.zeros(self._y.shape)  # the last layer's z for each row, when its turn came
@@ -79,9 +94,9 @@ class Trainer:
             return np.arange(rows)
         return np.random.default_rng([self.settings["seed"], epoch + 1]).permutation(rows)
 
-    def next_batch(self) -> Ints:
-        start = self.state.batch * self.batch_size
-        return self.order(self.state.epoch)[start : start + self.batch_size]
+    def next_batch(self, state: State) -> Rows:
+        start = state.batch * self.batch_size
+        return self.train.take(self.order(state.epoch)[start : start + self.batch_size])
 
     def advance(self, most: float = math.inf) -> None:
         """Make up to ``most`` updates, but no more than a slice, and none past the end of the epoch."""
@@ -95,31 +110,40 @@ class Trainer:
             elif state.batch == self.batches:
                 state.epoch, state.batch = state.epoch + 1, 0
                 if self.settings["early_stopping"] and self.validation:
-                    self._watch(self.loss(self.validation))
+                    self._watch(self.loss(state.theta, self.validation))
 
-    def gradient(self, x: Floats, y: Floats) -> Pass:
+    def examine(self, theta: Floats, rows: Rows) -> Pass:
+        """What training would work out for these rows, in arrays of its own."""
+        work = Pass(self.network, theta, len(rows.inputs))
+        with np.errstate(all="ignore"):
+            self._find_gradient(work, theta, rows.inputs.T, rows.targets.T)
+        return work
+
+    def _find_gradient(self, work: Pass, theta: Floats, x: Floats, y: Floats) -> None:
         """Pass a batch forward and back, and leave ∇L in the pass's ``gradient``."""
-        work, one_over_rows = self._passes[x.shape[1]]
         work.forward(x)
         work.backward(x, y)
         g = work.gradient
         if self._l2 is not None:
-            g += self._l2 * self.state.theta
+            g += self._l2 * theta
         if self._l1 is not None:
-            g += self._l1 * np.sign(self.state.theta)
-        g *= one_over_rows
-        return work
+            g += self._l1 * np.sign(theta)
+        g *= work.one_over_rows
 
     def _update(self, count: int) -> None:
         state, size = self.state, self.batch_size
         if self._shuffled_for != state.epoch and self.batches > 1:
             order = self.order(state.epoch)
-            self._x, self._y = (matrix.take(order, axis=0).T for matrix in self.train)
+            self._x, self._y = (
+                matrix.take(order, axis=0).T for matrix in (self.train.inputs, self.train.targets)
+            )
             self._shuffled_for = state.epoch
         x, y, seen, update = self._x, self._y, self._sums_seen, self.optimiser.update
+        last = (self.batches - 1) * size
         for start in range(state.batch * size, (state.batch + count) * size, size):
             rows = ..., slice(start, start + size)
-            work = self.gradient(x[rows], y[rows])
+            work = self._full_pass if start < last else self._last_pass
+            self._find_gradient(work, state.theta, x[rows], y[rows])
             seen[rows] = work.z[-1]
             state.updates += 1
             update(state.theta, work.gradient, state.memory, state.rate, state.updates)
@@ -152,9 +176,13 @@ class Trainer:
         with np.errstate(all="ignore"):
             return float(loss_terms(self.network.loss, self.network.activations[-1], z, y).sum() / z.shape[1])
 
-    def loss(self, rows: Rows) -> float:
-        """The mean ℓ of these rows under the present weights, without penalties."""
-        return self.mean_loss(self.network.output_sums(self.state.theta, rows.inputs), rows.targets.T)
+    def loss(self, theta: Floats, rows: Rows) -> float:
+        """The mean ℓ of these rows, without penalties."""
+        return self.mean_loss(self.network.output_sums(theta, rows.inputs), rows.targets.T)
+
+    def objective(self, theta: Floats, batch: Rows) -> float:
+        """L, for these rows as one batch."""
+        return self.loss(theta, batch) + self.penalty(theta) / len(batch.inputs)
 
     def penalty(self, theta: Floats) -> float:
         return penalty(theta * self._mask, self.settings["alpha"], self.settings["l1"])
