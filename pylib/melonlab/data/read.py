@@ -76,7 +76,8 @@ def read_file(source: Source, **options: Unpack[Options]) -> Reading:
     notes = sheet.notes + _notes_on_names(sheet, names)
 
     texts = [cells for cells in sheet.cells if not isinstance(cells, Column) and cells.dtype == object]
-    proven = decimal_mark(cell.strip() for cells in texts[:100] for cell in cells[:100])
+    sample = (cell.strip() for cells in texts[:100] for cell in cells[:100])
+    proven = decimal_mark(sample) if sheet.understood["format"] == "text" else None
     reader = ColumnReader(
         options, sheet.lines, proven, "," if sheet.understood.get("delimiter") == ";" else "."
     )

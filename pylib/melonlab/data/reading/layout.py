@@ -26,10 +26,11 @@ class Layout:
     header: Row | None
     width: int
     titled: bool  # the rows skipped were not all empty
+    units: bool  # a second row of words, such as units, stands below the header
 
     @property
     def first_row(self) -> int:
-        return self.skip + (self.header is not None)
+        return self.skip + (self.header is not None) + self.units
 
 
 def find_layout(head: list[Row], options: Options) -> Layout:
@@ -44,7 +45,15 @@ def find_layout(head: list[Row], options: Options) -> Layout:
     width = max(widths, key=lambda n: (widths[n], n), default=0)
     if header and len(header) == width - 1 and all(row[-1] for row in head[skip + 1 :] if len(row) == width):
         header = ["", *header]  # R and pandas print no name above the row names
-    return Layout(skip, header, max(width, len(header or ())), any(map(any, rows[:skip])))
+    units = has_header and _is_units([row for row in rows[skip + 1 :] if any(row)]) and any(rows[skip + 1])
+    return Layout(skip, header, max(width, len(header or ())), any(map(any, rows[:skip])), units)
+
+
+def _is_units(rows: list[Row]) -> bool:
+    """The first row has no number, a word above a column of numbers, and nothing that recurs below."""
+    return len(rows) > 3 and not any(map(is_number, rows[0])) and _header_scores(rows)[0] >= 3 and (
+        any(map(is_number, rows[1])) and not set(rows[0]) & {cell for row in rows[1:] for cell in row} - NUMBER_GAPS
+    )
 
 
 def _find_start(rows: list[Row], fixed: bool) -> tuple[int, bool]:
@@ -146,6 +155,8 @@ def to_sheet(layout: Layout, cells: list[Array], lines: Ints, notes: list[Notice
     names = [" ".join(clean(name).split()) for name in layout.header or ()]
     names += [""] * (len(cells) - len(names))
     kept = [j for j, column in enumerate(cells) if names[j] or any(str(cell).strip() for cell in column)]
+    if layout.units:
+        notes = [notice("read.units_row", line=layout.first_row), *notes]
     if layout.titled:
         notes = [notice("read.title", count=layout.skip), *notes]
     understood: Options = {"skip": layout.skip, "header": layout.header is not None}

@@ -15,11 +15,12 @@ CURRENCY = re.compile(r"(?:US|HK|NT|[ACR])?\$|[€£¥₹₩₽元]|USD|EUR|GBP|
 
 
 def _form(point: str, thousands: str) -> re.Pattern[str]:
-    whole = rf"(?:[0-9]+|[1-9][0-9]{{0,2}}(?:(?:[{thousands}][0-9]{{2,3}})*[{thousands}][0-9]{{3}}))"
+    whole = rf"(?:[0-9]+|[1-9][0-9]{{0,2}}(?:[{thousands}][0-9]{{2,3}})*[{thousands}][0-9]{{3}})"
     digits = rf"(?:{whole}(?:[{point}][0-9]*)?|[{point}][0-9]+)"
     money = f"(?:{CURRENCY.pattern})"
     amount = rf"(?:{money} ?)?{digits}(?: ?{money})?"
     signed = rf"[-+−–]?(?:{digits}(?:[eE][-+]?[0-9]+| ?%)|{amount})|{money} ?[-−–]{digits}"
+    signed += rf"|{whole}(?:[{point}][0-9]+)?-"  # as ledgers print it
     return re.compile(rf"'?(?:{signed}|(?:{money} ?)?\({amount}\))")  # accountants bracket a loss
 
 
@@ -57,6 +58,8 @@ def _parse(texts: list[str], decimal: Decimal) -> Floats:
         return values
     if any(map(CURRENCY.search, good)):
         joined = CURRENCY.sub("", joined)
+    if any(shape.endswith("-") for shape in good):
+        joined = re.sub(r"(?<![^\0])([^\0]+)-(?![^\0])", r"-\1", joined)
     valid = list(map(good.__contains__, shapes))
     values[valid] = list(map(float, compress(joined.translate(_TO_PLAIN[decimal]).split("\0"), valid)))
     return values

@@ -22,6 +22,7 @@ DATE = re.compile(
     re.IGNORECASE,
 )
 DATE_NAME = re.compile(r"(.*[ _])?(date|timestamp)|.*日期", re.IGNORECASE)
+REMARKS = re.compile(r"remarks?|comments?|notes|备注|说明", re.IGNORECASE)
 # A name that says "predict me", and the weaker hint of a name that is usually the question.
 TARGET = re.compile(r"target|labels?|class|outcome|类别|标签|分类|目标|好瓜", re.IGNORECASE)
 TOPIC = re.compile(
@@ -48,6 +49,8 @@ def reason_to_ignore(column: Column, unnamed: bool) -> Reason | None:
     sample = column.categories[:200]
     if sum(bool(DATE.fullmatch(text)) for text in sample) >= 0.8 * len(sample):
         return "date"
+    if REMARKS.fullmatch(column.name):
+        return "text"
     share = len(column.categories) / len(known)
     if (len(known) > 5 and share > 0.9) or (len(column.categories) > 30 and share > 0.5):
         return (

@@ -31,7 +31,8 @@ def decode(content: bytes, encoding: str | None) -> tuple[str, str]:
     if encoding is None:
         from charset_normalizer import from_bytes
 
-        match = from_bytes(content, cp_isolation=ENCODINGS, threshold=1.0).best()
+        matches = from_bytes(content, cp_isolation=ENCODINGS, threshold=1.0)
+        match = min(matches, key=lambda m: m.encoding != "utf_8", default=None)  # nothing is UTF-8 by chance
         if match is None:
             raise MelonError("file_binary", setting="encoding")
         encoding = match.encoding
