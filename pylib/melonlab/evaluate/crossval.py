@@ -1,0 +1,89 @@
+"""k-fold cross-validation: deal the rows into k folds, and let each be predicted by a fit to the others.
+
+The rows dealt are the training and validation rows. The test rows take no part. Each fold is an experiment
+of its own, so its preparation is learnt afresh and any validation rows come from its own training part.
+"""
+
+from dataclasses import dataclass, field, fields
+from functools import cached_property
+
+import numpy as np
+
+from ..arrays import Array, Floats, Ints
+from ..data.split import folds
+from ..errors import Notice
+from ..estimator import Estimator
+from .experiment import Experiment
+from .pausing import Work, as_part, in_slices, reporting, watched
+from .scores import score
+
+
+@dataclass(frozen=True)
+class Fold(Experiment):
+    """An experiment with its rows given, not drawn. Its ``test`` rows are the fold being predicted."""
+
+    given: tuple[Ints, Ints, Ints] = field(kw_only=True)
+
+    @cached_property
+    def _parts(self) -> tuple[Ints, Ints, Ints]:
+        return self.given
+
+
+@dataclass(frozen=True)
+class CrossValidation:
+    scores: Floats  # accuracy or R² of each fold
+    training_scores: Floats  # of each fit on its own rows; empty unless asked for
+    doubts: list[Notice]  # such as an iteration limit, once each
+
+    @property
+    def mean(self) -> float:
+        return float(self.scores.mean())
+
+    @property
+    def spread(self) -> float:
+        """The sample standard deviation of the folds' scores."""
+        with np.errstate(over="ignore", invalid="ignore"):
+            return float(self.scores.std(ddof=1))
+
+
+def dealt(experiment: Experiment, k: int) -> list[tuple[Ints, Ints]]:
+    """Each fold's (other rows, own rows). They do not depend on the model, so comparisons are paired."""
+    rows = np.sort(np.concatenate([experiment.train, experiment.validation]))
+    if experiment.task == "regression":
+        k = min(k, len(rows) // 2)  # R² of a single row means nothing
+    pairs = folds(experiment.strata(rows), len(rows), k, experiment.settings["seed"])
+    return [(rows[kept], rows[held]) for kept, held in pairs]
+
+
+def fold_of(experiment: Experiment, others: Ints, own: Ints) -> Fold:
+    validating = len(experiment.validation) if experiment.validating else 0
+    train, validation = experiment._divide(others, validating / (len(others) + len(own)))
+    same = {part.name: getattr(experiment, part.name) for part in fields(Experiment)}
+    return Fold(**same | {"source": experiment.table, "edits": []}, given=(train, validation, own))
+
+
+def cross_validating(
+    experiment: Experiment, estimator: Estimator, k: int = 5, *, training: bool = False
+) -> Work[CrossValidation]:
+    """Yields the share done and returns the result. ``estimator`` itself is left as it is."""
+    scores, training_scores, doubts = [], [], {}
+    pairs = dealt(experiment, k)
+    for place, (others, own) in enumerate(pairs):
+        fold, model = fold_of(experiment, others, own), type(estimator)(**estimator.get_params())
+        effort = yield from as_part(watched(model.fit_steps(**fold.fit_arguments)), place, len(pairs))
+        doubts |= {doubt["key"]: doubt for doubt in effort.doubts}
+        done = (place + 1) / len(pairs)
+        scores.append((yield from _holding(scoring(fold, model, own), done)))
+        if training:
+            training_scores.append((yield from _holding(scoring(fold, model, fold.train), done)))
+        yield done
+    return CrossValidation(np.array(scores), np.array(training_scores), list(doubts.values()))
+
+
+def scoring(experiment: Experiment, model: Estimator, rows: Ints) -> Work[float]:
+    predicted: Array = yield from in_slices(lambda some: model.predict(experiment.inputs(some)), rows)
+    return score(experiment.task, experiment.y(rows), predicted)
+
+
+def _holding(work: Work[float], share: float) -> Work[float]:
+    return reporting(work, lambda _: share)
