@@ -34,7 +34,7 @@ class Control(TypedDict):
 class Plot(TypedDict):
     x: Axis
     y: Axis
-    equal: bool
+    aspect: float | None
     flat: bool
     xs: Array  # for every row; NaN where it cannot be drawn
     ys: Array
@@ -136,7 +136,7 @@ def _plot(plane: Plane, used: Array) -> Plot:
     return {
         "x": plane.x,
         "y": plane.y,
-        "equal": plane.equal,
+        "aspect": plane.aspect,
         "flat": plane.flat,
         "xs": np.where(used, experiment.table[shown[0]].values, np.nan),
         "ys": experiment.outcomes if plane.flat else experiment.table[shown[1]].values,

@@ -16,6 +16,7 @@ from ..estimator import Estimator
 from ..evaluate.experiment import Experiment
 
 MARGIN = 0.07
+WIDEST = 1.4  # the largest aspect: about the shape of a pane
 EMPTY_SPAN = (-3.0, 3.0)
 
 
@@ -39,12 +40,17 @@ class Plane:
     experiment: Experiment
     x: Axis
     y: Axis
-    equal: bool  # drawn as a square, a unit of the model's input is equally long on both axes
+    aspect: float | None  # width ÷ height at which the model's units are equally long both ways; None if free
     _grids: dict[int, Table] = field(default_factory=dict, compare=False)
 
     @property
     def flat(self) -> bool:
         return self.y["name"] == self.experiment.target
+
+    @property
+    def moving_axes(self) -> list[Axis]:
+        """Those along which a point can be dragged: not a list of classes."""
+        return [self.x] if self.flat and self.experiment.task == "classification" else [self.x, self.y]
 
     @cached_property
     def held(self) -> Table:
@@ -109,28 +115,44 @@ def make_plane(experiment: Experiment, x: str | None, y: str | None, true_shape:
     free = (name for name in candidates if name not in (x, y))
     x = x or next(free, candidates[0])
     y = y if y and y != x else next(free, experiment.target)
-    across, up = _axis(experiment, x), _axis(experiment, y)
-    if y == experiment.target:
-        return Plane(experiment, across, up, equal=False)
-    scaled = experiment.numeric and len(experiment.train)
-    units = [experiment.preparation.scaling(name)[1] if scaled else 1.0 for name in (x, y)]
-    halves = [(a["high"] / 2 - a["low"] / 2) / unit for a, unit in zip((across, up), units, strict=True)]
-    if not true_shape and max(halves) > 2 * min(halves):
-        return Plane(experiment, across, up, equal=False)
-    return Plane(
-        experiment, _around(across, max(halves) * units[0]), _around(up, max(halves) * units[1]), True
-    )
+    # The unedited data sets the frame, so that it stays put under a dragged point.
+    plane = _framed(experiment, experiment.source, x, y, true_shape)
+    if experiment.edits and not all(_covers(axis, experiment.table) for axis in plane.moving_axes):
+        return _framed(experiment, experiment.table, x, y, true_shape)
+    return plane
 
 
-def _axis(experiment: Experiment, name: str) -> Axis:
-    """The span of the unedited data, so that it stays put under a dragged point; wider if an edit is."""
-    if name == experiment.target and experiment.task == "classification":
-        return {"name": name, "low": -0.5, "high": len(experiment.classes) - 0.5}
-    original, edited = (_known(table[name].values) for table in (experiment.source, experiment.table))
-    low, high = (float(original.min()), float(original.max())) if len(original) else EMPTY_SPAN
-    margin = (high * MARGIN - low * MARGIN) * (3 if len(original) < 10 else 1) or abs(high) / 2 or 1.0
-    low, high = float(edited.min(initial=low - margin)), float(edited.max(initial=high + margin))
-    return {"name": name, "low": low, "high": high}
+def _framed(experiment: Experiment, table: Table, x: str, y: str, true_shape: bool) -> Plane:
+    across = _axis(table[x])
+    if y == experiment.target and experiment.task == "classification":
+        return Plane(
+            experiment, across, {"name": y, "low": -0.5, "high": len(experiment.classes) - 0.5}, None
+        )
+    up = _axis(table[y])
+    scaled = experiment.numeric and y != experiment.target and len(experiment.base.train)
+    x_unit, y_unit = (experiment.base.preparation.scaling(name)[1] if scaled else 1.0 for name in (x, y))
+    width, height = _half(across) / x_unit, _half(up) / y_unit
+    if y == experiment.target or not (true_shape or 1 / 2 < width / height < 2):
+        return Plane(experiment, across, up, None)
+    width = max(width, height)
+    height = max(height, width / WIDEST)
+    return Plane(experiment, _around(across, width * x_unit), _around(up, height * y_unit), width / height)
+
+
+def _axis(column: Column) -> Axis:
+    known = _known(column.values)
+    low, high = (float(known.min()), float(known.max())) if len(known) else EMPTY_SPAN
+    margin = (high * MARGIN - low * MARGIN) * (3 if 0 < len(known) < 10 else 1) or abs(high) / 2 or 1.0
+    return {"name": column.name, "low": low - margin, "high": high + margin}
+
+
+def _covers(axis: Axis, table: Table) -> bool:
+    values = table[axis["name"]].values
+    return not ((values < axis["low"]) | (values > axis["high"])).any()
+
+
+def _half(axis: Axis) -> float:
+    return axis["high"] / 2 - axis["low"] / 2
 
 
 def _around(axis: Axis, half: float) -> Axis:
@@ -161,7 +183,7 @@ def _relevance(experiment: Experiment, name: str) -> float:
     values = values / abs(values).max()
     values -= values.mean()
     if experiment.task == "regression":  # thirds of the target stand in for classes
-        outcomes = np.searchsorted(np.sort(outcomes), outcomes) * 3 // float(len(rows))
+        outcomes = np.searchsorted(np.sort(outcomes), outcomes) * (3 / len(rows))
     groups = outcomes.astype(np.intp)
     between = (np.bincount(groups, values) ** 2 / np.maximum(np.bincount(groups), 1)).sum()
     return float(between / (values @ values))

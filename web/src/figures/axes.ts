@@ -45,12 +45,12 @@ function ticksOf(spec: AxisSpec, count: number): [number, string][] {
   return values.map((value) => [value, brief(value, 7)]);
 }
 
-/** Axes that fill `area`, the whole stage by default. A square box is centred in it. */
+/** Axes that fill `area`, the whole stage by default. A box of fixed `aspect` (width ÷ height) is centred. */
 export function axes(
   stage: Stage,
   across: AxisSpec,
   up: AxisSpec,
-  { area = { ...stage, x: 0, y: 0 } as Box, square = false, grid = true } = {},
+  { area = { ...stage, x: 0, y: 0 } as Box, aspect = null as number | null, grid = true } = {},
 ): Axes {
   const { theme } = stage;
   const [top, bottom, right] = [8, across.title ? 40 : 22, 12];
@@ -60,8 +60,8 @@ export function axes(
   const labels = 12 * Math.ceil(Math.max(20, ...upTicks.map(([, text]) => textWidth(text, TICK_SIZE))) / 12);
   const left = labels + (up.title ? 28 : 10);
   const room = Math.max(20, area.width - left - right);
-  const width = square ? Math.min(room, height) : room;
-  const spare = square ? height - width : 0;
+  const width = aspect ? Math.min(room, height * aspect) : room;
+  const spare = aspect ? height - width / aspect : 0;
   height -= spare;
   const box = { x: area.x + left + (room - width) / 2, y: area.y + top + spare / 2, width, height };
   const [foot, end] = [box.y + height, box.x + width];

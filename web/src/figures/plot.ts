@@ -49,13 +49,13 @@ export function plotLayout(stage: Stage, data: DataFacts, plot: Plot, more: Lege
   const { words, width, height } = stage;
   const entries = [...dataEntries(stage, data, plot), ...more];
   const side = Math.min(170, max(entries, entryWidth) ?? 0);
-  const beside = width - side >= height && entries.length * 19 < height;
+  const beside = width - side >= height * (plot.aspect ?? 1.2) && entries.length * 19 < height;
   const above = legend(stage, beside ? [] : entries, { lines: 3 });
   const area = { x: 0, y: above.height, width: beside ? width - side : width, height: height - above.height };
   const names = plot.flat && data.task === "classification" ? data.classes.map(words.name) : undefined;
   const across = { ...plot.x, title: words.name(plot.x.name) };
   const up = { ...plot.y, title: words.name(plot.y.name), names };
-  const frame = axes(stage, across, up, { area, square: plot.equal, grid: false });
+  const frame = axes(stage, across, up, { area, aspect: plot.aspect, grid: false });
   const place = { x: frame.box.x + frame.box.width + 12, y: frame.box.y, width: side, column: true };
   return { ...frame, marks: [...frame.marks, ...(beside ? legend(stage, entries, place) : above).marks] };
 }

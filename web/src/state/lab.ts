@@ -208,6 +208,7 @@ export class Lab {
   private resetBy(names: string[]): Partial<Scene> {
     const groups = this.controls.filter(({ name }) => names.includes(name)).map(({ group }) => group);
     if (groups.every((group) => group === "view")) return {};
-    return groups.includes("data") ? { ...this.refit(), edits: [] } : this.refit();
+    const allDrawn = this.scene.edits.length === this.nextRow; // then other data settings spoil no edit
+    return groups.includes("data") && !allDrawn ? { ...this.refit(), edits: [] } : this.refit();
   }
 }

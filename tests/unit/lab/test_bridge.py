@@ -1,0 +1,43 @@
+import json
+import math
+
+import numpy as np
+
+from melonlab.lab import bridge
+
+
+def ask(**request):
+    return json.loads(bridge.handle(json.dumps({"lab": 1, **request}))[0])
+
+
+def test_arrays_travel_aligned_in_the_buffer_and_nothing_else_is_infinite():
+    text, buffer = bridge.encode({"a": np.array([True]), "b": np.array([[1.5], [np.nan]]), "c": [math.inf]})
+    assert json.loads(text) == {
+        "a": {"$array": ["uint8", 0, 1]},
+        "b": {"$array": ["float64", 8, 2]},
+        "c": [None],
+    }
+    np.testing.assert_array_equal(np.frombuffer(buffer, float, offset=8), [1.5, np.nan])
+
+
+def test_a_refusal_is_data_and_a_closed_lab_lets_go():
+    refusal = ask(call="scene.open", args={"draft": {"model": "forest"}})["error"]
+    assert (refusal["key"], refusal["values"]["setting"]) == ("error.param_word", "model")
+    ask(close=True)
+    assert 1 not in bridge._sessions
+
+
+def test_a_stream_goes_slice_by_slice_until_it_ends_or_is_cancelled(monkeypatch):
+    monkeypatch.setattr(bridge, "SLICE", -1)
+    ask(call="scene.open", args={"draft": {"settings": {"size": 5000, "max_depth": 1}}})
+    while not ask(call="scene.advance", args={})["value"]["done"]:
+        pass
+    cancelled = ask(call="scene.scores", args={})["job"]
+    ask(cancel=cancelled)
+    assert ask(job=cancelled) == {}
+    replies = [ask(call="scene.scores", args={})]
+    while "job" in replies[-1]:
+        replies.append(ask(job=replies[-1]["job"]))
+    assert replies[0]["value"] is None
+    assert 0.5 < replies[-2]["value"]["test"] <= 1
+    ask(close=True)
