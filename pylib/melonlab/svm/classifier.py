@@ -60,7 +60,7 @@ class SVC(SupportVectorMachine, Classifier):
 
     @property
     def pairs_(self) -> list[tuple[int, int]]:
-        """Each machine's positive and negative class, as places in ``classes_``, signed as in scikit-learn."""
+        """Each machine's positive and negative class, as places in ``classes_``, in scikit-learn's order."""
         return [(1, 0)] if len(self.classes_) == 2 else list(combinations(range(len(self.classes_)), 2))
 
     def _machine_count(self) -> int:
@@ -150,4 +150,5 @@ class SVC(SupportVectorMachine, Classifier):
             return decisions
         positive, negative = np.eye(len(self.classes_))[np.transpose(self.pairs_)]
         confidence: Floats = decisions @ (positive - negative)
-        return self.votes(decisions) + confidence / (3 * (np.abs(confidence) + 1))
+        nudge: Floats = confidence / (3 * (np.abs(confidence) + 1))  # never as much as a vote
+        return self.votes(decisions) + nudge

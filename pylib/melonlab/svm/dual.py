@@ -25,7 +25,7 @@ from .kernels import Kernel
 class Dual:
     kernel: Kernel
     X: Floats  # all the training rows
-    rows: Ints  # those that this problem is about; variable t belongs to rows[t % len(rows)]
+    rows: Ints  # those that this problem is about, in order
     signs: Floats
     z: Floats
     C: Floats
@@ -47,6 +47,12 @@ class Dual:
     @cached_property
     def high(self) -> Floats:
         return np.where(self.signs > 0, self.C, 0.0)
+
+    def row_of(self, variable: int) -> int:
+        return int(self.rows[variable % len(self.rows)])
+
+    def variables_of(self, row: int) -> list[int]:
+        return list(range(int(self.rows.searchsorted(row)), len(self.z), len(self.rows)))
 
     def by_row(self, values: Floats) -> Floats:
         """The sum over each row's variables."""

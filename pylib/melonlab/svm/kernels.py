@@ -17,6 +17,7 @@ from ..arrays import Floats, Ints
 from ..errors import MelonError
 
 Against = Callable[[Floats], Floats]
+Row = Callable[[int], Floats]
 BLOCK_CELLS = 1 << 17  # kernel values worked out at a time: a megabyte, however large the data
 
 
@@ -46,6 +47,11 @@ class Kernel:
     def keep(self, X: Floats, rows: Ints) -> Floats:
         """These training rows, as ``against`` takes them."""
         return X[rows]
+
+    def rows(self, X: Floats, rows: Ints, leeway: float = 0.0) -> Row:
+        """From t to row t of these training rows' Gram matrix. Its values may be out by ``leeway``."""
+        against = self.against(self.keep(X, rows))
+        return lambda t: against(X[rows[t], None])[0]
 
     def blocks(self, A: Floats, B: Floats) -> Iterator[Floats]:
         """K(A, B), a few rows at a time."""
@@ -106,22 +112,49 @@ class RBF(Kernel):
 
     def against(self, B: Floats) -> Against:
         centre = B.sum(axis=0) / max(1, len(B))  # distances ignore the origin, but rounding does not
-        near = B - centre
-        lengths = self.gamma * np.einsum("ij,ij->i", near, near)
-        if lengths.max(initial=0) > 1e5:  # the shortcut below would subtract huge, almost equal numbers
-            return lambda A: np.exp(
-                -self.gamma * sum((a[:, None] - b) ** 2 for a, b in zip(A.T, B.T, strict=True))
-            )
-        columns = np.ascontiguousarray(2 * self.gamma * near.T)
+        columns, rounding = self._columns(self._padded(B - centre))
+        if rounding > 1e-10:
+            return lambda A: np.exp(-self.gamma * _squared_distances(A, B))
+        return lambda A: _exp_in_place(self._padded(A - centre) @ columns)
 
-        def values(A: Floats) -> Floats:
-            A = A - centre
-            exponent: Floats = A @ columns  # −γ‖x − z‖² = 2γ x·z − γ‖z‖² − γ‖x‖²
-            exponent -= lengths
-            exponent -= self.gamma * (A * A).sum(axis=1, keepdims=True)
-            return np.exp(exponent, out=exponent)
+    def rows(self, X: Floats, rows: Ints, leeway: float = 0.0) -> Row:
+        padded = self._padded(X[rows] - X[rows].mean(axis=0))
+        columns, rounding = self._columns(padded)
+        if rounding > 1e-10:
+            return super().rows(X, rows)
+        if rounding * 2**29 < leeway:  # single precision, as LIBSVM's rows have: 29 bits fewer, and quicker
+            padded, columns = padded.astype(np.float32), columns.astype(np.float32)
+        return lambda t: _exp_in_place(padded[t] @ columns)
 
-        return values
+    def _padded(self, A: Floats) -> Floats:
+        """[x, 1, −γ‖x‖²]. Its dot product with [2γz, −γ‖z‖², 1] is the whole exponent."""
+        padded = np.ones((len(A), A.shape[1] + 2))
+        padded[:, :-2], padded[:, -1] = A, -self.gamma * np.einsum("ij,ij->i", A, A)
+        return padded
+
+    def _columns(self, padded: Floats) -> tuple[Floats, float]:
+        """The other side of that product, and its rounding error: it subtracts numbers that may be huge."""
+        columns = np.empty(padded.shape[::-1])
+        columns[:-2], columns[-2], columns[-1] = 2 * self.gamma * padded.T[:-2], padded[:, -1], 1
+        return columns, (1 - float(columns[-2].min(initial=0))) * 2.0**-53
+
+    def expand_grid(self, across: Floats, down: Floats, B: Floats, weights: Floats) -> Floats:
+        """K is a product of one factor for each axis, so a whole surface is one matrix product."""
+        moving = across.any(axis=0)
+        along = np.exp(-self.gamma * _squared_distances(B[:, moving], across[:, moving]))
+        others = self.against(B[:, ~moving])(down[:, ~moving])
+        return (others * weights) @ along
+
+
+def _squared_distances(A: Floats, B: Floats) -> Floats:
+    total = np.zeros((len(A), len(B)))
+    for a, b in zip(A.T, B.T, strict=True):
+        total += (a[:, None] - b) ** 2
+    return total
+
+
+def _exp_in_place(exponent: Floats) -> Floats:
+    return np.exp(exponent, out=exponent)
 
 
 @dataclass(frozen=True, kw_only=True)

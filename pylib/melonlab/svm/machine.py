@@ -1,6 +1,5 @@
 """What SVC and SVR share: the parameters, the fit, and f(x) = Σ β_i K(x_i, x) + b for each machine."""
 
-import math
 from collections.abc import Iterable, Iterator
 from copy import copy
 from dataclasses import dataclass, replace
@@ -65,6 +64,8 @@ class SupportVectorMachine(Estimator):
     machines_: list[Machine]
     support_: Ints
     support_vectors_: Floats
+    n_iter_: Ints
+    converged_: bool
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None, chosen: Chosen = ()) -> Self:
         """``chosen`` lists pairs to take instead of SMO's own, each as (step, row, row[, machine])."""
@@ -108,9 +109,6 @@ class SupportVectorMachine(Estimator):
         model.n_iter_ = np.array([min(step, solver.steps) for solver in training.solvers])
         model.converged_ = all(solver.converged and solver.steps <= step for solver in training.solvers)
         return model
-
-    n_iter_: Ints
-    converged_: bool
 
     def _adopt(self, states: list[State]) -> None:
         X = states[0].dual.X
@@ -227,7 +225,7 @@ def _each(values: list[Any]) -> Any:
 
 def _numbers(stored: Any, shape: tuple[int, ...]) -> Floats:
     numbers: Array = np.array(stored, dtype=float)
-    if not np.isfinite(numbers).all() or (numbers.shape != shape and math.prod(shape)):
+    if not np.isfinite(numbers).all() or (numbers.shape != shape and all(shape)):
         raise MelonError("svm_bad_state")
     return numbers.reshape(shape)
 

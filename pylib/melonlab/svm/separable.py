@@ -8,30 +8,40 @@ either w separates the classes or the bound is next to nothing.
 import math
 from collections.abc import Iterator
 
+import numpy as np
+
 from ..errors import MelonError
 from .dual import Dual, State
-from .smo import Solver
+from .smo import Ascent
+from .solver import kernel_rows
 
 THINNEST = 1e-6  # a margin narrower than this share of the data's reach counts as none
-MOST_STEPS = 20_000
+ROUNDS, STEPS_A_ROUND = 1000, 20
 
 
 def require_separable(dual: Dual, cache_bytes: float) -> Iterator[None]:
-    probe = Solver(dual, 1e-3, cache_bytes)
-    first = dual.kernel.expand(
-        dual.X[dual.rows], dual.kernel.keep(dual.X, dual.rows[:1]), dual.signs[:1] ** 2
-    )
-    reach = math.sqrt(abs(dual.diagonal + dual.diagonal[0] - 2 * first).max())  # from the first row
-    widest = math.inf
-    for _ in probe.solve(MOST_STEPS, {}):
-        state = probe.state
-        if state.gap < 2 - 1e-6:  # exactly when some b puts every row on its own side
+    row, everything = kernel_rows(dual, 0.0, cache_bytes), np.arange(len(dual.z))
+    reach = math.sqrt(np.abs(dual.diagonal + dual.diagonal[0] - 2 * row(0)).max())  # from the first row
+    state, widest = dual.start(), math.inf
+    for _ in range(ROUNDS):
+        state = _climbed(state, Ascent(state, everything, row, 1e-3))
+        if state.gap < 1.99:  # a gap below 2 means that some b puts every row on its own side
             return
         total = float(state.alpha.sum())
         widest = min(widest, 2 * math.sqrt(max(state.w_squared, 0)) / total)
-        if widest <= THINNEST * reach:
+        if not widest > THINNEST * reach or not math.isfinite(state.w_squared):
             raise MelonError("svm_not_separable", setting="C")
         scale = total / state.w_squared
-        probe.place(State(dual, scale * state.beta, dual.z - scale * (dual.z - state.gradient)))
+        state = State(dual, scale * state.beta, dual.z - scale * (dual.z - state.gradient))
         yield
     raise MelonError("svm_hardly_separable", setting="C", width=f"{widest:.2g}")
+
+
+def _climbed(state: State, ascent: Ascent) -> State:
+    with np.errstate(all="ignore"):
+        for _ in range(STEPS_A_ROUND):
+            pair = ascent.select()
+            if pair is None or max(map(abs, (ascent.beta[pair[0]], ascent.beta[pair[1]]))) > 1e100:
+                break
+            ascent.update(*pair)
+    return State(state.dual, np.array(ascent.beta), ascent.gradient)

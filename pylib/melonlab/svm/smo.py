@@ -1,4 +1,4 @@
-"""Sequential minimal optimisation: climb the dual (see dual.py) two variables at a time.
+"""A step of sequential minimal optimisation, which climbs the dual (see dual.py) two variables at a time.
 
 Raising β_i and lowering β_j by the same λ keeps Σβ = 0, and raises the dual by
 
@@ -6,135 +6,82 @@ Raising β_i and lowering β_j by the same λ keeps Σβ = 0, and raises the dua
 
 So the best λ is (g_i − g_j) / η, cut short at the edge of the box. The pair is chosen by the second-order
 rule of Fan, Chen and Lin (2005): i has the largest g among the variables that can rise, and j promises the
-largest rise, (g_i − g_j)² / 2η, among those that can fall. It stops when the KKT gap is within the tolerance.
+largest rise, (g_i − g_j)² / 2η, among those that can fall.
 """
 
 import math
 from array import array
-from collections.abc import Callable, Iterator, Mapping
-from functools import lru_cache
 
 import numpy as np
 
-from ..arrays import Floats
-from ..errors import MelonError
-from .dual import Dual, State
+from ..arrays import Floats, Ints
+from .dual import State
+from .kernels import Row
 
-FLAT = 1e-12  # η, as a share of the largest K_tt, below which the dual counts as a straight line
-SLICE_CELLS = 300_000  # variables × steps between two pauses: a few milliseconds
+FLAT = 1e-13  # an η this small a share of K_tt is only rounding: the dual is a straight line that way
 
 
-class Solver:
-    def __init__(self, dual: Dual, tol: float, cache_bytes: float) -> None:
-        self.dual, self.tol, self.cache_bytes = dual, tol, cache_bytes
-        self.converged = False
-        self.gap = math.inf  # of the latest pair
-        # All that is recorded: two variables a step, and their new values.
-        self.moved, self.values = array("i"), array("d")
-        self._half_diagonal = dual.diagonal / 2
-        self._flat = FLAT * (float(np.abs(dual.diagonal).max()) or 1.0)
-        # A handicap far below the tolerance gives ties to the earliest row, whatever the rounding.
-        self._handicap = np.linspace(0, min(1e-9, tol / 1000), len(dual.z))
-        self.place(dual.start())
+class Ascent:
+    """The variables that SMO is working on. Indices here, and those of ``row``, are places in ``active``."""
 
-    def place(self, state: State) -> None:
-        """Carry on from this state."""
-        self._beta, self._gradient = state.beta.copy(), state.gradient.copy()
-        # Added to g, these rule out the variables that cannot move that way, with no indexing.
-        self._rising = np.where(state.can_rise, -self._handicap, -np.inf)
-        self._falling = np.where(state.can_fall, self._handicap, np.inf)
+    def __init__(self, state: State, active: Ints, row: Row, tol: float) -> None:
+        dual, precision = state.dual, row(0).dtype
+        self.active, self.row, self.tol = active, row, tol
+        self.gradient = state.gradient[active].astype(precision)
+        # A step reads only two entries of these, which is quicker without numpy.
+        self.beta, self._low, self._high = (
+            array("d", values[active].tobytes()) for values in (state.beta, dual.low, dual.high)
+        )
+        half = (dual.diagonal[active] / 2).astype(precision)
+        self._half_diagonal = half
+        self._level = bool(half.min() == half.max())  # as the RBF kernel's diagonal is
+        self._flat = FLAT * (float(np.abs(half).max()) or 1.0)
+        # Added to g, the next two rule out the variables that cannot move that way, with no indexing. They
+        # also hold a handicap, far below the tolerance, so that ties go to the earliest row, not to rounding.
+        self._handicap = min(1e-9, tol / 1000) / len(active)
+        handicaps = self._handicap * np.arange(1, len(active) + 1, dtype=precision)
+        self._rising = np.where(state.can_rise[active], -handicaps, -np.inf)
+        self._falling = np.where(state.can_fall[active], handicaps, np.inf)
 
-    @property
-    def steps(self) -> int:
-        return len(self.moved) // 2
+    def select(self) -> tuple[int, int] | None:
+        """The next pair, or None once the KKT gap is within the tolerance."""
+        i = int((self.gradient + self._rising).argmax())
+        leads, promise = self.partners(i)
+        j = int(promise.argmax())
+        return (i, j) if leads.item(j) > self.tol or leads.max() > self.tol else None
 
-    @property
-    def state(self) -> State:
-        return State(self.dual, self._beta.copy(), self._gradient.copy())
+    def partners(self, i: int) -> tuple[Floats, Floats]:
+        """For each j, the lead g_i − g_j (−∞ if j cannot fall), and 4 × the promised rise, with its sign."""
+        leads = self.gradient[i] - self.gradient
+        leads -= self._falling
+        own = self._half_diagonal.item(i)
+        promise = (own if self._level else self._half_diagonal) + (own + self._flat) - self.row(i)  # η / 2
+        np.divide(leads, promise, promise)
+        np.abs(promise, promise)
+        promise *= leads
+        return leads, promise
 
-    def beta_after(self, step: int) -> Floats:
-        beta = np.zeros(len(self.dual.z))
-        beta[np.array(self.moved[: 2 * step], dtype=np.intp)] = self.values[: 2 * step]  # the last one stays
-        return beta
-
-    def solve(self, limit: int, chosen: Mapping[int, tuple[int, int]]) -> Iterator[None]:
-        """Step until done, pausing often. ``chosen`` gives, for some steps, the two rows to take instead."""
-        row = self.kernel_rows()
-        longest = max(1, SLICE_CELLS // (len(self.dual.z) + 1000))
-        while not self.converged and self.steps < limit:
-            # The first slices are short, since that is when the most changes.
-            stop = min(limit, self.steps + min(longest, 1 + self.steps // 4))
-            with np.errstate(over="ignore", invalid="ignore"):
-                for step in range(self.steps + 1, stop + 1):
-                    pair = self._select(row)
-                    if pair is None:
-                        self.converged = True
-                        break
-                    self._update(*(self._orient(*chosen[step]) if step in chosen else pair), row)
-            if not np.isfinite(self._gradient).all():
-                raise MelonError("svm_overflow")
-            yield
-        self.converged = self.converged or self.state.gap <= self.tol
-
-    def kernel_rows(self) -> Callable[[int], Floats]:
-        """From a variable to its row of K. The rows used most recently are kept, up to the cache's size."""
-        dual = self.dual
-        against = dual.kernel.against(dual.kernel.keep(dual.X, dual.rows))
-
-        @lru_cache(maxsize=max(2, int(self.cache_bytes / dual.z.nbytes)))
-        def row(variable: int) -> Floats:
-            index = dual.rows[variable % len(dual.rows)]
-            values: Floats = against(dual.X[index : index + 1])[0]
-            return values if dual.copies == 1 else np.tile(values, dual.copies)
-
-        return row
-
-    def promise(self, i: int, K_i: Floats, lead: Floats) -> Floats:
-        """For each partner j of i, four times lead² / 2|η|, with the sign of lead = g_i − g_j."""
-        half_eta = self._half_diagonal - K_i
-        half_eta += self._half_diagonal[i]
-        np.abs(half_eta, out=half_eta)
-        half_eta += self._flat
-        promise = np.abs(lead)
-        promise *= lead
-        promise /= half_eta
-        return promise
-
-    def _select(self, row: Callable[[int], Floats]) -> tuple[int, int] | None:
-        g = self._gradient
-        i = int((g + self._rising).argmax())
-        lead = g[i] - g
-        lead -= self._falling
-        j = int(self.promise(i, row(i), lead).argmax())
-        self.gap = lead[j]
-        return (i, j) if self.gap > self.tol or lead.max() > self.tol else None
-
-    def _orient(self, first: int, second: int) -> tuple[int, int]:
-        """The variables of two chosen rows, in the direction that climbs most steeply."""
-        rows = np.tile(self.dual.rows, self.dual.copies)
-        ones, others = (np.flatnonzero(rows == row).tolist() for row in (first, second))
+    def steepest(self, ones: list[int], others: list[int]) -> tuple[int, int]:
+        """One variable from each list, in the order that climbs most steeply."""
+        up, down = self.gradient + self._rising, self.gradient + self._falling
         pairs = [pair for s in ones for t in others for pair in ((s, t), (t, s))]
-        up, down = self._gradient + self._rising, self._gradient + self._falling
         return max(pairs, key=lambda pair: up[pair[0]] - down[pair[1]])
 
-    def _update(self, i: int, j: int, row: Callable[[int], Floats]) -> None:
-        beta, g, dual = self._beta, self._gradient, self.dual
-        K_i, K_j = row(i), row(j)
-        old_i, old_j, high, low = beta.item(i), beta.item(j), dual.high.item(i), dual.low.item(j)
-        eta = K_i.item(i) + K_j.item(j) - 2 * K_i.item(j)
-        room_i, room_j = high - old_i, old_j - low
-        move = min(max(g.item(i) - g.item(j), 0.0) / max(eta, self._flat), room_i, room_j)
-        # Land on the edge exactly: a multiplier of 1e-17 would make a support vector of its row.
-        self._set(i, high if move >= room_i * (1 - 1e-12) else old_i + move)
-        self._set(j, low if move >= room_j * (1 - 1e-12) else old_j - move)
-        change = K_i - K_j
+    def update(self, i: int, j: int) -> None:
+        """Raise β_i and lower β_j as far as pays."""
+        beta, g = self.beta, self.gradient
+        change = self.row(i) - self.row(j)
+        eta, lead = change.item(i) - change.item(j), g.item(i) - g.item(j)
+        room_i, room_j = self._high[i] - beta[i], beta[j] - self._low[j]
+        move = min(lead / max(eta, self._flat), room_i, room_j)
+        if move <= 0:  # a chosen pair may have nowhere to go
+            return
         change *= move
         g -= change
-
-    def _set(self, t: int, value: float) -> None:
-        handicap = self._handicap.item(t)
-        self._beta[t] = value
-        self._rising[t] = -handicap if value < self.dual.high.item(t) else -math.inf
-        self._falling[t] = handicap if value > self.dual.low.item(t) else math.inf
-        self.moved.append(t)
-        self.values.append(value)
+        # Land on the edge exactly: a multiplier of 1e-17 would make a support vector of its row.
+        i_stops, j_stops = move >= room_i * (1 - 1e-12), move >= room_j * (1 - 1e-12)
+        beta[i] = self._high[i] if i_stops else beta[i] + move
+        beta[j] = self._low[j] if j_stops else beta[j] - move
+        handicap_i, handicap_j = self._handicap * (i + 1), self._handicap * (j + 1)
+        self._rising[i], self._falling[i] = -math.inf if i_stops else -handicap_i, handicap_i
+        self._rising[j], self._falling[j] = -handicap_j, math.inf if j_stops else handicap_j

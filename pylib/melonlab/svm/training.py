@@ -11,7 +11,7 @@ from ..errors import ConvergenceWarning, MelonError
 from ..params import Settings
 from .dual import Dual, State
 from .separable import require_separable
-from .smo import Solver
+from .solver import Solver
 
 MOST_STEPS = 10_000_000
 
@@ -53,7 +53,7 @@ class Training:
                     yield index / len(self.solvers)
             for _ in solver.solve(self.limit, self.chosen[index]):
                 # The gap shrinks by about the same factor in equal times.
-                closed = math.log(min(max(solver.gap, solver.tol), 2) / 2) / math.log(solver.tol / 2)
+                closed = math.log(min(max(solver.state.gap, solver.tol), 2) / 2) / math.log(solver.tol / 2)
                 share = max(share, closed, solver.steps / self.limit)
                 yield (index + share) / len(self.solvers)
 
