@@ -12,6 +12,7 @@ LINTERS: dict[str, tuple[Path, list[str | Path]]] = {
     "imports": (ROOT, [VENV_BIN / "lint-imports", "--no-cache"]),
     "biome": (WEB, ["biome", "check", "--error-on-warnings"]),
     "tsc": (WEB, ["tsc"]),
+    "tsc-service-worker": (WEB, ["tsc", "--project", "src/service-worker"]),
 }
 
 

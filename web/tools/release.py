@@ -3,12 +3,14 @@
 import shutil
 
 from . import site
-from .shell import DIST, PYTHON, SITE, run
+from .shell import DIST, PYTHON, SITE, node, run
 
 
 def build() -> None:
     site.build()
+    node("bundle.mjs", "single-file", SITE, DIST / "melonlab.html")
     shutil.make_archive(str(DIST / "melonlab-site"), "zip", SITE)
     for old in DIST.glob("melonlab-*.whl"):
         old.unlink()
     run(PYTHON, "-m", "hatchling", "build", "--target", "wheel", "--directory", DIST, capture=True)
+    print("Built dist/melonlab.html, dist/melonlab-site.zip and the wheel", flush=True)

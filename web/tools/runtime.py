@@ -5,19 +5,32 @@ Modules are compiled ahead of time, and sorted into tiers so that the page start
 
 import ast
 import json
+import re
+import shutil
 import tempfile
-import zipfile
 from pathlib import Path
 
-from .cache import cached
+from .cache import Input, cached
 from .environment import REQUIREMENTS
 from .packs import write_pack
 from .shell import LIBRARY, NODE_MODULES, TOOLS, files_under, node, pip
+from .trimming import as_commonjs, trim
 
 PYODIDE = NODE_MODULES / "pyodide"
+KATEX = NODE_MODULES / "katex"
 WASM_WHEELS = ["--python-version=3.14", "--implementation=cp", "--platform=pyemscripten_2026_0_wasm32"]
-READERS = {"text": ["charset_normalizer", "arff"], "workbooks": ["python_calamine"]}
-RECIPE = [PYODIDE / "package.json", Path(__file__), TOOLS / "packs.py", TOOLS / "wasm"]
+RECIPE: list[Input] = [
+    PYODIDE / "package.json",
+    *(TOOLS / name for name in ("runtime.py", "packs.py", "trimming.py", "wasm")),
+]
+# numpy and Python load these on first use, so no import statement of the library names them.
+USED_UNSEEN = ["numpy.random", "numpy.strings", "encodings.ascii", "encodings.latin_1"]
+LATER_TIERS = {
+    "text": ["charset_normalizer", "arff"],
+    "workbooks": ["python_calamine"],
+    "algebra": ["numpy.linalg._umath_linalg", "numpy.ma"],
+}
+UNUSED_FONTS = re.compile(r"Fraktur|Script|Typewriter|SansSerif-(Bold|Italic)|Caligraphic-Bold")
 
 
 def wheels(purpose: str) -> Path:
@@ -35,55 +48,60 @@ def wheels(purpose: str) -> Path:
 
 
 def outside_imports() -> list[str]:
-    """What the library imports from the standard library and numpy, wherever it does so."""
+    """What the library, but for its command line, imports from the standard library and numpy."""
     names = set()
-    for path in LIBRARY.rglob("*.py"):
+    for name, path in files_under(LIBRARY).items():
+        if not name.endswith(".py") or name.startswith(("cli", "__main__")):
+            continue
         for statement in ast.walk(ast.parse(path.read_bytes(), path)):
             if isinstance(statement, ast.Import):
                 names |= {alias.name for alias in statement.names}
             elif isinstance(statement, ast.ImportFrom) and statement.module and not statement.level:
                 names.add(statement.module)
-    elsewhere = {"melonlab", "sklearn", "pandas", *(name for tier in READERS.values() for name in tier)}
+    elsewhere = {"melonlab", "sklearn", "pandas", *(name for tier in LATER_TIERS.values() for name in tier)}
     return sorted(name for name in names if name.split(".")[0] not in elsewhere)
 
 
-def in_pyodide(script: str, source: Path, folder: Path, argument: object = None) -> None:
-    """Run one of wasm/*.py on ``source``, and make a pack of each folder that it writes."""
+def in_pyodide(script: str, source: Path, folder: Path, *arguments: str | Path) -> None:
+    """Run wasm/<script>.py on ``source``, and make a pack of each folder that it writes."""
     with tempfile.TemporaryDirectory() as output:
-        node("wasm/run.mjs", TOOLS / "wasm" / script, source, output, json.dumps(argument))
+        node("wasm/run.mjs", script, source, output, *arguments)
         for tier in Path(output).iterdir():
             write_pack(folder, tier.name, files_under(tier))
 
 
 def python_packs() -> Path:
-    tiers = {"core": outside_imports(), **READERS}
+    tiers = json.dumps({"core": outside_imports() + USED_UNSEEN} | LATER_TIERS)
 
     def make(folder: Path) -> None:
         print("Compiling and trimming the Python runtime", flush=True)
-        with tempfile.TemporaryDirectory() as packages:
-            for wheel in wheels("page").glob("*.whl"):
-                with zipfile.ZipFile(wheel) as archive:
-                    archive.extractall(packages)
-            in_pyodide("tiers.py", Path(packages), folder, tiers)
+        with tempfile.TemporaryDirectory() as modules:
+            for archive in [PYODIDE / "python_stdlib.zip", *wheels("page").glob("*.whl")]:
+                shutil.unpack_archive(archive, modules, "zip")
+            trim(Path(modules))
+            in_pyodide("tiers", Path(modules), folder, tiers)
 
-    return cached("python", [*RECIPE, REQUIREMENTS / "page.txt", json.dumps(tiers)], make)
+    return cached("python", [*RECIPE, REQUIREMENTS / "page.txt", tiers], make)
 
 
 def interpreter_pack() -> Path:
-    files = {name: PYODIDE / name for name in ("pyodide.asm.mjs", "pyodide.asm.wasm")}
-    return cached("pyodide", [*RECIPE], lambda folder: write_pack(folder, "pyodide", files))
+    def make(folder: Path) -> None:
+        glue = as_commonjs((PYODIDE / "pyodide.asm.mjs").read_text(encoding="utf-8"))
+        write_pack(folder, "pyodide", {"glue.js": glue.encode(), "python.wasm": PYODIDE / "pyodide.asm.wasm"})
+
+    return cached("pyodide", RECIPE, make)
 
 
 def library_pack() -> Path:
-    return cached("library", [*RECIPE, LIBRARY], lambda folder: in_pyodide("library.py", LIBRARY, folder))
+    return cached("library", [*RECIPE, LIBRARY], lambda folder: in_pyodide("library", LIBRARY, folder))
 
 
 def katex_pack() -> Path:
-    katex = NODE_MODULES / "katex"
-    files = {name: katex / "dist" / name for name in ("katex.min.js", "katex.min.css")}
-    files |= {font.name: font for font in sorted(katex.glob("dist/fonts/*.woff2"))}
+    files = {name: KATEX / "dist" / name for name in ("katex.min.js", "katex.min.css")}
+    fonts = sorted(KATEX.glob("dist/fonts/*.woff2"))
+    files |= {font.name: font for font in fonts if not UNUSED_FONTS.search(font.name)}
     return cached(
-        "katex", [*RECIPE, katex / "package.json"], lambda folder: write_pack(folder, "katex", files)
+        "katex", [*RECIPE, KATEX / "package.json"], lambda folder: write_pack(folder, "katex", files)
     )
 
 

@@ -5,6 +5,8 @@ declare const PACKS: Record<string, { file: string; size: number }>;
 declare const WORKER_SOURCE: string;
 /** The function that wraps the whole bundle. */
 declare function MELONLAB_SCRIPT(): void;
+/** esbuild's: runs a bundled module at this point, not before the importing one. */
+declare function require(path: string): unknown;
 
 declare module "*.css" {
   const text: string;

@@ -2,12 +2,15 @@
 
 import { proxy, wrap } from "comlink";
 import { RuntimeFailure } from "./failure";
-import { scriptUrl } from "./pack";
 import type { Download, Reply } from "./python";
 import type { WorkerApi } from "./worker";
 
+// Of all kinds of address, only `data:` starts a worker on every host, from file:// and in a sandboxed iframe.
+// Without a name of its own, the script would put that whole address in every stack trace.
+const WORKER_ADDRESS = `data:text/javascript,${encodeURIComponent(`${WORKER_SOURCE}//# sourceURL=melonlab-worker.js`)}`;
+
 export class Connection {
-  private readonly worker = new Worker(scriptUrl("melonlab-worker.js", WORKER_SOURCE), { type: "module" });
+  private readonly worker = new Worker(WORKER_ADDRESS, { type: "module" });
   private readonly remote = wrap<WorkerApi>(this.worker);
   private readonly waiting = new Set<(failure: RuntimeFailure) => void>();
   /** An error loses its fields on the way through the worker, so the page's own is kept here. */

@@ -1,12 +1,12 @@
 """The worker's Python side: calls the bridge, and notices when a module has not been downloaded yet."""
 
+import gc
 import json
 import sys
-from importlib import invalidate_caches
 from pathlib import Path
 from typing import Any
 
-TIERS = json.loads(Path(json.__file__).parent.with_name("tiers.json").read_bytes())
+TIER_OF: dict[str, str] = json.loads(Path(json.__file__).parent.with_name("tiers.json").read_bytes())
 
 
 class NotDownloaded(BaseException):
@@ -18,20 +18,22 @@ class LaterTiers:
 
     @staticmethod
     def find_spec(name: str, path: object = None, target: object = None) -> None:
-        if name in TIERS["modules"]:
-            raise NotDownloaded(TIERS["modules"][name])
+        if name in TIER_OF:
+            raise NotDownloaded(TIER_OF[name])
 
 
-def attempt(request: str, attachment: Any) -> tuple[str, bytes] | list[str]:
-    """The bridge's answer, or else the tiers to install before trying again."""
+def attempt(request: str, attachment: Any = None) -> tuple[str, bytes] | list[Any]:
+    """The bridge's answer; or else the tier to install, and whether the request can then be repeated."""
     try:
-        from melonlab.lab.bridge import handle
-
         return handle(request, None if attachment is None else attachment.to_bytes())
     except NotDownloaded as missing:
-        invalidate_caches()
-        order: list[str] = TIERS["order"]
-        return order[: order.index(missing.args[0]) + 1]
+        return [missing.args[0], "job" not in json.loads(request)]  # a stream that has raised is over
 
 
 sys.meta_path.append(LaterTiers)
+# Importing makes many objects and no garbage, so collecting meanwhile, or scanning them later, is wasted.
+gc.disable()
+from melonlab.lab.bridge import handle  # noqa: E402
+
+gc.freeze()
+gc.enable()

@@ -3,7 +3,7 @@
 import { signal } from "@preact/signals";
 import type katex from "katex";
 import { download } from "./download";
-import { type Bytes, scriptUrl, text, unpack } from "./pack";
+import { type Bytes, evaluate, text, unpack } from "./pack";
 
 /** KaTeX's style sheet, for a shadow root. Empty until KaTeX has loaded. */
 export const katexStyles = signal("");
@@ -21,11 +21,8 @@ export function loadKatex(): Promise<typeof katex> {
 async function load(): Promise<typeof katex> {
   const files = await unpack(await download("katex"));
   for (const [name, bytes] of files) if (name.endsWith(".woff2")) addFont(name, bytes);
-  // The minified build is not a module. Given `module`, it leaves a host page's own KaTeX alone.
-  const source = `const exports = {}, module = {};\n${text(files.get("katex.min.js"))}\nexport default module.exports;`;
-  const loaded = await import(scriptUrl("katex.js", source));
   katexStyles.value = text(files.get("katex.min.css")).replace(/@font-face\{.*?\}/g, "");
-  return loaded.default;
+  return evaluate("katex.js", files.get("katex.min.js"));
 }
 
 /** Fonts belong to the document: a shadow root loads none. A name reads "KaTeX_Main-BoldItalic.woff2". */

@@ -33,8 +33,9 @@ export function dataUrl(content: BlobPart, type: string): Promise<string> {
   });
 }
 
-/** Of all kinds of address, only `data:` loads on every host, from `file://` and in a sandboxed iframe. */
-export function scriptUrl(name: string, source: string): string {
-  // Without a name of its own, a script would put its whole address in every stack trace.
-  return `data:text/javascript;charset=utf-8,${encodeURIComponent(`${source}\n//# sourceURL=${name}`)}`;
+/** Run a CommonJS script from a pack, and return its exports. The name shows in stack traces. */
+export function evaluate<Exports>(name: string, source: Bytes | undefined): Exports {
+  const module = { exports: {} };
+  new Function("module", "exports", `${text(source)}\n//# sourceURL=${name}`)(module, module.exports);
+  return module.exports as Exports;
 }

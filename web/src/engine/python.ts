@@ -2,7 +2,7 @@
 
 import { loadPyodide, type PyodideAPI } from "pyodide";
 import host from "./host.py";
-import { type Bytes, scriptUrl, text, unpack } from "./pack";
+import { type Bytes, evaluate, unpack } from "./pack";
 
 export interface Reply {
   text: string;
@@ -15,7 +15,7 @@ const MODULES = "/lib/python3.14";
 const EMPTY_ZIP = new Uint8Array([0x50, 0x4b, 5, 6, ...Array(18).fill(0)]);
 
 export class Python {
-  private readonly installed = new Set(["core"]);
+  private readonly installed = new Set<string>();
   private readonly attempt;
 
   private constructor(
@@ -34,13 +34,11 @@ export class Python {
     return new Python(pyodide, download);
   }
 
-  async install(tiers: string[]): Promise<void> {
-    const missing = tiers.filter((tier) => !this.installed.has(tier));
-    if (!missing.length) throw new Error(`A module is not in its tier, ${tiers.at(-1)}`);
-    for (const files of await Promise.all(missing.map((tier) => this.download(tier).then(unpack)))) {
-      write(this.pyodide.FS, files);
-    }
-    for (const tier of missing) this.installed.add(tier);
+  async install(tier: string): Promise<void> {
+    if (this.installed.has(tier)) throw new Error(`A module is missing from its tier, ${tier}`);
+    write(this.pyodide.FS, await unpack(await this.download(tier)));
+    this.pyodide.runPython("import importlib; importlib.invalidate_caches()");
+    this.installed.add(tier);
   }
 
   async exchange(request: string, attachment?: Uint8Array): Promise<Reply> {
@@ -49,7 +47,9 @@ export class Python {
       const [kind, parts] = [outcome.type, outcome.toJs()];
       outcome.destroy();
       if (kind === "tuple") return { text: parts[0], buffer: parts[1].buffer };
-      await this.install(parts);
+      const [tier, repeatable] = parts;
+      await this.install(tier);
+      if (!repeatable) throw new Error(`A stream first needed the tier ${tier} after its first slice`);
     }
   }
 }
@@ -58,18 +58,25 @@ type Files = Map<string, Bytes>;
 
 async function boot(interpreter: Promise<Files>, core: Promise<Files>): Promise<PyodideAPI> {
   const files = await interpreter;
-  // Pyodide takes these two from nowhere but `fetch`. With this one, nothing in the worker can reach a network.
-  globalThis.fetch = async (address) =>
-    String(address).endsWith(".wasm")
-      ? new Response(files.get("pyodide.asm.wasm"), { headers: { "Content-Type": "application/wasm" } })
-      : new Response(EMPTY_ZIP);
-  const glue = await import(scriptUrl("pyodide.asm.mjs", text(files.get("pyodide.asm.mjs"))));
-  return loadPyodide({
-    indexURL: "https://pyodide.invalid/",
-    createPyodideModule: glue.default,
-    lockFileContents: JSON.stringify({ info: { abi_version: "2026_0", python: "3.14.2" }, packages: {} }),
-    env: { PYTHONPATH: MODULES },
-    fsInit: async (fs) => write(fs, await core),
+  const compiled = WebAssembly.compile(files.get("python.wasm") as Bytes); // on other threads, meanwhile
+  // Pyodide takes its wasm file and its zip from nowhere but `fetch`, and only logs a failure to instantiate.
+  globalThis.fetch = async () => new Response(EMPTY_ZIP);
+  return new Promise((resolve, reject) => {
+    WebAssembly.instantiateStreaming = (_, imports) => {
+      const result = compiled.then(async (module) => ({
+        module,
+        instance: await WebAssembly.instantiate(module, imports),
+      }));
+      result.catch(reject);
+      return result;
+    };
+    loadPyodide({
+      indexURL: "https://pyodide.invalid/",
+      createPyodideModule: evaluate("pyodide.asm.js", files.get("glue.js")),
+      lockFileContents: JSON.stringify({ info: { abi_version: "2026_0", python: "3.14.2" }, packages: {} }),
+      env: { PYTHONPATH: MODULES },
+      fsInit: async (fs) => write(fs, await core),
+    }).then(resolve, reject);
   });
 }
 

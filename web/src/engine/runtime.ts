@@ -5,6 +5,7 @@ import type { Notice } from "../generated/messages";
 import { Connection } from "./connection";
 import { download } from "./download";
 import { RuntimeFailure } from "./failure";
+import { keepSiteOffline } from "./offline";
 import type { Reply } from "./python";
 
 export { offlineCopy } from "./offline";
@@ -19,6 +20,7 @@ export const generation = signal(0);
 
 const STARTING_PACKS = ["pyodide", "core", "melonlab"];
 const DOWNLOAD_SHARE = 0.9; // of the progress bar; the rest is Python starting
+const SETTLING_MS = 1000; // the first fit goes before the downloads that fill the offline cache
 const MOST_RESTARTS = 2; // a scene that crashes every worker must not do so for ever
 const RESTART_MEMORY_MS = 60_000;
 
@@ -46,6 +48,7 @@ function launch(): Promise<Connection> {
   connection = connect();
   connection.then(() => {
     runtime.value = { phase: "ready" };
+    setTimeout(keepSiteOffline, SETTLING_MS);
   }, fail);
   return connection;
 }
@@ -70,11 +73,18 @@ async function connect(): Promise<Connection> {
     started = true;
     return fresh;
   } catch (error) {
-    const failure =
-      error instanceof RuntimeFailure ? error : new RuntimeFailure("start", { detail: String(error) });
+    const failure = startFailure(error);
     fresh?.close(failure);
     throw failure;
   }
+}
+
+function startFailure(error: unknown): RuntimeFailure {
+  if (error instanceof RuntimeFailure) return error;
+  const { name, message } = error as Error;
+  return name === "CompileError"
+    ? new RuntimeFailure("old_browser")
+    : new RuntimeFailure("start", { detail: message });
 }
 
 function recover(failure: RuntimeFailure): void {

@@ -1,4 +1,4 @@
-// Writes the single file. The page and the build (tools/single-file.mjs) both use this.
+// Writes the single file. The page and the build (tools/bundle.mjs) both use this.
 
 export interface Parts {
   /** index.html */
@@ -7,10 +7,11 @@ export interface Parts {
   script: string;
   /** Each pack as a `data:` address. */
   packs: Record<string, string>;
+  licences: string;
   sceneJson: string | null;
 }
 
-export function singleFile({ page, icon, script, packs, sceneJson }: Parts): string {
+export function singleFile({ page, icon, script, packs, licences, sceneJson }: Parts): string {
   const scene =
     sceneJson && `<script type="application/json">${sceneJson.replaceAll("<", "\\u003c")}</script>`;
   const scripts = [
@@ -22,6 +23,9 @@ export function singleFile({ page, icon, script, packs, sceneJson }: Parts): str
   ];
   const replacements: Record<string, string> = {
     '<link rel="manifest" href="manifest.webmanifest">': "",
+    '<link rel="apple-touch-icon" href="icon-192.png">': "",
+    '<link rel="license" href="licences.txt">': "",
+    "</html>": `</html>\n<!--\n${licences.replace(/--!?>/g, "-- >")}\n-->`,
     '"icon.svg"': `"data:image/svg+xml,${encodeURIComponent(icon)}"`,
     "</melon-lab>": `${scene ?? ""}</melon-lab>`,
     '<script src="melonlab.js"></script>': scripts.join("\n"),

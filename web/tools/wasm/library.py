@@ -7,21 +7,21 @@ from pathlib import Path
 SOURCE, OUTPUT = Path("/source"), Path("/output")
 
 
-def store(tier: str, name: str, data: bytes, optimize: int = 0) -> None:
-    """Put a file in a tier. Python source goes in compiled; ``optimize=2`` drops its docstrings."""
+def store(tier: str, name: str, data: bytes) -> None:
+    """Put a file in a tier. Python source goes in compiled, without its docstrings and asserts."""
     if name.endswith(".py"):
-        code = compile(data, name, "exec", dont_inherit=True, optimize=optimize)
+        code = compile(data, name, "exec", dont_inherit=True, optimize=2)
         name, data = f"{name}c", importlib.util.MAGIC_NUMBER + bytes(12) + marshal.dumps(code)
     path = OUTPUT / tier / name
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(data)
 
 
-def source_files() -> dict[str, bytes]:
+def source_files() -> dict[str, Path]:
     paths = (path for path in SOURCE.rglob("*") if path.is_file() and "__pycache__" not in path.parts)
-    return {str(path.relative_to(SOURCE)): path.read_bytes() for path in paths}
+    return {str(path.relative_to(SOURCE)): path for path in paths}
 
 
 def main() -> None:
-    for name, data in source_files().items():
-        store("melonlab", f"melonlab/{name}", data)
+    for name, path in source_files().items():
+        store("melonlab", f"melonlab/{name}", path.read_bytes())

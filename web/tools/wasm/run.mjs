@@ -1,19 +1,33 @@
-// Runs a Python script in stock Pyodide, the only Python 3.14 that the build has.
-// The script finds its input in /source, writes to /output, and has one JSON argument.
-import { dirname } from "node:path";
+// Runs a script of this folder in Pyodide, the only Python 3.14 that the build has.
+// The script finds its input in /source, and writes to /output.
+import { fileURLToPath } from "node:url";
 import { loadPyodide } from "pyodide";
 
-const [script, source, output, argument] = process.argv.slice(2);
-const pyodide = await loadPyodide({ env: { PYTHONDONTWRITEBYTECODE: "1", PYTHONHASHSEED: "0" } });
-pyodide.mountNodeFS("/tools", dirname(script));
-pyodide.mountNodeFS("/source", source);
-pyodide.mountNodeFS("/output", output);
-try {
-  pyodide.runPython(`
-import sys
-sys.path.insert(0, "/tools")
-__import__(${JSON.stringify(script.match(/(\w+)\.py$/)[1])}).main(${argument === "null" ? "" : argument})`);
-} catch (error) {
+// Node would print the line that threw, and Pyodide is one line of a megabyte.
+process.on("uncaughtException", (error) => {
   console.error(error.message);
   process.exit(1);
-}
+});
+
+const [script, source, output, ...rest] = process.argv.slice(2);
+const mounts = {
+  "/tools": fileURLToPath(new URL(".", import.meta.url)),
+  "/source": source,
+  "/output": output,
+};
+const pyodide = await loadPyodide({
+  env: {
+    // tiers.py watches what is imported, so Python must start on the very modules that it sorts.
+    PYTHONPATH: script === "tiers" ? "/source:/tools" : "/tools",
+    PYTHONDONTWRITEBYTECODE: "1",
+    PYTHONHASHSEED: "0",
+    PYTHONNODEBUGRANGES: "1", // line numbers without columns make compiled files a tenth smaller
+  },
+  fsInit(fs) {
+    for (const [path, root] of Object.entries(mounts)) {
+      fs.mkdir(path);
+      fs.mount(fs.filesystems.NODEFS, { root }, path);
+    }
+  },
+});
+pyodide.pyimport(script).main(...rest);

@@ -1,0 +1,29 @@
+// The first code of melonlab.js. The rest would fail half-way in an old browser, so it runs only after a check.
+
+import en from "../../../pylib/melonlab/words/en/runtime.json";
+import zh from "../../../pylib/melonlab/words/zh/runtime.json";
+
+function isRecentEnough(): boolean {
+  return (
+    "WebAssembly" in self &&
+    "DecompressionStream" in self &&
+    CSS.supports("selector(&)") &&
+    CSS.supports("selector(:has(a))")
+  );
+}
+
+function explain(): void {
+  for (const lab of document.querySelectorAll("melon-lab")) {
+    const isChinese = (lab.getAttribute("lang") ?? navigator.language).startsWith("zh");
+    lab.textContent = (isChinese ? zh : en)["runtime.old_browser"];
+    lab.setAttribute("role", "alert");
+    lab.setAttribute("status", "error");
+  }
+}
+
+if (isRecentEnough()) {
+  require("../main");
+} else {
+  explain();
+  document.addEventListener("DOMContentLoaded", explain);
+}

@@ -1,0 +1,107 @@
+"""What is changed in Pyodide and numpy so that the page starts sooner and downloads less.
+
+Both import far more than MelonLab uses. No arithmetic is touched, and an edit that no longer fits a new
+version stops the build. tests/browser/test_in_pyodide.py runs the library's tests on the result.
+"""
+
+import shutil
+from pathlib import Path
+
+from .shell import BuildError
+
+REMOVED = [
+    "**/tests",
+    "**/__main__.py",
+    "_pyrepl",
+    "numpy/**/_*_tests.*.so",
+    "numpy/_core/_simd.*.so",
+    "numpy/_pyinstaller",
+    "numpy/conftest.py",
+    "numpy/f2py",
+    "numpy/random/_examples",
+    # The library draws from default_rng alone, never from the legacy generators.
+    *(f"numpy/random/{name}.*.so" for name in ("mtrand", "_mt19937", "_philox", "_sfc64")),
+    # Nothing is asynchronous on the Python side, and nothing uses a network.
+    "asyncio",
+    "pyodide/webloop.py",
+    "wsgiref",
+    "xmlrpc",
+]
+
+
+def left_out(name: str) -> str:
+    """A class that other modules may import and test against, but not use."""
+    return (
+        f"__all__ = [{name!r}]\n"
+        f"class {name}:\n"
+        f"    def __init__(self, *args, **kwargs):\n"
+        f"        raise NotImplementedError('{name} is left out of the runtime of MelonLab')\n"
+    )
+
+
+WRITTEN = {
+    "asyncio.py": left_out("get_event_loop"),
+    "pyodide/webloop.py": "def _initialize_event_loop(): pass\n",
+    # Packs are unpacked by the worker, so Pyodide's installer, with zipfile and tempfile, is not needed.
+    "pyodide/_package_loader.py": (
+        "from pathlib import Path\nSITE_PACKAGES = DSO_DIR = Path('/usr/lib')\ndef init_loaded_packages(): pass\n"
+    ),
+    "numpy/random/mtrand.py": left_out("RandomState"),
+    "numpy/random/_mt19937.py": left_out("MT19937"),
+    "numpy/random/_philox.py": left_out("Philox"),
+    "numpy/random/_sfc64.py": left_out("SFC64"),
+    "numpy/_core/_add_newdocs.py": "",
+    "numpy/_core/_add_newdocs_scalars.py": "",
+    "postponed.py": (
+        "from importlib import import_module\n"
+        "class Postponed:\n"
+        "    def __init__(self, module): self.module = module\n"
+        "    def __getattr__(self, name): return getattr(import_module(self.module), name)\n"
+    ),
+}
+
+
+def postponed(statement: str, module: str) -> tuple[str, str]:
+    """An edit that imports the module when it is first used."""
+    return f"{statement}\n", f"{module.split('.')[-1]} = __import__('postponed').Postponed({module!r})\n"
+
+
+EDITED = {
+    "numpy/linalg/_linalg.py": postponed(
+        "from numpy.linalg import _umath_linalg", "numpy.linalg._umath_linalg"
+    ),
+    "numpy/_core/_internal.py": postponed("import ctypes", "ctypes"),
+    "numpy/_core/_methods.py": postponed("import pickle", "pickle"),
+    "numpy/lib/_format_impl.py": postponed("import pickle", "pickle"),
+    "numpy/lib/_npyio_impl.py": postponed("import pickle", "pickle"),
+    # These two would import all of numpy.ma only to learn that an array is not masked.
+    "numpy/lib/_arraysetops_impl.py": (
+        "np.ma.is_masked(ar)",
+        "(hasattr(ar, 'mask') and np.ma.is_masked(ar))",
+    ),
+    "numpy/lib/_utils_impl.py": ("np.ma.isMaskedArray(n)", "hasattr(n, 'mask') and np.ma.isMaskedArray(n)"),
+}
+
+
+def replace(text: str, old: str, new: str) -> str:
+    if old not in text:
+        raise BuildError(f"the runtime no longer contains {old.strip()!r}: update web/tools/trimming.py.")
+    return text.replace(old, new)
+
+
+def trim(modules: Path) -> None:
+    """``modules`` holds the standard library and the packages, unpacked together."""
+    for path in [path for pattern in REMOVED for path in modules.glob(pattern)]:
+        if path.is_dir():
+            shutil.rmtree(path)
+        else:
+            path.unlink(missing_ok=True)
+    for name, source in WRITTEN.items():
+        (modules / name).write_text(source, encoding="utf-8")
+    for name, edit in EDITED.items():
+        (modules / name).write_bytes(replace((modules / name).read_bytes().decode(), *edit).encode())
+
+
+def as_commonjs(glue: str) -> str:
+    """Pyodide's JavaScript half, in a form that the worker can run straight from text."""
+    return replace(replace(glue, "import.meta.url", "undefined"), "export default ", "module.exports=")
