@@ -1,0 +1,63 @@
+"""A scene as *fields*: the names and texts of a link's fragment, or of an element's attributes.
+
+Each setting is spelt as a person would type it. What is too long to read is compressed, and comes last.
+"""
+
+import json
+from typing import Any, cast
+
+from ..data.packing import expand, squeeze
+from ..errors import MelonError
+from ..params import Param
+from .scenes import STEP, VERSION, Draft, Resolved, Scene
+
+Fields = dict[str, str]
+
+FORMAT = Param("version", "int", VERSION, low=1)
+TEXTS = ("model", "data", "checkpoint")
+LISTS = ("interventions", "edits")
+MOST_LIST_BYTES = 8 * 2**20
+
+
+def write_fields(scene: Scene, resolved: Resolved, short: bool = False) -> Fields:
+    """All but the table, which is packed already. ``short`` leaves out the settings at their defaults."""
+    fields = {"version": str(scene["version"]), "model": scene["model"], "data": scene["data"]}
+    for name, param in resolved.sheet.params().items():
+        value = scene["settings"][name]
+        # The target decides the other defaults, and its own is whatever was asked for.
+        if not short or name == "target" or value != param.plain(param.default):
+            fields[name] = param.spell(value)
+    if scene["step"] is not None:
+        fields["step"] = STEP.spell(scene["step"])
+    for part, items in zip(LISTS, (scene["interventions"], scene["edits"]), strict=True):
+        if items:
+            fields[part] = squeeze(json.dumps(items, separators=(",", ":")).encode())
+    if "checkpoint" in scene:
+        fields["checkpoint"] = scene["checkpoint"]
+    return fields
+
+
+def read_fields(draft: Draft) -> Draft:
+    """Fields arrive as a draft's ``typed``. Those that are not settings become the parts that they name."""
+    if not isinstance(draft.get("typed"), dict):
+        return draft
+    typed = {name: str(text) for name, text in draft["typed"].items()}
+    parts: dict[str, Any] = {"typed": typed}
+    if "version" in typed:
+        parts["version"] = FORMAT.parse(typed.pop("version"))
+        if parts["version"] > VERSION:
+            return {"version": parts["version"]}  # to be refused as too new, whatever the rest may mean
+    if "step" in typed:
+        parts["step"] = STEP.parse(typed.pop("step"))
+    parts |= {part: typed.pop(part) for part in TEXTS if part in typed}
+    parts |= {part: _read_list(part, typed.pop(part)) for part in LISTS if part in typed}
+    return cast(Draft, {**draft, **parts})
+
+
+def _read_list(part: str, text: str) -> Any:
+    """JSON, either as it is or compressed."""
+    content = text if text.startswith("[") else expand(text, MOST_LIST_BYTES)
+    try:
+        return json.loads(content)
+    except (ValueError, RecursionError):
+        raise MelonError("scene_part", part=part) from None
