@@ -1,3 +1,7 @@
 export function ShareDialog() {
   return null;
 }
+
+export function ShownSettings() {
+  return null;
+}
