@@ -17,7 +17,7 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Array
-from ..data.limits import MOST_UNPACKED_BYTES, require_bytes
+from ..data.limits import require_bytes
 from ..data.preparation import Preparation
 from ..data.schema import Schema
 from ..data.table import Column, Table
@@ -30,6 +30,7 @@ from .prepared import PreparedModel
 
 FORMAT = "melonlab-model"
 VERSION = 1
+MOST_BYTES = 200 * 2**20
 
 
 def save(model: Estimator | PreparedModel, path: str | PathLike[str]) -> None:
@@ -39,7 +40,7 @@ def save(model: Estimator | PreparedModel, path: str | PathLike[str]) -> None:
 
 def load(path: str | PathLike[str]) -> Any:
     """The estimator or the prepared model that was saved."""
-    require_bytes(Path(path).stat().st_size, MOST_UNPACKED_BYTES)
+    require_bytes(Path(path).stat().st_size, MOST_BYTES)
     return loads(Path(path).read_bytes())
 
 
@@ -57,7 +58,7 @@ def dumps(model: Estimator | PreparedModel) -> str:
 
 
 def loads(content: str | bytes) -> Estimator | PreparedModel:
-    require_bytes(len(content), MOST_UNPACKED_BYTES)
+    require_bytes(len(content), MOST_BYTES)
     try:
         stored = json.loads(content)
     except (ValueError, RecursionError):
@@ -77,18 +78,19 @@ def _stored_estimator(estimator: Estimator) -> dict[str, Any]:
     if not isinstance(estimator, Estimator):
         raise MelonTypeError("cannot_save", kind=type(estimator).__name__)
     estimator.require_fitted()
+    params = estimator.checked_params()
     return {
         "state": estimator.fitted_state(),
         "model": model_name(estimator),
         "task": "classification" if isinstance(estimator, Classifier) else "regression",
-        "params": {name: _plain(p, getattr(estimator, name)) for name, p in estimator.declared().items()},
+        "params": {name: _plain(p, params[name]) for name, p in estimator.declared().items()},
         "columns": estimator.schema_.state(),
         **({"classes": estimator.classes_.tolist()} if isinstance(estimator, Classifier) else {}),
     }
 
 
 def _plain(param: Param, value: Any) -> Any:
-    if isinstance(value, np.random.Generator | np.random.RandomState):
+    if isinstance(value, np.random.Generator):
         return None  # it was used up in fitting, and predicting needs none
     if param.objects and isinstance(value, Mapping):
         return {class_label(label): item for label, item in value.items()}
