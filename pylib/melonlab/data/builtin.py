@@ -45,7 +45,7 @@ def _generator_params(size: int, noise: float) -> tuple[Param, ...]:
     return (
         Param("size", "int", size, low=4, high=100_000, slider=(10, 2000), log=True, place="main"),
         Param("noise", "float", noise, low=0, high=3, slider=(0, 1.5), place="main"),
-        Param("data_seed", "int", 0, low=0, high=2**31 - 1, place="main"),
+        Param("data_seed", "int", 0, low=0, high=2**31 - 1),
     )
 
 

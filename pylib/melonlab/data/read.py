@@ -4,10 +4,13 @@ import os
 import re
 import warnings
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import IO, Any, Unpack, get_args
 
+import numpy as np
+
+from ..arrays import Ints
 from ..errors import MelonError, MelonWarning, Notice, notice
 from ..params import Param
 from ..words import say
@@ -16,7 +19,7 @@ from .reading.columns import ColumnReader
 from .reading.libsvm import looks_like_libsvm, read_libsvm
 from .reading.numbers import decimal_mark
 from .reading.roles import Reason, guess_target, reason_to_ignore
-from .reading.sheet import ColumnKind, Format, Options, Sheet
+from .reading.sheet import ColumnKind, Format, ReadOptions, Sheet
 from .reading.text import decode, read_text
 from .table import Column, Table, unique_names
 
@@ -47,16 +50,17 @@ MARKUP = re.compile(r'\s*(?:\[\s*[\[{]|\{\s*"|\{\\rtf|<[!?]|<html|<table)', re.I
 @dataclass(frozen=True)
 class Reading:
     table: Table
-    understood: Options  # the options that apply to this format, as given or as worked out
+    understood: ReadOptions  # the options that apply to this format, as given or as worked out
     sheets: list[str]
     reasons: dict[str, Reason]  # why columns are left out by default
+    lines: Ints  # where each row stands in the file
 
     @property
     def doubts(self) -> list[Notice]:
         return [note for note in self.table.notes if note["key"] in DOUBTS]
 
 
-def read_table(source: Source, **options: Unpack[Options]) -> Table:
+def read_table(source: Source, **options: Unpack[ReadOptions]) -> Table:
     """Read CSV, TSV, aligned text, a workbook, ARFF or LIBSVM's format from a path, bytes or an open file.
 
     The table's ``notes`` say what was done to the file; those about doubtful cells are also warnings.
@@ -67,7 +71,7 @@ def read_table(source: Source, **options: Unpack[Options]) -> Table:
     return reading.table
 
 
-def read_file(source: Source, **options: Unpack[Options]) -> Reading:
+def read_file(source: Source, **options: Unpack[ReadOptions]) -> Reading:
     """The table, with all that was understood about the file."""
     options = _checked(options)
     sheet = _sheet(_content(source, options), options)
@@ -93,21 +97,29 @@ def read_file(source: Source, **options: Unpack[Options]) -> Reading:
     notes.sort(key=lambda note: note["key"] not in DOUBTS)
     table = Table(tuple(columns), target, ignored, tuple(notes[:MOST_NOTES]))
     table.select([target, *ignored])  # raises for a name that is no column
-    return Reading(table, sheet.understood, sheet.sheets, reasons)
+    return Reading(table, sheet.understood, sheet.sheets, reasons, sheet.lines)
 
 
-def _checked(options: Any) -> Options:
+def retyped(table: Table, options: ReadOptions) -> Reading:
+    """A table that is already read, with its columns of the ``kinds`` given."""
+    reader = ColumnReader(_checked(options), np.arange(1, len(table) + 1), None, ".")
+    columns = tuple(map(reader.read, table.names, table.columns))
+    notes = (*reader.notes, *table.notes)[:MOST_NOTES]
+    return Reading(replace(table, columns=columns, notes=notes), {}, [], {}, reader.lines)
+
+
+def _checked(options: Any) -> ReadOptions:
     params = {param.name: param for param in OPTIONS}
     for name in options.keys() - params.keys():
         raise MelonError("unknown_setting", setting=name, allowed=", ".join(params))
     given: Any = {name: params[name].check(value) for name, value in options.items() if value is not None}
     for kind in given.get("kinds", {}).values():
         Param("kinds", "word", words=get_args(ColumnKind)).check(kind)
-    checked: Options = given
+    checked: ReadOptions = given
     return checked
 
 
-def _content(source: Source, options: Options) -> bytes:
+def _content(source: Source, options: ReadOptions) -> bytes:
     if isinstance(source, str | os.PathLike):
         require_bytes(Path(source).stat().st_size)
         with Path(source).open("rb") as file:
@@ -119,7 +131,7 @@ def _content(source: Source, options: Options) -> bytes:
     return bytes(content)
 
 
-def _sheet(content: bytes, options: Options) -> Sheet:
+def _sheet(content: bytes, options: ReadOptions) -> Sheet:
     """The format is told from the content, since files are often misnamed."""
     if not content.removeprefix(b"\xef\xbb\xbf").strip():
         raise MelonError("file_empty")
@@ -149,7 +161,7 @@ def _text_format(text: str) -> Format:
     return "arff" if ARFF.match(text) else "libsvm" if looks_like_libsvm(text) else "text"
 
 
-def _roles(columns: list[Column], sheet: Sheet, options: Options) -> tuple[str, dict[str, Reason]]:
+def _roles(columns: list[Column], sheet: Sheet, options: ReadOptions) -> tuple[str, dict[str, Reason]]:
     named = any(sheet.names)
     found = (reason_to_ignore(column, not name) for column, name in zip(columns, sheet.names, strict=True))
     reasons = {column.name: reason for column, reason in zip(columns, found, strict=True) if reason}

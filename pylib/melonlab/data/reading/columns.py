@@ -15,7 +15,7 @@ from ...arrays import Array, Bools, Floats, Ints
 from ...errors import Notice, notice
 from ..table import Column, number_text
 from .numbers import FORMS, Decimal, decimal_mark, is_number, parse_numbers
-from .sheet import Options
+from .sheet import ReadOptions
 
 GAPS = frozenset(
     {"", "?", "？", "NA", "na", "N/A", "n/a", "N/a", "N.A.", "n.a.", "<NA>", "NaN", "nan", "NAN", "NaT"}
@@ -41,7 +41,7 @@ def clean(text: str) -> str:
 class ColumnReader:
     """Reads the columns of one sheet, and gathers what the user should be told about them."""
 
-    options: Options
+    options: ReadOptions
     lines: Ints
     decimal: Decimal | None  # what the sheet as a whole proves
     fallback: Decimal  # for numbers that prove nothing, such as 1,500

@@ -11,7 +11,7 @@ from ...arrays import Array, Ints
 from ...errors import MelonError, Notice, notice
 from .columns import NUMBER_GAPS, clean
 from .numbers import is_number
-from .sheet import Options, Sheet
+from .sheet import ReadOptions, Sheet
 
 Row = list[str]
 HEAD_ROWS = 300  # the rows that the layout is judged by
@@ -33,7 +33,7 @@ class Layout:
         return self.skip + (self.header is not None) + self.units
 
 
-def find_layout(head: list[Row], options: Options) -> Layout:
+def find_layout(head: list[Row], options: ReadOptions) -> Layout:
     rows = [[cell.strip() for cell in row[:HEAD_COLUMNS]] for row in head]
     start = options.get("skip", 0)
     if not any(map(any, rows[start:])):
@@ -51,9 +51,10 @@ def find_layout(head: list[Row], options: Options) -> Layout:
 
 def _is_units(rows: list[Row]) -> bool:
     """The first row has no number, a word above a column of numbers, and nothing that recurs below."""
-    return len(rows) > 3 and not any(map(is_number, rows[0])) and _header_scores(rows)[0] >= 3 and (
-        any(map(is_number, rows[1])) and not set(rows[0]) & {cell for row in rows[1:] for cell in row} - NUMBER_GAPS
-    )
+    if len(rows) < 4 or any(map(is_number, rows[0])) or not any(map(is_number, rows[1])):
+        return False
+    below = {cell for row in rows[1:] for cell in row} - NUMBER_GAPS
+    return below.isdisjoint(rows[0]) and _header_scores(rows)[0] >= 3
 
 
 def _find_start(rows: list[Row], fixed: bool) -> tuple[int, bool]:
@@ -159,7 +160,7 @@ def to_sheet(layout: Layout, cells: list[Array], lines: Ints, notes: list[Notice
         notes = [notice("read.units_row", line=layout.first_row), *notes]
     if layout.titled:
         notes = [notice("read.title", count=layout.skip), *notes]
-    understood: Options = {"skip": layout.skip, "header": layout.header is not None}
+    understood: ReadOptions = {"skip": layout.skip, "header": layout.header is not None}
     return Sheet([names[j] for j in kept], [cells[j] for j in kept], lines, understood, notes)
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from ...errors import MelonError
 from ..limits import MOST_CELLS, require_shape
-from .sheet import Options, Sheet
+from .sheet import ReadOptions, Sheet
 
 NUMBER = r"[-+]?+(?:[0-9]++\.?+[0-9]*+|\.[0-9]++)(?:[eE][-+]?+[0-9]++)?+"
 LINE = re.compile(rf"{NUMBER}(?:[ \t]++[0-9]{{1,9}}:{NUMBER})*+")
@@ -21,7 +21,7 @@ def looks_like_libsvm(text: str) -> bool:
     )
 
 
-def read_libsvm(text: str, options: Options) -> Sheet:
+def read_libsvm(text: str, options: ReadOptions) -> Sheet:
     if (pairs := text.count(":")) > MOST_CELLS:
         require_shape(rows := text.count("\n") + 1, -(-pairs // rows))
     numbered = _lines(text)

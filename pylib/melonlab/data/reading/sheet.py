@@ -12,7 +12,7 @@ Format = Literal["text", "workbook", "arff", "libsvm"]
 ColumnKind = Literal["number", "nominal"]
 
 
-class Options(TypedDict, total=False):
+class ReadOptions(TypedDict, total=False):
     """How to read a file. Whatever is left out is worked out from the file."""
 
     format: Format
@@ -36,6 +36,6 @@ class Sheet:
         Array | Column
     ]  # for each column: its texts, its floats, or all of it as the file declares it
     lines: Ints  # where each row stands in the file, counted from 1
-    understood: Options = field(default_factory=Options)
+    understood: ReadOptions = field(default_factory=ReadOptions)
     notes: list[Notice] = field(default_factory=list)
     sheets: list[str] = field(default_factory=list)  # a workbook's choices

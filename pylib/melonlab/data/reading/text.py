@@ -15,7 +15,7 @@ from ...errors import MelonError
 from ..limits import MOST_BYTES, MOST_COLUMNS, require_shape
 from .layout import HEAD_ROWS, Layout, Row, find_layout, square_up, to_sheet
 from .numbers import is_number
-from .sheet import Options, Sheet
+from .sheet import ReadOptions, Sheet
 
 # On a tie the earlier wins: a comma or a space inside a cell is common, and a tab is not.
 DELIMITERS = ("\t", ";", "|", "，", "；", ",", ",，", "  ", " ")
@@ -45,7 +45,7 @@ def decode(content: bytes, encoding: str | None) -> tuple[str, str]:
     return text, encoding.replace("_", "-")
 
 
-def read_text(text: str, options: Options) -> Sheet:
+def read_text(text: str, options: ReadOptions) -> Sheet:
     if "```" in text or "---" in text or "===" in text:
         text = DECORATION.sub("", text)
     delimiter = options.get("delimiter") or _guess_delimiter(text)
@@ -113,7 +113,7 @@ def _count_rows(text: str, in_head: int) -> int:
 
 
 def _read_regular(
-    text: str, delimiter: str, head: list[Row], layout: Layout, options: Options
+    text: str, delimiter: str, head: list[Row], layout: Layout, options: ReadOptions
 ) -> list[Array] | None:
     """The columns by numpy's parser, which makes no string for a number. None if the file is irregular."""
     sample = head[layout.first_row :]

@@ -12,13 +12,13 @@ from ...errors import MelonError, notice
 from ..limits import MOST_CELLS, require_bytes, require_shape
 from ..table import number_text
 from .layout import HEAD_ROWS, Row, find_layout, square_up
-from .sheet import Options, Sheet
+from .sheet import ReadOptions, Sheet
 
 DIMENSION = re.compile(rb'<(?:\w+:)?dimension ref="\w+:([A-Z]+)(\d+)"')
 FILLED_CELL = re.compile(rb'<(?:\w+:)?c r="([A-Z]+)(\d+)"[^>/]*><(?!/)')
 
 
-def read_workbook(content: bytes, options: Options) -> Sheet:
+def read_workbook(content: bytes, options: ReadOptions) -> Sheet:
     try:
         if content.startswith(b"PK"):
             _require_small(zipfile.ZipFile(io.BytesIO(content)))
