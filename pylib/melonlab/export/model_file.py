@@ -17,7 +17,6 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Array
-from ..data.limits import require_bytes
 from ..data.preparation import Preparation
 from ..data.schema import Schema
 from ..data.table import Column, Table
@@ -30,7 +29,6 @@ from .prepared import PreparedModel
 
 FORMAT = "melonlab-model"
 VERSION = 1
-MOST_BYTES = 200 * 2**20
 
 
 def save(model: Estimator | PreparedModel, path: str | PathLike[str]) -> None:
@@ -40,7 +38,6 @@ def save(model: Estimator | PreparedModel, path: str | PathLike[str]) -> None:
 
 def load(path: str | PathLike[str]) -> Any:
     """The estimator or the prepared model that was saved."""
-    require_bytes(Path(path).stat().st_size, MOST_BYTES)
     return loads(Path(path).read_bytes())
 
 
@@ -58,7 +55,6 @@ def dumps(model: Estimator | PreparedModel) -> str:
 
 
 def loads(content: str | bytes) -> Estimator | PreparedModel:
-    require_bytes(len(content), MOST_BYTES)
     try:
         stored = json.loads(content)
     except (ValueError, RecursionError):
