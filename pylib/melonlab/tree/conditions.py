@@ -3,8 +3,9 @@
 from collections.abc import Callable, Iterable
 from typing import Literal, NamedTuple
 
+from ..arrays import Array
 from ..data.schema import Schema
-from .structure import NONE, Tree
+from .structure import NONE, Tests, Tree, subset_values
 
 Relation = Literal["≤", ">", "=", "≠", "∈", "∉"]
 
@@ -35,14 +36,14 @@ def threshold_text(threshold: float, figures: int) -> str:
     return f"{threshold:.{figures}g}"
 
 
-def condition(tree: Tree, schema: Schema, node: int, branch: int) -> Condition:
-    feature = int(tree.tests.feature[node])
+def condition(tests: Tests, members: Array, schema: Schema, node: int, branch: int) -> Condition:
+    feature = int(tests.feature[node])
     name, categories = schema.names[feature], schema.categories[feature]
     if not categories:
-        return Condition(feature, name, ">" if branch else "≤", float(tree.tests.threshold[node]))
-    if tree.tests.subset[node] == NONE:
+        return Condition(feature, name, ">" if branch else "≤", float(tests.threshold[node]))
+    if tests.subset[node] == NONE:
         return Condition(feature, name, "=", values=(categories[branch],))
-    subset = tree.subset_of(node)
+    subset = subset_values(members, int(tests.subset[node]))
     inside = branch == 0
     if len(categories) - len(subset) < len(subset) + (not inside):  # the other values make the shorter list
         subset, inside = sorted(set(range(len(categories))) - set(subset)), not inside
@@ -57,7 +58,7 @@ def _membership(feature: int, name: str, values: tuple[str, ...], inside: bool) 
 
 def condition_into(tree: Tree, schema: Schema, node: int) -> Condition:
     parent = int(tree.parent[node])
-    return condition(tree, schema, parent, node - int(tree.tests.first_child[parent]))
+    return condition(tree.tests, tree.members, schema, parent, node - int(tree.tests.first_child[parent]))
 
 
 def conditions_to(tree: Tree, schema: Schema, node: int) -> list[Condition]:

@@ -10,7 +10,7 @@ import numpy as np
 
 from ..arrays import Array, Bools, Floats, Ints
 from ..errors import MelonError
-from .level import Level
+from .level import Columns, Level
 from .routing import Descent, Entries, Sample, descend
 from .rules import Forced, Rules
 from .search import Search
@@ -62,7 +62,9 @@ class _Growth:
 
     def run(self) -> Generator[float, None, Grown]:
         rules, sample = self.rules, self.sample
-        level = Level.of_one_node(rules, sample)
+        level = Level.of_one_node(
+            rules, sample.y, Columns.sort(sample.X, rules), Entries.at_root(sample.weight)
+        )
         at = rules.criterion.summarise(sample.y, level.entries, 1)
         stop, parts = self._early_stops(at), []
         while not stop.all():
@@ -82,7 +84,7 @@ class _Growth:
         """The reasons that need no search. Where several hold, the last one set here is given."""
         rules = self.rules
         stop = np.full(len(at.rows), int(Stop.MAX_DEPTH if self.depth == rules.max_depth else Stop.SPLIT))
-        if least := max(rules.min_weight_split, 2 * rules.j48.least if rules.j48 else 0):
+        if least := rules.least_weight:
             stop[at.weight < least - rules.tolerance] = Stop.MIN_WEIGHT
         stop[at.rows < rules.min_samples_split] = Stop.MIN_SAMPLES_SPLIT.value
         stop[rules.criterion.settled(at)] = rules.criterion.SETTLED.value

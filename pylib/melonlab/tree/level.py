@@ -11,7 +11,7 @@ from typing import Self
 import numpy as np
 
 from ..arrays import Array, Bools, Floats, Ints
-from .routing import Descent, Entries, Sample
+from .routing import Descent, Entries
 from .rules import Rules
 from .structure import Summary, ranges
 
@@ -23,17 +23,18 @@ class Columns:
     """The features as rows: the numeric ones, then the nominal ones."""
 
     cells: Floats  # features × rows
-    ranked: Floats  # the same, each row sorted
+    order: Ints  # what sorts each feature
+    ranked: Floats  # the cells in that order
     repeats: Bools  # the feature has equal or missing values, so not every place is a cut
     gaps: Bools
 
     @classmethod
-    def sort(cls, X: Floats, rules: Rules) -> tuple[Self, Ints]:
+    def sort(cls, X: Floats, rules: Rules) -> Self:
         cells = np.ascontiguousarray(X.T[np.concatenate([rules.numeric, rules.nominal])])
         order = cells.argsort(axis=1)
         ranked = cells.take(order + len(X) * np.arange(len(cells))[:, None])
         repeats = ~(ranked[:, :-1] < ranked[:, 1:]).all(axis=1)
-        return cls(cells, ranked, repeats, np.isnan(ranked[:, -1])), order
+        return cls(cells, order, ranked, repeats, np.isnan(ranked[:, -1]))
 
     def seen_at_or_below(self, column: Ints, threshold: Floats) -> Floats:
         """J48 moves each threshold down to a value that some training row has."""
@@ -61,10 +62,11 @@ class Level:
         self.passed = np.arange(1, len(self.node) + 1) - self.starts[self.node]  # entries up to this place
 
     @classmethod
-    def of_one_node(cls, rules: Rules, sample: Sample) -> "Level":
-        entries = Entries.at_root(sample.weight)
-        at = rules.criterion.summarise(sample.y, entries, 1)
-        return cls(rules, sample.y, *Columns.sort(sample.X, rules), entries, np.zeros(1, np.intp), at)
+    def of_one_node(cls, rules: Rules, y: Array, columns: Columns, entries: Entries) -> "Level":
+        entries = entries._replace(node=np.zeros_like(entries.node))
+        at = rules.criterion.summarise(y, entries, 1)
+        order = columns.order if len(entries.row) == len(y) else columns.cells[:, entries.row].argsort(axis=1)
+        return cls(rules, y, columns, order, entries, np.zeros(1, np.intp), at)
 
     def values(self, columns: slice) -> Floats:
         """These features' values, in ``order``."""

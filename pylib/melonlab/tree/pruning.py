@@ -14,6 +14,8 @@ from .criteria import ClassCriterion, Criterion, entropy
 from .routing import Entries, Sample, flow
 from .structure import TIE, Tree
 
+CONTINUITY = 0.5  # the errors that pessimistic pruning adds at each leaf
+
 Method = Literal["reduced_error", "pessimistic", "confidence", "loss", "weakest_link", "collapse"]
 
 
@@ -89,7 +91,7 @@ def by_confidence(tree: Tree, confidence: float) -> Decisions:
 
 def pessimistic(tree: Tree) -> Decisions:
     """Quinlan (1987): add ½ an error a leaf, and keep a subtree only if it wins by a standard error."""
-    leaf, weight = training_errors(tree) + 0.5, tree.summary.weight
+    leaf, weight = training_errors(tree) + CONTINUITY, tree.summary.weight
     subtree = tree.sum_over_leaves(leaf)
     error = np.sqrt(np.maximum(subtree * (weight - subtree), 0) / (weight + (weight == 0)))
     cut = ~tree.is_leaf & (leaf <= (subtree + error) * (1 + TIE))

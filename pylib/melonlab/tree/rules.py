@@ -56,5 +56,10 @@ class Rules:
         return np.concatenate([self.numeric, self.nominal]).argsort()
 
     @property
+    def least_weight(self) -> float:
+        """That a node needs in order to split."""
+        return max(self.min_weight_split, 2 * self.j48.least if self.j48 else 0.0)
+
+    @property
     def tolerance(self) -> float:
         return 1e-6 if self.j48 else TIE

@@ -161,6 +161,14 @@ class Tree:
             totals[inner] = self.sum_of_children(totals, inner)
         return totals
 
+    def asks_the_same_as(self, other: "Tree") -> bool:
+        inner = self.inner
+        return (
+            np.array_equal(self.tests.feature, other.tests.feature)
+            and np.array_equal(self.tests.threshold[inner], other.tests.threshold[inner], equal_nan=True)
+            and np.allclose(self.summary.value, other.summary.value)
+        )
+
     def cut(self, nodes: Ints, why: Stop = Stop.PRUNED) -> "Tree":
         """The tree with these nodes made leaves."""
         feature, branches, stop = self.tests.feature.copy(), self.tests.branches.copy(), self.stop.copy()
