@@ -6,6 +6,7 @@ from pathlib import Path
 
 from melonlab import words
 from melonlab.lab import bridge
+from melonlab.lab.gallery import gallery
 from melonlab.lab.opening import opening
 
 from .typescript import messages
@@ -17,6 +18,7 @@ def write_sources(folder: Path) -> None:
         "messages.ts": messages(bridge.signatures(), bridge.extra_types()),
         "words.json": json.dumps(catalogues, ensure_ascii=False),
         "opening.json": opening(),
+        "gallery.json": gallery(),
     }
     for name, text in sources.items():
         (folder / name).write_text(text, encoding="utf-8")

@@ -8,6 +8,10 @@ from .shell import DIST, PYTHON, SITE, node, run
 
 def build() -> None:
     site.build()
+    package()
+
+
+def package() -> None:
     node("bundle.mjs", "single-file", SITE, DIST / "melonlab.html")
     shutil.make_archive(str(DIST / "melonlab-site"), "zip", SITE)
     for old in DIST.glob("melonlab-*.whl"):

@@ -44,7 +44,9 @@ WRITTEN = {
     "pyodide/webloop.py": "def _initialize_event_loop(): pass\n",
     # Packs are unpacked by the worker, so Pyodide's installer, with zipfile and tempfile, is not needed.
     "pyodide/_package_loader.py": (
-        "from pathlib import Path\nSITE_PACKAGES = DSO_DIR = Path('/usr/lib')\ndef init_loaded_packages(): pass\n"
+        "from pathlib import Path\n"
+        "SITE_PACKAGES = DSO_DIR = Path('/usr/lib')\n"
+        "def init_loaded_packages(): pass\n"
     ),
     "numpy/random/mtrand.py": left_out("RandomState"),
     "numpy/random/_mt19937.py": left_out("MT19937"),

@@ -22,7 +22,7 @@ const STARTING_PACKS = ["pyodide", "core", "melonlab"];
 const DOWNLOAD_SHARE = 0.9; // of the progress bar; the rest is Python starting
 const SETTLING_MS = 1000; // the first fit goes before the downloads that fill the offline cache
 const MOST_RESTARTS = 2; // a scene that crashes every worker must not do so for ever
-const RESTART_MEMORY_MS = 60_000;
+const RESTART_MEMORY_MS = 10 * 60_000;
 
 const received = new Map<string, number>();
 let connection: Promise<Connection> | null = null;

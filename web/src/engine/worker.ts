@@ -14,12 +14,19 @@ const api = {
 
   async exchange(request: string, attachment?: Uint8Array): Promise<Reply> {
     // A request may wait for a download, and those after it must not overtake it.
-    const turn = queue.then(() => python.exchange(request, attachment));
-    queue = turn.catch((error) => error.pyodide_fatal_error && reportError(error));
+    const turn = queue.then(() => python.exchange(request, attachment)).catch(dieIfFatal);
+    queue = turn.catch(() => {});
     const reply = await turn;
     return transfer(reply, [reply.buffer]);
   },
 };
+
+/** Python cannot go on after a fatal error. The page hears of it as a crash, and replaces this worker. */
+function dieIfFatal(error: Error): Promise<never> {
+  if (!("pyodide_fatal_error" in error)) throw error;
+  reportError(error);
+  return new Promise(() => {});
+}
 
 export type WorkerApi = typeof api;
 expose(api);
