@@ -76,16 +76,20 @@ class TreeEstimator(Estimator):
             sample = sample.take(weight.nonzero()[0])
         plan, validation = self._plan(settings), None
         if plan.method in NEEDS_VALIDATION and X_val is not None:
-            held = draft.encode(X_val)
-            validation = Sample(
-                held, draft._encode_target(y_val, len(held)), np.ones(len(held)), np.arange(len(held))
-            )
+            validation = draft.as_sample(X_val, y_val)
         elif plan.method in NEEDS_VALIDATION:
             sample, validation = _hold_out(sample, settings["validation_fraction"], plan.seed)
         forced = forced_splits(draft.schema_, splits)
         fitted = yield from history.fit(draft._rules(settings), plan, sample, validation, forced)
         vars(self).update(vars(draft), tree_=fitted.tree.compact(), ccp_alpha_=fitted.chosen_alpha)
         return fitted
+
+    def as_sample(self, X: Any, y: Any) -> Sample:
+        """Other rows than the training rows, encoded as they were."""
+        matrix = self.encode(X)
+        return Sample(
+            matrix, self._encode_target(y, len(matrix)), np.ones(len(matrix)), np.arange(len(matrix))
+        )
 
     def _learn_target(self, y: Any, rows: int, settings: Settings) -> Array:
         raise NotImplementedError

@@ -16,7 +16,7 @@ from ..data.split import folds
 from . import pruning, weakest_link
 from .growth import Grown, grow
 from .progress import scaled
-from .pruning import Decisions
+from .pruning import Action, Decisions
 from .raising import prune_and_raise, replay
 from .routing import Sample
 from .rules import Forced, Rules
@@ -33,7 +33,7 @@ class Pruning(NamedTuple):
     confidence: float = 0.25
     alpha: float = 0.0
     ccp_alpha: float = 0.0
-    cv: int = 5
+    ccp_folds: int = 5
     seed: int = 0
 
 
@@ -43,7 +43,7 @@ class Stage(NamedTuple):
 
 
 class Step(NamedTuple):
-    kind: Literal["grow", "prune", "choose"]  # "choose" ends a weakest-link sequence by settling on α
+    kind: Literal["grow", "prune", "choose", "result"]  # pruning ends by choosing an α, or with its result
     node: int
     stage: Stage | None = None
     place: int = 0  # among the stage's decisions
@@ -83,7 +83,7 @@ class History:
 
     def __len__(self) -> int:
         decisions = sum(len(stage.decisions.node) for stage in self.stages)
-        return len(self.searched) + decisions + (self.pruning.method in ALONG_THE_SEQUENCE)
+        return len(self.searched) + decisions + bool(self.stages)
 
     def step(self, index: int) -> Step:
         if index < len(self.searched):
@@ -93,7 +93,7 @@ class History:
             if index < len(stage.decisions.node):
                 return Step("prune", int(stage.decisions.node[index]), stage, index)
             index -= len(stage.decisions.node)
-        return Step("choose", 0)
+        return Step("choose" if self.pruning.method in ALONG_THE_SEQUENCE else "result", 0)
 
     def tree_after(self, index: int) -> Tree:
         if index >= len(self) - 1:
@@ -106,11 +106,31 @@ class History:
     def replay(self, stage: Stage, decisions: int) -> Tree:
         return replay(stage.before, self.rules.criterion, self.sample, stage.decisions, decisions)
 
+    def losses_by_step(self, rows: Sample) -> Floats:
+        """The mean loss on these rows after each step; NaN where J48 is moving branches about."""
+        tree, criterion = self.unpruned, self.rules.criterion
+        losses = pruning.validation_losses(tree, criterion, rows)
+        change = np.zeros(len(tree))
+        change[tree.inner] = tree.sum_of_children(losses, tree.inner) - losses[tree.inner]
+        parts = [losses[0] + change[self.searched].cumsum()]
+        for before, decisions in self.stages:
+            cut = decisions.action == Action.CUT
+            if (decisions.action == Action.RAISE).any():
+                parts.append(np.full(len(cut), np.nan))
+            else:
+                parts.append(weakest_link.losses_along(before, decisions.node[cut], losses)[cut.cumsum()])
+        if self.stages:
+            parts.append(
+                pruning.validation_losses(self.tree, criterion, rows)[self.tree.leaves].sum(keepdims=True)
+            )
+        mean: Floats = np.maximum(np.concatenate(parts), 0) / rows.weight.sum()
+        return mean
+
     def cross_validate(self) -> Generator[float, None, Floats]:
         sample, plan = self.sample, self.pruning
         if len(self.sequence.alpha) == 1:
             return np.full(1, np.nan)  # a lone leaf: there is nothing to choose between
-        parts = folds(sample.strata, len(sample.y), plan.cv, plan.seed)
+        parts = folds(sample.strata, len(sample.y), plan.ccp_folds, plan.seed)
         return (yield from weakest_link.cross_validate(self.rules, self.sample, self.sequence, parts))
 
     def _apply(self, decisions: Decisions) -> None:
@@ -143,7 +163,7 @@ class History:
 def fit(
     rules: Rules, plan: Pruning, sample: Sample, validation: Sample | None, forced: Sequence[Forced]
 ) -> Generator[float, None, History]:
-    growing = 1 / (1 + plan.cv) if plan.method == "cross_validation" else 0.9
+    growing = 1 / (1 + plan.ccp_folds) if plan.method == "cross_validation" else 0.9
     growth = grow(rules, sample, validation if plan.method == "pre" else None, forced)
     grown = yield from scaled(growth, 0, growing)
     history = History(rules, plan, sample, validation, grown, grown.tree)

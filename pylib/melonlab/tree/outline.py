@@ -36,11 +36,8 @@ def outcome(tree: Tree, classes: list[str] | None, node: int) -> str:
 
 
 def lines(tree: Tree, schema: Schema, classes: list[str] | None) -> Iterator[Line]:
-    """Depth first. The root has a line only if it is a leaf."""
-    waiting = [(0, 0)]
-    while waiting:
-        node, depth = waiting.pop()
-        waiting += [(child, depth + 1) for child in reversed(tree.children_of(node))]
+    """The root has a line only if it is a leaf."""
+    for node, depth in tree.depth_first():
         if node or tree.is_leaf[node]:
             condition = condition_into(tree, schema, node) if node else None
             yield Line(node, depth, condition, outcome(tree, classes, node) if tree.is_leaf[node] else None)

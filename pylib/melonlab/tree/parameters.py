@@ -30,7 +30,7 @@ SHARED = (
     Param("alpha", "float", low=0, slider=(0, 20), place="main", when={"pruning": ("loss",)}),
     Param("ccp_alpha", "float", low=0, slider=(0, 0.1), when={"pruning": ("auto", "cost_complexity")}),
     Param(
-        "cv",
+        "ccp_folds",
         "int",
         low=2,
         high=100,

@@ -4,6 +4,7 @@ Nodes are numbered level by level from the root, 0. A node's children are consec
 Pruning changes tests but keeps the numbers, so a node is the same node at every step of a fit.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import cached_property
@@ -135,6 +136,14 @@ class Tree:
     def counts(self) -> Floats:
         """The weight of each class at each node."""
         return np.round(self.summary.value * self.summary.weight[:, None], 9)
+
+    def depth_first(self) -> Iterator[tuple[int, int]]:
+        """Each node with its depth, in the order of an outline."""
+        waiting = [(0, 0)]
+        while waiting:
+            node, depth = waiting.pop()
+            waiting += [(child, depth + 1) for child in reversed(self.children_of(node))]
+            yield node, depth
 
     def path_to(self, node: int) -> list[int]:
         path = [node]

@@ -88,14 +88,16 @@ def _in_order(tree: Tree, risk: Floats, node: Ints, rise: Floats, lost: Floats) 
     )
 
 
-def losses_along(tree: Tree, cuts: Decisions, losses: Floats) -> Floats:
-    """The total over the leaves of T₀, T₁, ..., given what every node would lose as a leaf."""
-    gone = np.full(len(tree), len(cuts.node))  # the cut at which each node stops being an inner one
-    gone[cuts.node] = np.arange(len(cuts.node))
+def losses_along(tree: Tree, cuts: Ints, losses: Floats) -> Floats:
+    """The total over the leaves before and after each cut, given what every node would lose as a leaf."""
+    gone = np.full(len(tree), len(cuts))  # the cut at which each node stops being an inner one
+    gone[cuts] = np.arange(len(cuts))
     for level in tree.levels[1:]:
         gone[level] = np.minimum(gone[level], gone[tree.parent[level]])
     rise = losses[tree.inner] - tree.sum_of_children(losses, tree.inner)
-    total: Floats = losses[tree.leaves].sum() + np.append(0, np.bincount(gone[tree.inner], rise).cumsum())
+    total: Floats = losses[tree.leaves].sum() + np.append(
+        0, np.bincount(gone[tree.inner], rise, len(cuts))[: len(cuts)].cumsum()
+    )
     return total
 
 
@@ -108,7 +110,9 @@ def cross_validate(
         growth = grow(rules, sample.take(train))
         tree = (yield from scaled(growth, done / len(folds), (done + 1) / len(folds))).tree
         own = sequence(tree)
-        losses = losses_along(tree, own.cuts, validation_losses(tree, rules.criterion, sample.take(held_out)))
+        losses = losses_along(
+            tree, own.cuts.node, validation_losses(tree, rules.criterion, sample.take(held_out))
+        )
         total += losses[own.alpha[1:].searchsorted(alphas, side="right")]
     mean: Floats = total / sample.weight.sum()
     return mean

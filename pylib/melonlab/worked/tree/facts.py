@@ -1,4 +1,4 @@
-"""The numbers of a tree's steps, with no words in them. Counts are sums of weights, so they may be fractions."""
+"""The numbers of a tree's steps, with no words in them. Counts are sums of weights."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -176,6 +176,24 @@ class ChoiceFacts:
 
 
 @dataclass(frozen=True)
+class RuleFacts:
+    """A tree as one rule a leaf."""
+
+    context: Context
+    leaves: list[Node]  # left to right, the first so many
+    leaf_count: int
+
+
+@dataclass(frozen=True)
+class ResultFacts:
+    """What pruning left."""
+
+    rules: RuleFacts
+    leaves_before: int
+    validation: Validation | None  # of the unpruned tree, and of the pruned one
+
+
+@dataclass(frozen=True)
 class Arrival:
     leaf: Node
     weight: float
@@ -192,4 +210,4 @@ class PredictionFacts:
     prediction: str | float
 
 
-Facts = GrowthFacts | PruningFacts | ChoiceFacts
+Facts = GrowthFacts | PruningFacts | ChoiceFacts | ResultFacts

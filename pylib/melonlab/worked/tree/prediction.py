@@ -2,7 +2,7 @@
 
 from ..document import Block, Document, Rich
 from ..writer import Writer, formula, tex_text, text_span
-from .facts import PredictionFacts
+from .facts import PredictionFacts, RuleFacts
 from .terms import MOST_ROWS, Terms, summed
 
 
@@ -25,6 +25,21 @@ def write_prediction(facts: PredictionFacts, writer: Writer, title: Rich) -> Doc
         writer.paragraph(key, node=terms.node(first.id), rows=first.part.rows, mix=terms.mix(first.part))
     )
     return Document(title, blocks + terms.class_tie(first.part))
+
+
+def write_rules(facts: RuleFacts, writer: Writer) -> Document:
+    terms = Terms(facts.context, writer)
+    rows = [
+        terms.row(
+            terms.conditions(leaf.conditions) or "–",
+            terms.label(leaf.part.prediction),
+            leaf.part.weight if terms.regression else terms.mix(leaf.part),
+            link=f"node:{leaf.id}",
+        )
+        for leaf in facts.leaves
+    ]
+    heads = ["if", "then", "weight" if terms.regression else "classes"]
+    return Document(writer.rich("tree.rules_title"), terms.grid(heads, rows, facts.leaf_count))
 
 
 def _cell(value: str | float | None, writer: Writer) -> str:

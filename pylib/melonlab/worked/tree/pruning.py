@@ -5,8 +5,9 @@ import numpy as np
 from ...tree.pruning import Action, normal_deviate
 from ..document import Block, Document
 from ..writer import Tex, Writer, formula, linked
-from .facts import ChoiceFacts, Leaf, PruningFacts
+from .facts import ChoiceFacts, Leaf, PruningFacts, ResultFacts
 from .growth import validation_blocks
+from .prediction import write_rules
 from .terms import Terms, summed
 
 MOST_SUBTREES = 15
@@ -126,6 +127,16 @@ def _weakest(facts: PruningFacts, terms: Terms) -> list[Block]:
     ]
 
 
+def write_result(facts: ResultFacts, writer: Writer) -> Document:
+    terms = Terms(facts.rules.context, writer)
+    blocks: list[Block] = [
+        writer.result("tree.pruned", before=facts.leaves_before, after=facts.rules.leaf_count)
+    ]
+    if facts.validation:
+        blocks += validation_blocks(terms, facts.validation, "tree.unpruned", "tree.once_pruned")[1:]
+    return Document(writer.rich("tree.label.result"), blocks + write_rules(facts.rules, writer).blocks)
+
+
 def write_choice(facts: ChoiceFacts, writer: Writer) -> Document:
     terms, total, chosen = Terms(facts.context, writer), facts.context.total_weight, facts.chosen
     last = len(facts.alphas) - 1
@@ -147,7 +158,12 @@ def write_choice(facts: ChoiceFacts, writer: Writer) -> Document:
         : 4 + len(losses)
     ]
     plan = facts.context.pruning
-    values = {"k": chosen, "leaves": int(facts.leaves[chosen]), "folds": plan.cv, "alpha": plan.ccp_alpha}
+    values = {
+        "k": chosen,
+        "leaves": int(facts.leaves[chosen]),
+        "folds": plan.ccp_folds,
+        "alpha": plan.ccp_alpha,
+    }
     blocks = [
         writer.paragraph("tree.sequence", rows=total),
         *terms.grid(heads, rows, last + 1),

@@ -1,6 +1,7 @@
 """The facts of any step, worked out from the fit's history when they are asked for."""
 
 from functools import cached_property
+from itertools import islice
 
 import numpy as np
 
@@ -27,12 +28,15 @@ from .facts import (
     Node,
     PredictionFacts,
     PruningFacts,
+    ResultFacts,
+    RuleFacts,
     Validation,
 )
 from .growth import write_growth
 from .pruning import write_choice, write_pruning
 
 MOST_LISTED = 24
+MOST_RULES = 100
 _UNSEARCHED = (
     Stop.PURE,
     Stop.NO_VARIANCE,
@@ -51,7 +55,7 @@ class TreeSteps:
         table_rows: tuple[Ints, Ints] | None = None,
         class_links: list[int] | None = None,
     ) -> None:
-        """``table_rows`` says where X and X_val lie in the table that the reader sees, if they are parts of one."""
+        """``table_rows`` says where X and X_val lie in the table that the reader sees."""
         self.history, self.schema, self.table_rows = history, model.schema_, table_rows
         algorithm: Algorithm = (
             "cart" if model.BINARY else "c45" if isinstance(model, C45Classifier) else "id3"
@@ -69,7 +73,9 @@ class TreeSteps:
         step = self.history.step(index)
         if step.stage:
             return self._pruning(step.stage, step.place)
-        return self.growth(step.node) if step.kind == "grow" else self.choice(self.history.cv_loss)
+        if step.kind == "grow":
+            return self.growth(step.node)
+        return self.choice(self.history.cv_loss) if step.kind == "choose" else self._result()
 
     def write(self, facts: Facts, writer: Writer) -> Document:
         if isinstance(facts, GrowthFacts):
@@ -191,6 +197,19 @@ class TreeSteps:
         nodes = dict.fromkeys([cut, *inner[g.argsort(kind="stable")[:8]].tolist()])
         return [Link(t, float(risks[t]), float(below[t]), int(leaves[t])) for t in nodes]
 
+    def _result(self) -> ResultFacts:
+        history, tree, validation = self.history, self.history.tree, None
+        if held := history.validation:
+            total = float(held.weight.sum())
+            losses = history.losses_by_step(held) * total
+            rows = self._numbers(held, np.arange(len(held.y)))
+            validation = Validation(total, float(losses[len(history.searched) - 1]), float(losses[-1]), rows)
+        return ResultFacts(self.rules(tree), len(history.unpruned.leaves), validation)
+
+    def rules(self, tree: Tree) -> RuleFacts:
+        leaves = islice((node for node, _ in tree.depth_first() if tree.is_leaf[node]), MOST_RULES)
+        return RuleFacts(self.context, [self.node(tree, leaf) for leaf in leaves], len(tree.leaves))
+
     def choice(self, cv_loss: Floats | None) -> ChoiceFacts:
         history, context = self.history, self.context
         sequence, tree = history.sequence, history.unpruned
@@ -199,7 +218,7 @@ class TreeSteps:
             if context.classes
             else weakest_link.risks(tree)
         )
-        training = np.maximum(weakest_link.losses_along(tree, sequence.cuts, losses), 0)
+        training = np.maximum(weakest_link.losses_along(tree, sequence.cuts.node, losses), 0)
         chosen = len(history.stages[-1].decisions.node)
         return ChoiceFacts(context, sequence.alpha, sequence.leaves, training, cv_loss, chosen)
 

@@ -1,3 +1,36 @@
+import type { TreePicture } from "../../generated/messages";
+import { Sheet } from "../../panels/Worked";
+import { useCall, useLab } from "../../state/hooks";
+import type { Lab } from "../../state/lab";
+import { addStyles } from "../../styles";
 import type { FamilyView } from "../types";
+import { AlphaSlider, CutChart, ErrorCurves, Importances } from "./charts";
+import { ChooseSplit, GreedyView } from "./choosing";
+import { overPoints, underPoints } from "./regions";
+import { TreeView } from "./TreeView";
+import styles from "./tree.css";
 
-export const tree: FamilyView = { modelTabs: [] };
+addStyles(styles);
+
+function Rules() {
+  const { value } = useCall("tree.rules", { lang: useLab().lang.value });
+  return value ? <Sheet document={value} /> : null;
+}
+
+const hasSequence = (lab: Lab) => Boolean((lab.frame?.picture as TreePicture | undefined)?.has_sequence);
+
+export const tree: FamilyView<TreePicture> = {
+  modelTabs: [
+    { id: "tree", label: "tree.tab.tree", View: TreeView },
+    { id: "rules", label: "tree.tab.rules", View: Rules },
+    { id: "importances", label: "tree.tab.importances", View: Importances },
+    { id: "greedy", label: "tree.tab.greedy", View: GreedyView, when: (lab) => lab.scene.interventions.length > 0 },
+  ],
+  scoreTabs: [
+    { id: "alpha-sequence", label: "tree.tab.alpha", View: AlphaSlider, when: hasSequence },
+    { id: "error-by-step", label: "tree.tab.curves", View: ErrorCurves, when: (lab) => !hasSequence(lab) },
+  ],
+  under: underPoints,
+  over: overPoints,
+  insets: { "tree.cuts": CutChart, "tree.choose": ChooseSplit },
+};

@@ -1,0 +1,92 @@
+"""The nodes that the page draws. It lays them out itself."""
+
+from enum import IntEnum
+from typing import TypedDict
+
+import numpy as np
+
+from ....arrays import Array, Ints
+from ....data.schema import Schema
+from ....tree.conditions import Relation, condition
+from ....tree.structure import NONE, Stop, Tree, majority
+
+MOST_NODES = 5000  # past these the tree comes folded
+
+
+class Look(IntEnum):
+    INNER = 0
+    LEAF = 1
+    WAITING = 2  # a leaf for now
+    CUT_OFF = 3  # by the step on show
+    UNBORN = 4  # not drawn, but its place is kept so that the others stay put as the tree grows
+    FOLDED = 5
+
+
+class BranchValues(TypedDict):
+    relation: Relation
+    values: list[str]  # the first few
+    count: int
+
+
+class Diagram(TypedDict):
+    """One place a node in each array, level by level and left to right."""
+
+    id: Array
+    parent: Array  # a place in these arrays; −1 for the root
+    look: Array
+    stop: Array  # an index into ``stops``
+    feature: Array
+    threshold: Array
+    branch_values: list[BranchValues | None]  # how a nominal feature leads to the node
+    weight: Array
+    shares: Array  # nodes × classes; in regression, nodes × bins of a histogram over the target's range
+    prediction: Array  # a class's index, or the mean
+    stops: list[str]
+
+
+def visible_part(tree: Tree, toggled: list[int], wanted: list[int]) -> Tree:
+    """The tree cut where it is folded: past MOST_NODES, and the other way about at ``toggled`` nodes."""
+    folded = np.zeros(len(tree), bool)
+    folded[tree.nodes] = tree.tests.branches[tree.nodes].cumsum() > MOST_NODES
+    folded[
+        [0, *(above for node in wanted if node >= MOST_NODES // 2 for above in tree.path_to(node)[:-1])]
+    ] = False
+    folded[[node for node in toggled if node < len(tree)]] ^= True
+    return tree.cut((folded & ~tree.is_leaf).nonzero()[0]) if folded.any() else tree
+
+
+def diagram(
+    frame: Tree, shown: Tree, now: Tree, absent: Look, schema: Schema, class_links: Ints | None, shares: Array
+) -> Diagram:
+    """``shown`` is the visible part of ``frame``, which holds the tree ``now`` and nodes that look ``absent``."""
+    nodes = shown.nodes
+    place, present = np.full(len(shown) + 1, NONE), np.zeros(len(shown), bool)
+    place[nodes], present[now.nodes] = np.arange(len(nodes)), True
+    look = np.where(now.is_leaf, np.where(now.stop == Stop.WAITING, Look.WAITING, Look.LEAF), Look.INNER)
+    look[shown.is_leaf & ~now.is_leaf] = Look.FOLDED
+    look[~present] = absent
+    value, above = now.summary.value[nodes], shown.parent[nodes]
+    branch_values: list[BranchValues | None] = [None] * len(nodes)
+    for at in (np.isnan(frame.tests.threshold[above]) & (above != NONE)).nonzero()[0].tolist():
+        parent = int(above[at])
+        led = condition(
+            frame.tests, frame.members, schema, parent, int(nodes[at] - frame.tests.first_child[parent])
+        )
+        branch_values[at] = {
+            "relation": led.relation,
+            "values": list(led.values[:6]),
+            "count": len(led.values),
+        }
+    return {
+        "id": nodes,
+        "parent": place[above],
+        "look": look[nodes],
+        "stop": now.stop[nodes],
+        "feature": frame.tests.feature[nodes],
+        "threshold": frame.tests.threshold[nodes],
+        "branch_values": branch_values,
+        "weight": now.summary.weight[nodes],
+        "shares": shares.astype(np.float32),
+        "prediction": value[:, 0] if class_links is None else class_links[majority(value)],
+        "stops": [stop.name.lower() for stop in Stop],
+    }

@@ -1,0 +1,107 @@
+/** The tree in the page: it pans, zooms and folds, and lights the rows of the node in hand. */
+
+import { useSignal } from "@preact/signals";
+import { useEffect, useMemo, useRef } from "preact/hooks";
+import type { Stage } from "../../figures/marks";
+import { HOME } from "../../figures/zoom";
+import type { Diagram, TreePicture } from "../../generated/messages";
+import { Figure } from "../../panels/Figure";
+import { useCall, useLab } from "../../state/hooks";
+import { type Camera, cameraFor, fitOf } from "./camera";
+import { diagramMarks, type Emphasis } from "./diagram";
+import { layOut, type TreeNode } from "./nodes";
+
+function nodeOf(link: string | null | undefined): number | null {
+  return link?.startsWith("node:") ? Number(link.slice("node:".length)) : null;
+}
+
+export function TreeFigure({ name, diagram, emphasis }: { name: string; diagram: Diagram; emphasis: Emphasis }) {
+  const lab = useLab();
+  const { data, words } = lab;
+  const view = useSignal(HOME);
+  const last = useRef<{ camera?: Camera; stage?: Stage; centred?: number }>({});
+  const layout = useMemo(() => layOut(diagram, data, words), [diagram, data, words]);
+  const nodes = useMemo(() => layout.levels.flat(), [layout]);
+  useEffect(() => {
+    view.value = HOME;
+  }, [lab.fitKey.value]);
+
+  const draw = (stage: Stage) => {
+    const camera = cameraFor(layout, stage, view.value, last.current.camera, last.current.centred);
+    last.current = { camera, stage };
+    return diagramMarks(stage, layout, camera, data, emphasis);
+  };
+  const zoomTo = (node: TreeNode) => {
+    const { stage } = last.current;
+    if (!stage) return;
+    const fit = fitOf(layout, stage);
+    const k = Math.max(1 / fit, layout.levels.length / 5, 1.5);
+    last.current.centred = node.depth;
+    view.value = { k, x: stage.width / 2 - k * (stage.width / 2 + fit * (node.x - layout.width / 2)), y: 0 };
+  };
+  const chosen = nodes.find(({ id }) => id === (emphasis.path.size ? [...emphasis.path].at(-1) : emphasis.node));
+  const description = words.t("tree.description", {
+    nodes: nodes.filter(({ look }) => look !== "unborn").length,
+    depth: layout.levels.length - 1,
+  });
+  return (
+    <Figure name={name} description={description} draw={draw} view={view}>
+      {emphasis.linked && (
+        <div class="tree-tools">
+          {chosen && nodes.length > 40 && (
+            <button type="button" onClick={() => zoomTo(chosen)}>
+              {words.t("tree.zoom_here", { number: chosen.id + 1 })}
+            </button>
+          )}
+          <Folding node={nodes.find(({ id }) => id === nodeOf(lab.focus))} />
+        </div>
+      )}
+    </Figure>
+  );
+}
+
+function Folding({ node }: { node?: TreeNode }) {
+  const lab = useLab();
+  const { t } = lab.words;
+  const folded = (lab.scene.settings.folded ?? []) as number[];
+  if (!node?.asks) {
+    return folded.length === 0 ? null : (
+      <button type="button" onClick={() => lab.set("folded", [])}>
+        {t("tree.unfold_all")}
+      </button>
+    );
+  }
+  const toggled = folded.includes(node.id) ? folded.filter((id) => id !== node.id) : [...folded, node.id];
+  return (
+    <button type="button" data-action="fold" onClick={() => lab.set("folded", toggled)}>
+      {t(node.look === "folded" ? "tree.unfold" : "tree.fold")}
+    </button>
+  );
+}
+
+/** Fades the rows that do not reach the chosen node or, while stepping, the step's node. */
+function LitRows({ picture }: { picture: TreePicture }) {
+  const lab = useLab();
+  const stepping = lab.scene.step !== null && lab.frame?.timeline.step !== lab.frame?.timeline.last;
+  const node = nodeOf(lab.focus) ?? (stepping && !lab.focus ? picture.node : null);
+  const { value } = useCall("tree.rows", node ? { node } : null);
+  const rows = node ? value : null;
+  useEffect(() => {
+    if (!rows) return;
+    lab.litRows.value = new Set(rows);
+    return () => {
+      lab.litRows.value = null;
+    };
+  }, [rows]);
+  return null;
+}
+
+export function TreeView({ picture }: { picture: TreePicture }) {
+  const emphasis = { node: picture.node, path: new Set(picture.path), linked: true };
+  return (
+    <>
+      <TreeFigure name="tree" diagram={picture.diagram} emphasis={emphasis} />
+      <LitRows picture={picture} />
+    </>
+  );
+}

@@ -1,0 +1,107 @@
+/** The student's own splits, and how her tree compares with the greedy one. */
+
+import type { ChosenSplit, GreedyComparison, SplitChoice, TreeStanding } from "../../generated/messages";
+import { Select } from "../../panels/widgets";
+import { useCall, useLab } from "../../state/hooks";
+import { scoreText } from "../../state/words";
+import { TreeFigure } from "./TreeView";
+
+function useGreedy() {
+  const lab = useLab();
+  const chose = lab.scene.interventions.length > 0;
+  const { value } = useCall("tree.greedy", chose ? {} : null, lab.fitKey.value);
+  return chose ? value : null;
+}
+
+export function ChooseSplit({ data: { path, step, options, chosen } }: { data: SplitChoice }) {
+  const lab = useLab();
+  const { t, name } = lab.words;
+  const comparison = useGreedy();
+  if (lab.hides("choose-split") || lab.locks("choose-split")) return null;
+  const choose = (choice: Omit<ChosenSplit, "path"> | null) => {
+    // Choices further down were about nodes that will no longer exist.
+    const elsewhere = (lab.scene.interventions as unknown as ChosenSplit[]).filter(
+      (other) => !path.every((branch, depth) => other.path[depth] === branch),
+    );
+    lab.intervene([...elsewhere.map((other) => ({ ...other })), ...(choice ? [{ path, ...choice }] : [])], step);
+  };
+  const features = options.map(({ feature }): [string, string] => [feature, name(feature)]);
+  return (
+    <div class="tree-choose">
+      <div class="toolbar">
+        <span>{t("tree.choose")}</span>
+        <Select
+          label={t("tree.choose")}
+          options={[[null, t("tree.choose.greedy")], ...features] as [string | null, string][]}
+          value={chosen?.feature ?? null}
+          onChange={(feature) => choose(feature === null ? null : { feature })}
+        />
+        {chosen && chosen.threshold !== null && (
+          <label>
+            ≤
+            <input
+              type="number"
+              step="any"
+              aria-label={t("tree.head.cuts")}
+              value={Number(chosen.threshold.toPrecision(7))}
+              onChange={({ currentTarget: { valueAsNumber: threshold } }) =>
+                choose({ feature: chosen.feature, ...(Number.isFinite(threshold) && { threshold }) })
+              }
+            />
+          </label>
+        )}
+      </div>
+      {chosen && comparison && <Standings comparison={comparison} />}
+    </div>
+  );
+}
+
+function Standings({ comparison: { yours, greedy } }: { comparison: GreedyComparison }) {
+  const { words, data } = useLab();
+  const { t } = words;
+  const heads = ["leaves", "depth", "train", ...(yours.held_out === null ? [] : ["held_out"])];
+  const row = (label: string, { leaves, depth, train, held_out }: TreeStanding) => (
+    <tr>
+      <th scope="row">{t(label)}</th>
+      <td>{leaves}</td>
+      <td>{depth}</td>
+      <td>{scoreText(train, data.task)}</td>
+      {held_out !== null && <td>{scoreText(held_out, data.task)}</td>}
+    </tr>
+  );
+  return (
+    <table class="tree-standings">
+      <thead>
+        <tr>
+          <td />
+          {heads.map((head) => (
+            <th key={head} scope="col">
+              {t(`tree.head.${head}`)}
+            </th>
+          ))}
+        </tr>
+      </thead>
+      <tbody>
+        {row("tree.yours", yours)}
+        {row("tree.tab.greedy", greedy)}
+      </tbody>
+    </table>
+  );
+}
+
+export function GreedyView() {
+  const lab = useLab();
+  const comparison = useGreedy();
+  if (!comparison) return null;
+  return (
+    <>
+      <TreeFigure name="greedy-tree" diagram={comparison.diagram} emphasis={{ node: null, path: new Set(), linked: false }} />
+      <div class="toolbar">
+        <Standings comparison={comparison} />
+        <button type="button" onClick={() => lab.intervene([], null)}>
+          {lab.words.t("tree.choose.clear")}
+        </button>
+      </div>
+    </>
+  );
+}

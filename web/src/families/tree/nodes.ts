@@ -1,0 +1,99 @@
+/** A diagram's arrays as nodes with their labels, each given its place across the tree. */
+
+import { hierarchy, tree } from "d3-hierarchy";
+import { fitText, textWidth } from "../../figures/marks";
+import type { DataFacts, Diagram } from "../../generated/messages";
+import { brief, type Words } from "../../state/words";
+
+/** In the order of `Look` in Python. */
+const LOOKS = ["inner", "leaf", "waiting", "cut off", "unborn", "folded"] as const;
+export const EDGE_SIZE = 12.5;
+export const PADDING = 5;
+const WIDEST_LABEL = 132;
+const GAP = 7;
+
+export interface TreeNode {
+  id: number;
+  parent?: TreeNode;
+  children: TreeNode[];
+  depth: number;
+  look: (typeof LOOKS)[number];
+  /** It shows its feature, not its prediction. */
+  asks: boolean;
+  label: string;
+  /** In grey: before a feature the node's number, and after a prediction the weight of its rows. */
+  aside: string;
+  edge: string;
+  hint: () => string;
+  prediction: number;
+  weight: number;
+  shares: ArrayLike<number>;
+  boxWidth: number;
+  /** The box's or the edge label's, whichever is wider. */
+  width: number;
+  x: number;
+}
+
+export interface Layout {
+  levels: TreeNode[][];
+  width: number;
+}
+
+function edgeLabel(diagram: Diagram, at: number, isFirst: boolean, words: Words): string {
+  const nominal = diagram.branch_values[at];
+  if (!nominal) {
+    const threshold = diagram.threshold[diagram.parent[at] as number] as number;
+    return `${isFirst ? "≤" : ">"} ${brief(threshold, Math.abs(threshold) < 100 ? 4 : 6)}`;
+  }
+  const { relation, values, count } = nominal;
+  const listed = values.map(words.name).join(", ") + (count > values.length ? ", …" : "");
+  return { "=": listed, "≠": `≠ ${listed}`, "∈": listed }[relation as string] ?? `∉ {${listed}}`;
+}
+
+function nodeAt(diagram: Diagram, at: number, parent: TreeNode | undefined, data: DataFacts, words: Words): TreeNode {
+  const read = (part: ArrayLike<number>) => part[at] as number;
+  const [id, prediction, weight] = [read(diagram.id), read(diagram.prediction), read(diagram.weight)];
+  const look = LOOKS[read(diagram.look)] ?? "leaf";
+  const feature = data.features[read(diagram.feature)];
+  const asks = feature !== undefined && look !== "leaf" && look !== "waiting";
+  const answer = data.task === "regression" ? brief(prediction) : words.name(data.classes[prediction] ?? "");
+  const name = asks ? words.name(feature) : answer;
+  const [label, aside] = [fitText(name, WIDEST_LABEL), asks ? `${id + 1}` : `(${brief(weight, 2)})`];
+  const edge = parent ? edgeLabel(diagram, at, parent.children.length === 0, words) : "";
+  const question = parent && `${words.name(data.features[diagram.feature[read(diagram.parent)] as number] ?? "")}: ${edge}`;
+  const what = [question, asks ? `${name}?` : `→ ${name}`].filter(Boolean).join(" · ");
+  const bins = diagram.shares.length / diagram.id.length;
+  // A node that is yet to split keeps the room that it will need.
+  const future = feature === undefined ? 0 : textWidth(`${id + 1} ${fitText(words.name(feature), WIDEST_LABEL)}`);
+  const boxWidth = Math.max(34, textWidth(`${label} ${aside}`) + 2 * PADDING);
+  const shortEdge = fitText(edge, WIDEST_LABEL, EDGE_SIZE);
+  return {
+    ...{ id, parent, look, asks, label, aside, prediction, weight, boxWidth },
+    children: [],
+    depth: parent ? parent.depth + 1 : 0,
+    edge: shortEdge,
+    hint: () => words.t("tree.hint", { number: id + 1, what, weight: brief(weight, 4) }),
+    shares: diagram.shares.subarray(at * bins, (at + 1) * bins),
+    width: Math.max(boxWidth, future + 2 * PADDING, textWidth(shortEdge, EDGE_SIZE)),
+    x: 0,
+  };
+}
+
+export function layOut(diagram: Diagram, data: DataFacts, words: Words): Layout {
+  const nodes: TreeNode[] = [];
+  const levels: TreeNode[][] = [];
+  for (let at = 0; at < diagram.id.length; at++) {
+    const node = nodeAt(diagram, at, nodes[diagram.parent[at] as number], data, words);
+    node.parent?.children.push(node);
+    nodes.push(node);
+    levels[node.depth] ??= [];
+    levels[node.depth]?.push(node);
+  }
+  const tidy = tree<TreeNode>()
+    .nodeSize([1, 1])
+    .separation((a, b) => (a.data.width + b.data.width) / 2 + (a.parent === b.parent ? GAP : 1.5 * GAP));
+  const placed = tidy(hierarchy(nodes[0] as TreeNode)).descendants();
+  const left = placed.reduce((least, { x, data: node }) => Math.min(least, x - node.width / 2), 0);
+  for (const { x, data: node } of placed) node.x = x - left;
+  return { levels, width: nodes.reduce((most, { x, width }) => Math.max(most, x + width / 2), 0) };
+}
