@@ -33,7 +33,7 @@ from .facts import (
     Validation,
 )
 from .growth import write_growth
-from .pruning import write_choice, write_pruning
+from .pruning import write_choice, write_pruning, write_result
 
 MOST_LISTED = 24
 MOST_RULES = 100
@@ -80,9 +80,9 @@ class TreeSteps:
     def write(self, facts: Facts, writer: Writer) -> Document:
         if isinstance(facts, GrowthFacts):
             return write_growth(facts, writer)
-        return (
-            write_pruning(facts, writer) if isinstance(facts, PruningFacts) else write_choice(facts, writer)
-        )
+        if isinstance(facts, PruningFacts):
+            return write_pruning(facts, writer)
+        return write_choice(facts, writer) if isinstance(facts, ChoiceFacts) else write_result(facts, writer)
 
     def node(self, tree: Tree, node: int, whole_path: bool = True) -> Node:
         path = (

@@ -15,7 +15,15 @@ function nodeOf(link: string | null | undefined): number | null {
   return link?.startsWith("node:") ? Number(link.slice("node:".length)) : null;
 }
 
-export function TreeFigure({ name, diagram, emphasis }: { name: string; diagram: Diagram; emphasis: Emphasis }) {
+export function TreeFigure({
+  name,
+  diagram,
+  emphasis,
+}: {
+  name: string;
+  diagram: Diagram;
+  emphasis: Emphasis;
+}) {
   const lab = useLab();
   const { data, words } = lab;
   const view = useSignal(HOME);
@@ -39,7 +47,9 @@ export function TreeFigure({ name, diagram, emphasis }: { name: string; diagram:
     last.current.centred = node.depth;
     view.value = { k, x: stage.width / 2 - k * (stage.width / 2 + fit * (node.x - layout.width / 2)), y: 0 };
   };
-  const chosen = nodes.find(({ id }) => id === (emphasis.path.size ? [...emphasis.path].at(-1) : emphasis.node));
+  const chosen = nodes.find(
+    ({ id }) => id === (emphasis.path.size ? [...emphasis.path].at(-1) : emphasis.node),
+  );
   const description = words.t("tree.description", {
     nodes: nodes.filter(({ look }) => look !== "unborn").length,
     depth: layout.levels.length - 1,

@@ -58,7 +58,13 @@ function heightOf(tops: number[], level: number): number {
 }
 
 /** `before` is the camera of the last drawing. `centred` is a level to bring to the middle. */
-export function cameraFor(layout: Layout, stage: Stage, view: View, before?: Camera, centred?: number): Camera {
+export function cameraFor(
+  layout: Layout,
+  stage: Stage,
+  view: View,
+  before?: Camera,
+  centred?: number,
+): Camera {
   const [count, room, fit] = [layout.levels.length, stage.height - 2 * MARGIN, fitOf(layout, stage)];
   const upright = (room * view.k) / ((count - 1) * PITCH + BOX_HEIGHT);
   const size = Math.max(SMALLEST, Math.min(LARGEST, fit * view.k, upright));
@@ -76,7 +82,10 @@ export function cameraFor(layout: Layout, stage: Stage, view: View, before?: Cam
     shift = heightOf(before.tops, level) - heightOf(tops, level);
   }
   const spare = room - (tops.at(-1) as number) - BOX_HEIGHT * size;
-  shift = spare >= -BOX_HEIGHT && view.k <= 1 ? MARGIN + Math.max(spare, 0) / 3 : Math.max(Math.min(spare, 0) - 3 * MARGIN, Math.min(MARGIN + Math.max(spare, 0), shift));
+  shift =
+    spare >= -BOX_HEIGHT && view.k <= 1
+      ? MARGIN + Math.max(spare, 0) / 3
+      : Math.max(Math.min(spare, 0) - 3 * MARGIN, Math.min(MARGIN + Math.max(spare, 0), shift));
   return {
     view,
     size,

@@ -16,11 +16,23 @@ function errorAxis({ words, data }: Lab) {
 export function CutChart({ data: { feature, score, thresholds, scores, best } }: { data: CutCurve }) {
   const draw = (stage: Stage): Mark[] => {
     const series = [{ xs: thresholds, ys: scores, stroke: stage.theme.ink, dots: scores.length <= 40 }];
-    const { marks, x, y } = chart(stage, { series, across: { title: feature }, up: { title: score }, cursor: best[0] });
+    const { marks, x, y } = chart(stage, {
+      series,
+      across: { title: feature },
+      up: { title: score },
+      cursor: best[0],
+    });
     const hint = `≤ ${brief(best[0], 5)}: ${brief(best[1])}`;
-    return [...marks, { kind: "marker", x: x(best[0]), y: y(best[1]), radius: 5, fill: stage.theme.accent, hint }];
+    return [
+      ...marks,
+      { kind: "marker", x: x(best[0]), y: y(best[1]), radius: 5, fill: stage.theme.accent, hint },
+    ];
   };
-  const description = useLab().words.t("tree.cuts.description", { score, feature, threshold: brief(best[0], 5) });
+  const description = useLab().words.t("tree.cuts.description", {
+    score,
+    feature,
+    threshold: brief(best[0], 5),
+  });
   return (
     <div class="inset tree-cuts">
       <Figure name="thresholds" description={description} draw={draw} />
@@ -37,10 +49,17 @@ export function ErrorCurves() {
   const framed = (stage: Stage) => {
     const series = (["train", "validation", "test"] as const).flatMap((rows): Series[] => {
       const ys = curves[rows];
-      return ys ? [{ label: t(`tree.head.${rows}`), xs, ys, dots: xs.length <= 20, ...lookOf(stage.theme, rows) }] : [];
+      return ys
+        ? [{ label: t(`tree.head.${rows}`), xs, ys, dots: xs.length <= 20, ...lookOf(stage.theme, rows) }]
+        : [];
     });
     const cursor = (lab.frame?.timeline.step ?? 0) + 1;
-    return chart(stage, { series, across: { title: t("tree.axis.step"), whole: true }, up: errorAxis(lab), cursor });
+    return chart(stage, {
+      series,
+      across: { title: t("tree.axis.step"), whole: true },
+      up: errorAxis(lab),
+      cursor,
+    });
   };
   const draw = (stage: Stage): Mark[] => {
     const { marks, x, box } = framed(stage);
@@ -64,17 +83,35 @@ export function ErrorCurves() {
   );
 }
 
-function sequenceChart(lab: Lab, stage: Stage, { alphas, typical, train, cross_validated, chosen }: Subtrees) {
+function sequenceChart(
+  lab: Lab,
+  stage: Stage,
+  { alphas, typical, train, cross_validated, chosen }: Subtrees,
+) {
   const { t } = lab.words;
   // The axis is logarithmic, so the unpruned tree, whose α is 0, stands a little left of the first cut.
   const first = (typical[1] ?? 1) / 2;
-  const xs = [...Array.from(alphas, (alpha, at) => alpha || first * (at ? 1.5 : 1)), 1.3 * (typical.at(-1) || 1)];
+  const xs = [
+    ...Array.from(alphas, (alpha, at) => alpha || first * (at ? 1.5 : 1)),
+    1.3 * (typical.at(-1) || 1),
+  ];
   const held = (ys: ArrayLike<number>) => [...Array.from(ys), ys[ys.length - 1] as number];
-  const series: Series[] = [{ label: t("tree.head.train"), xs, ys: held(train), stepped: true, ...lookOf(stage.theme, "train") }];
+  const series: Series[] = [
+    { label: t("tree.head.train"), xs, ys: held(train), stepped: true, ...lookOf(stage.theme, "train") },
+  ];
   if (cross_validated)
-    series.push({ label: t("tree.cross_validated"), xs, ys: held(cross_validated), stepped: true, ...lookOf(stage.theme, "validation") });
+    series.push({
+      label: t("tree.cross_validated"),
+      xs,
+      ys: held(cross_validated),
+      stepped: true,
+      ...lookOf(stage.theme, "validation"),
+    });
   const cursor = Math.sqrt((xs[chosen] as number) * (xs[chosen + 1] as number));
-  return { xs, ...chart(stage, { series, across: { title: "ccp_alpha", log: true }, up: errorAxis(lab), cursor }) };
+  return {
+    xs,
+    ...chart(stage, { series, across: { title: "ccp_alpha", log: true }, up: errorAxis(lab), cursor }),
+  };
 }
 
 export function AlphaSlider() {
@@ -91,7 +128,11 @@ export function AlphaSlider() {
     choose(xs.slice(1, -1).filter((alpha) => x(alpha) <= point.x).length);
   };
   const alpha = alphas[chosen] as number;
-  const now = t("tree.alpha.now", { leaves: leaves[chosen] as number, alpha: brief(alpha), book: brief(alpha * rows) });
+  const now = t("tree.alpha.now", {
+    leaves: leaves[chosen] as number,
+    alpha: brief(alpha),
+    book: brief(alpha * rows),
+  });
   // The thumb follows the scene, which is ahead of the fit while it is being dragged.
   const { pruning, ccp_alpha } = lab.scene.settings;
   const asked = Array.from(typical).findIndex((value) => Number(value.toPrecision(8)) === ccp_alpha);
@@ -131,14 +172,39 @@ export function Importances() {
     const pitch = Math.min(34, (height - 30) / shown.length);
     const left = 16 + Math.min(0.4 * width, Math.max(...shown.map(({ name }) => textWidth(name))));
     return shown.flatMap(({ index, name, share }, place): Mark[] => {
-      const [y, length] = [6 + (place + 0.5) * pitch, ((width - left - 60) * share) / (ranked[0]?.share || 1)];
+      const [y, length] = [
+        6 + (place + 0.5) * pitch,
+        ((width - left - 60) * share) / (ranked[0]?.share || 1),
+      ];
       return [
-        { kind: "text", text: fitText(name, left - 15), x: left - 8, y, align: "end", fill: theme.ink, link: `feature:${index}` },
-        { kind: "rect", x: left, y: y - 0.3 * pitch, width: length, height: 0.6 * pitch, radius: 2, fill: theme.accent },
+        {
+          kind: "text",
+          text: fitText(name, left - 15),
+          x: left - 8,
+          y,
+          align: "end",
+          fill: theme.ink,
+          link: `feature:${index}`,
+        },
+        {
+          kind: "rect",
+          x: left,
+          y: y - 0.3 * pitch,
+          width: length,
+          height: 0.6 * pitch,
+          radius: 2,
+          fill: theme.accent,
+        },
         { kind: "text", text: percent(share), x: left + length + 6, y, fill: theme.muted },
       ];
     });
   };
   const listed = ranked.slice(0, 10).map(({ name, share }) => `${name} ${percent(share)}`);
-  return <Figure name="importances" description={words.t("tree.importances.description", { shares: listed.join(", ") })} draw={draw} />;
+  return (
+    <Figure
+      name="importances"
+      description={words.t("tree.importances.description", { shares: listed.join(", ") })}
+      draw={draw}
+    />
+  );
 }

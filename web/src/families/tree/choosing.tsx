@@ -23,7 +23,10 @@ export function ChooseSplit({ data: { path, step, options, chosen } }: { data: S
     const elsewhere = (lab.scene.interventions as unknown as ChosenSplit[]).filter(
       (other) => !path.every((branch, depth) => other.path[depth] === branch),
     );
-    lab.intervene([...elsewhere.map((other) => ({ ...other })), ...(choice ? [{ path, ...choice }] : [])], step);
+    lab.intervene(
+      [...elsewhere.map((other) => ({ ...other })), ...(choice ? [{ path, ...choice }] : [])],
+      step,
+    );
   };
   const features = options.map(({ feature }): [string, string] => [feature, name(feature)]);
   return (
@@ -95,7 +98,11 @@ export function GreedyView() {
   if (!comparison) return null;
   return (
     <>
-      <TreeFigure name="greedy-tree" diagram={comparison.diagram} emphasis={{ node: null, path: new Set(), linked: false }} />
+      <TreeFigure
+        name="greedy-tree"
+        diagram={comparison.diagram}
+        emphasis={{ node: null, path: new Set(), linked: false }}
+      />
       <div class="toolbar">
         <Standings comparison={comparison} />
         <button type="button" onClick={() => lab.intervene([], null)}>

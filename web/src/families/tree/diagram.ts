@@ -41,7 +41,10 @@ function placeLevel(level: TreeNode[], camera: Camera, { node: current, path }: 
   for (const at of fitting.sort((a, b) => rank(level[b] as TreeNode) - rank(level[a] as TreeNode)))
     if (roomAt(at) >= wanted(at)) halves[at] = wanted(at);
   const y = tops[depth] as number;
-  const chip = Math.max(2, Math.min(CHIP_HEIGHT, 0.55 * ((tops[depth + 1] ?? 2 * y - (tops[depth - 1] ?? 0)) - y)));
+  const chip = Math.max(
+    2,
+    Math.min(CHIP_HEIGHT, 0.55 * ((tops[depth + 1] ?? 2 * y - (tops[depth - 1] ?? 0)) - y)),
+  );
   return level.map((node, at) => {
     const [centre, boxed] = [centres[at] as number, (halves[at] as number) > 2];
     const width = boxed ? node.boxWidth * size : Math.max(2, Math.min(22, roomAt(at)));
@@ -59,7 +62,8 @@ class Painter {
     private readonly emphasis: Emphasis,
   ) {
     const { theme } = stage;
-    this.colorOf = data.task === "regression" ? outcomeColors(theme, data) : (index) => classColor(theme, index);
+    this.colorOf =
+      data.task === "regression" ? outcomeColors(theme, data) : (index) => classColor(theme, index);
   }
 
   node(placed: Placed): Mark[] {
@@ -70,30 +74,70 @@ class Painter {
     const link = this.emphasis.linked && node.look !== "cut off" ? `node:${node.id}` : undefined;
     const frame = { kind: "rect", x, y, width, height, link, hint: node.hint() } as const;
     const ring: Mark[] = current
-      ? [{ kind: "rect", x: x - 3, y: y - 3, width: width + 6, height: height + 6, radius: 7, fill: theme.wash, stroke: theme.accent, strokeWidth: 2 }]
+      ? [
+          {
+            kind: "rect",
+            x: x - 3,
+            y: y - 3,
+            width: width + 6,
+            height: height + 6,
+            radius: 7,
+            fill: theme.wash,
+            stroke: theme.accent,
+            strokeWidth: 2,
+          },
+        ]
       : [];
     if (!boxed) {
       const fill = node.asks ? theme.muted : color;
       const bar = node.asks && width >= 10 && this.data.task !== "regression" ? this.bar(node, placed) : [];
       return [...ring, { ...frame, fill, radius: node.asks ? 0 : 3 }, ...bar];
     }
-    const stroke = node.asks || node.look === "waiting" || this.data.task === "regression" ? theme.muted : color;
-    const fill = node.asks || node.look === "waiting" ? theme.paper : tint(theme, color, this.data.task === "regression" ? 0.35 : 0.16);
+    const stroke =
+      node.asks || node.look === "waiting" || this.data.task === "regression" ? theme.muted : color;
+    const fill =
+      node.asks || node.look === "waiting"
+        ? theme.paper
+        : tint(theme, color, this.data.task === "regression" ? 0.35 : 0.16);
     const dash = node.look === "waiting" || node.weight === 0 ? [3, 2] : undefined;
-    const stack: Mark[] = node.look === "folded"
-      ? [6, 3].map((step) => ({ kind: "rect", x: x + step, y: y + step, width: width - 2 * step, height, radius: 4, fill, stroke }))
-      : [];
+    const stack: Mark[] =
+      node.look === "folded"
+        ? [6, 3].map((step) => ({
+            kind: "rect",
+            x: x + step,
+            y: y + step,
+            width: width - 2 * step,
+            height,
+            radius: 4,
+            fill,
+            stroke,
+          }))
+        : [];
     const inside = 4 * this.size;
-    const foot = { x: x + inside, y: y + height - 8 * this.size, width: width - 2 * inside, height: 5 * this.size };
+    const foot = {
+      x: x + inside,
+      y: y + height - 8 * this.size,
+      width: width - 2 * inside,
+      height: 5 * this.size,
+    };
     const content = this.data.task === "regression" ? this.histogram(node, foot) : this.bar(node, foot);
-    return [...ring, ...stack, { ...frame, radius: 4, fill, stroke, dash }, ...content, ...this.label(placed)];
+    return [
+      ...ring,
+      ...stack,
+      { ...frame, radius: 4, fill, stroke, dash },
+      ...content,
+      ...this.label(placed),
+    ];
   }
 
   private label({ node, centre, y }: Placed): Mark[] {
     const { theme } = this.stage;
     const size = TEXT_SIZE * this.size;
     const half = textWidth(`${node.label} ${node.aside}`, size) / 2;
-    const ends = [{ x: centre - half, align: "start" }, { x: centre + half, align: "end" }] as const;
+    const ends = [
+      { x: centre - half, align: "start" },
+      { x: centre + half, align: "end" },
+    ] as const;
     const text = { kind: "text", y: y + 10.5 * this.size, size } as const;
     return [
       { ...text, ...ends[node.asks ? 1 : 0], text: node.label, fill: theme.ink },
@@ -116,14 +160,34 @@ class Painter {
       const top = foot - 0.6 - (share > 0 ? Math.max(1, share * (height + 2 * this.size)) : 0);
       return [x + bin * step, top, x + (bin + 1) * step, top];
     });
-    return [{ kind: "line", points: [x, foot, ...outline, x + width, foot], closed: true, fill: this.stage.theme.muted }];
+    return [
+      {
+        kind: "line",
+        points: [x, foot, ...outline, x + width, foot],
+        closed: true,
+        fill: this.stage.theme.muted,
+      },
+    ];
   }
 
   /** An elbow whose crossbar runs just under the parent's level, leaving the drop for the label. */
   edge(parent: Placed, child: Placed, tall: boolean): number[] {
     const foot = parent.y + parent.height;
-    const bend = tall ? child.y - Math.max(21 * this.size, (child.y - parent.y - BOX_HEIGHT * this.size) * 0.7) : (foot + child.y) / 2;
-    return [parent.centre, foot, parent.centre, bend, child.centre, bend, child.centre, child.y, Number.NaN, Number.NaN];
+    const bend = tall
+      ? child.y - Math.max(21 * this.size, (child.y - parent.y - BOX_HEIGHT * this.size) * 0.7)
+      : (foot + child.y) / 2;
+    return [
+      parent.centre,
+      foot,
+      parent.centre,
+      bend,
+      child.centre,
+      bend,
+      child.centre,
+      child.y,
+      Number.NaN,
+      Number.NaN,
+    ];
   }
 
   edgeLabel({ node, centre, y }: Placed): Mark[] {
@@ -132,13 +196,26 @@ class Painter {
     const [width, middle] = [textWidth(node.edge, size), y - 11 * this.size];
     const fill = this.emphasis.path.has(node.id) ? theme.accent : theme.ink;
     return [
-      { kind: "rect", x: centre - width / 2, y: middle - size * 0.55, width, height: size * 1.1, fill: theme.paper },
+      {
+        kind: "rect",
+        x: centre - width / 2,
+        y: middle - size * 0.55,
+        width,
+        height: size * 1.1,
+        fill: theme.paper,
+      },
       { kind: "text", text: node.edge, x: centre, y: middle, size, fill, align: "center" },
     ];
   }
 }
 
-export function diagramMarks(stage: Stage, layout: Layout, camera: Camera, data: DataFacts, emphasis: Emphasis): Mark[] {
+export function diagramMarks(
+  stage: Stage,
+  layout: Layout,
+  camera: Camera,
+  data: DataFacts,
+  emphasis: Emphasis,
+): Mark[] {
   const { theme, width, height } = stage;
   const painter = new Painter(stage, data, camera.size, emphasis);
   const edges = { plain: [] as number[], lit: [] as number[], ghost: [] as number[] };
@@ -158,7 +235,13 @@ export function diagramMarks(stage: Stage, layout: Layout, camera: Camera, data:
       if (parent) edges[kind].push(...painter.edge(parent, placed, depth < camera.tall));
       if (centre < -100 || centre > width + 100) continue;
       const own = [...(placed.boxed && node.edge ? painter.edgeLabel(placed) : []), ...painter.node(placed)];
-      marks.push(...(ghost ? own.map((mark) => ("fill" in mark && mark.fill === theme.paper ? mark : { ...mark, opacity: GHOST })) : own));
+      marks.push(
+        ...(ghost
+          ? own.map((mark) =>
+              "fill" in mark && mark.fill === theme.paper ? mark : { ...mark, opacity: GHOST },
+            )
+          : own),
+      );
     }
     above = new Map(placedHere.map((placed) => [placed.node, placed]));
   }

@@ -24,7 +24,12 @@ export const tree: FamilyView<TreePicture> = {
     { id: "tree", label: "tree.tab.tree", View: TreeView },
     { id: "rules", label: "tree.tab.rules", View: Rules },
     { id: "importances", label: "tree.tab.importances", View: Importances },
-    { id: "greedy", label: "tree.tab.greedy", View: GreedyView, when: (lab) => lab.scene.interventions.length > 0 },
+    {
+      id: "greedy",
+      label: "tree.tab.greedy",
+      View: GreedyView,
+      when: (lab) => lab.scene.interventions.length > 0,
+    },
   ],
   scoreTabs: [
     { id: "alpha-sequence", label: "tree.tab.alpha", View: AlphaSlider, when: hasSequence },

@@ -50,7 +50,13 @@ function edgeLabel(diagram: Diagram, at: number, isFirst: boolean, words: Words)
   return { "=": listed, "≠": `≠ ${listed}`, "∈": listed }[relation as string] ?? `∉ {${listed}}`;
 }
 
-function nodeAt(diagram: Diagram, at: number, parent: TreeNode | undefined, data: DataFacts, words: Words): TreeNode {
+function nodeAt(
+  diagram: Diagram,
+  at: number,
+  parent: TreeNode | undefined,
+  data: DataFacts,
+  words: Words,
+): TreeNode {
   const read = (part: ArrayLike<number>) => part[at] as number;
   const [id, prediction, weight] = [read(diagram.id), read(diagram.prediction), read(diagram.weight)];
   const look = LOOKS[read(diagram.look)] ?? "leaf";
@@ -60,11 +66,13 @@ function nodeAt(diagram: Diagram, at: number, parent: TreeNode | undefined, data
   const name = asks ? words.name(feature) : answer;
   const [label, aside] = [fitText(name, WIDEST_LABEL), asks ? `${id + 1}` : `(${brief(weight, 2)})`];
   const edge = parent ? edgeLabel(diagram, at, parent.children.length === 0, words) : "";
-  const question = parent && `${words.name(data.features[diagram.feature[read(diagram.parent)] as number] ?? "")}: ${edge}`;
+  const question =
+    parent && `${words.name(data.features[diagram.feature[read(diagram.parent)] as number] ?? "")}: ${edge}`;
   const what = [question, asks ? `${name}?` : `→ ${name}`].filter(Boolean).join(" · ");
   const bins = diagram.shares.length / diagram.id.length;
   // A node that is yet to split keeps the room that it will need.
-  const future = feature === undefined ? 0 : textWidth(`${id + 1} ${fitText(words.name(feature), WIDEST_LABEL)}`);
+  const future =
+    feature === undefined ? 0 : textWidth(`${id + 1} ${fitText(words.name(feature), WIDEST_LABEL)}`);
   const boxWidth = Math.max(34, textWidth(`${label} ${aside}`) + 2 * PADDING);
   const shortEdge = fitText(edge, WIDEST_LABEL, EDGE_SIZE);
   return {

@@ -12,7 +12,12 @@ const BREAK = [Number.NaN, Number.NaN];
 
 function boxOf({ box }: Regions, at: number, { x, y }: PlotStage): Box {
   const [left = 0, bottom = 0, right = 0, top = 0] = box.subarray(4 * at, 4 * at + 4);
-  return { x: x(left), y: y(top), width: Math.max(0, x(right) - x(left)), height: Math.max(0, y(bottom) - y(top)) };
+  return {
+    x: x(left),
+    y: y(top),
+    width: Math.max(0, x(right) - x(left)),
+    height: Math.max(0, y(bottom) - y(top)),
+  };
 }
 
 function cutOf(regions: Regions, at: number, stage: PlotStage): number[] {
@@ -33,7 +38,12 @@ function shading(regions: Regions, leaves: number[], stage: PlotStage): Mark[] {
     return tint(theme, classColor(theme, prediction), 0.07 + 0.21 * lead);
   };
   if (leaves.length <= MOST_LINKED)
-    return leaves.map((at) => ({ kind: "rect", ...boxOf(regions, at, stage), fill: fillOf(at), link: `node:${regions.id[at]}` }));
+    return leaves.map((at) => ({
+      kind: "rect",
+      ...boxOf(regions, at, stage),
+      fill: fillOf(at),
+      link: `node:${regions.id[at]}`,
+    }));
   const shapes = new Map<string, string>();
   for (const at of leaves) {
     const [{ x, y, width, height }, fill] = [boxOf(regions, at, stage), fillOf(at)];
@@ -66,14 +76,24 @@ export function underPoints({ regions, node, path }: TreePicture, stage: PlotSta
   return [
     ...(isStaircase(stage) ? [] : shading(regions, leaves, stage)),
     cuts,
-    { kind: "line", points: latest < 0 ? [] : cutOf(regions, latest, stage), stroke: theme.accent, strokeWidth: isStaircase(stage) ? 1.5 : 3 },
-    ...outlined.map((at): Mark => ({ kind: "rect", ...boxOf(regions, at, stage), stroke: theme.accent, strokeWidth: 2.5 })),
+    {
+      kind: "line",
+      points: latest < 0 ? [] : cutOf(regions, latest, stage),
+      stroke: theme.accent,
+      strokeWidth: isStaircase(stage) ? 1.5 : 3,
+    },
+    ...outlined.map(
+      (at): Mark => ({ kind: "rect", ...boxOf(regions, at, stage), stroke: theme.accent, strokeWidth: 2.5 }),
+    ),
   ];
 }
 
 export function overPoints({ regions }: TreePicture, stage: PlotStage): Mark[] {
   if (!regions || !isStaircase(stage)) return [];
-  const steps = leavesOf(regions).map((at) => ({ ...boxOf(regions, at, stage), y: stage.y(regions.prediction[at] as number) }));
+  const steps = leavesOf(regions).map((at) => ({
+    ...boxOf(regions, at, stage),
+    y: stage.y(regions.prediction[at] as number),
+  }));
   const points = steps.sort((a, b) => a.x - b.x).flatMap(({ x, y, width }) => [x, y, x + width, y]);
   return [{ kind: "line", points, stroke: classColor(stage.theme, 4), strokeWidth: 2.5 }];
 }

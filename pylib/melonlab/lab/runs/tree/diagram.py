@@ -58,7 +58,7 @@ def visible_part(tree: Tree, toggled: list[int], wanted: list[int]) -> Tree:
 def diagram(
     frame: Tree, shown: Tree, now: Tree, absent: Look, schema: Schema, class_links: Ints | None, shares: Array
 ) -> Diagram:
-    """``shown`` is the visible part of ``frame``, which holds the tree ``now`` and nodes that look ``absent``."""
+    """``shown`` is the visible part of ``frame``: the tree ``now``, and nodes that look ``absent``."""
     nodes = shown.nodes
     place, present = np.full(len(shown) + 1, NONE), np.zeros(len(shown), bool)
     place[nodes], present[now.nodes] = np.arange(len(nodes)), True
