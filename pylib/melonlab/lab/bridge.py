@@ -21,8 +21,9 @@ from typing import Any, NotRequired, TypedDict, get_args, get_type_hints
 import numpy as np
 
 from ..errors import MelonError, notice
+from ..evaluate.pausing import SLICE
 from . import calls, runs
-from .session import SLICE, Session
+from .session import Session
 
 _sessions: dict[int, Session] = {}
 _job_numbers = count(1)

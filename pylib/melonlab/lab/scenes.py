@@ -34,6 +34,11 @@ VIEW = (
     Param("notation", "word", "zhou", words=NOTATIONS),
     Param("digits", "int", 3, low=1, high=10, slider=(1, 10)),
     Param("focus", "text", "", place="hidden", per_data=True),
+    Param("scored_rows", "word", "test", words=("train", "validation", "test"), place="hidden"),
+    Param("scores_view", "word", "overall", words=("overall", "errors", "roc"), place="hidden"),
+    Param("cv_folds", "int", 5, low=2, high=100, place="hidden"),
+    Param("sweep", "text", "", place="hidden"),
+    Param("sweep_values", "text", "", place="hidden"),
     *(Param(f"{pane}_tab", "text", "", place="hidden") for pane in ("model", "data", "worked", "scores")),
 )
 

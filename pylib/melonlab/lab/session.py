@@ -14,15 +14,15 @@ import numpy as np
 from ..arrays import Array, Ints
 from ..data.table import Table
 from ..errors import MelonError, MelonWarning
-from ..estimator import Estimator, r_squared
+from ..estimator import Estimator
 from ..evaluate.experiment import Experiment
 from ..evaluate.models import MODELS
+from ..evaluate.pausing import SLICE, in_slices
+from ..evaluate.scores import score
 from ..worked.writer import Writer
 from .plane import Plane, make_plane
 from .runs import Moment, Run, run_class
 from .scenes import Draft, Resolved, Scene, resolve
-
-SLICE = 0.02  # seconds of work between chances to stop
 
 
 class Scores(TypedDict):
@@ -147,17 +147,11 @@ class Session:
         if self._predicted and self._predicted[0] == step:
             return
         rows = np.concatenate([experiment.train, experiment.validation, experiment.test])
-        model, size, done = self.model, 1024, 0
+        model = self.model
+        outputs = yield from in_slices(lambda some: model.predict(experiment.inputs(some)), rows)
+        outputs = experiment.class_index(outputs) if experiment.task == "classification" else outputs
         predicted = np.full((len(experiment.table), len(experiment.targets)), np.nan)
-        while done < len(rows):
-            started, chunk = perf_counter(), rows[done : done + size]
-            outputs = model.predict(experiment.inputs(chunk))
-            outputs = experiment.class_index(outputs) if experiment.task == "classification" else outputs
-            predicted[chunk] = outputs.reshape(len(chunk), -1)
-            done += len(chunk)
-            size *= 2 if perf_counter() - started < SLICE else 1
-            if done < len(rows):
-                yield done / len(rows)
+        predicted[rows] = outputs.reshape(len(rows), -1)
         if run is self.run:
             self._predicted = step, predicted
 
@@ -178,11 +172,10 @@ class Session:
     def _score(self, rows: Ints) -> float | None:
         if not len(rows):
             return None
-        predicted = self.predicted[rows]
-        if self.experiment.task == "classification":
-            return float(np.mean(predicted[:, 0] == self.experiment.outcomes[rows]))
-        score = r_squared(self.experiment.y(rows).reshape(predicted.shape), predicted)
-        return score if math.isfinite(score) else None
+        experiment = self.experiment
+        actual = experiment.outcomes[rows] if experiment.task == "classification" else experiment.y(rows)
+        value = score(experiment.task, actual, self.predicted[rows])
+        return value if math.isfinite(value) else None
 
     def summary(self) -> Summary:
         experiment = self.experiment

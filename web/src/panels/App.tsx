@@ -3,26 +3,23 @@
 import type { ComponentType } from "preact";
 import { useEffect } from "preact/hooks";
 import { katexStyles } from "../engine/katex";
-import { familyOf } from "../families";
-import type { Tab } from "../families/types";
 import { cssVariables } from "../figures/theme";
 import { LabContext, useLab } from "../state/hooks";
 import type { Lab } from "../state/lab";
 import { allStyles } from "../styles";
-import { DataPlot } from "./DataPlot";
-import { DataPanel, TableView } from "./data";
+import { DataPanel } from "./data";
 import { ExportDialog } from "./export";
 import { Header } from "./Header";
-import { CompareDialog, scoreTabs } from "./judge";
+import { CompareDialog } from "./judge";
 import { listenToKeys } from "./keys";
 import { LessonPanel, LessonsDialog } from "./lessons";
 import { Pane } from "./Pane";
-import { practiceTabs, WorksheetDialog } from "./practice";
+import { WorksheetDialog } from "./practice";
 import { Settings } from "./Settings";
 import { Messages, Progress, ScoreLine } from "./Status";
-import { ShareDialog } from "./share";
+import { ShareDialog, ShownSettings } from "./share";
 import { Timeline } from "./Timeline";
-import { Worked } from "./Worked";
+import { paneTabs } from "./tabs";
 
 const DIALOGS: Record<string, ComponentType> = {
   lessons: LessonsDialog,
@@ -32,34 +29,24 @@ const DIALOGS: Record<string, ComponentType> = {
   export: ExportDialog,
 };
 
-function PlotTab() {
-  const { plot } = useLab().data;
-  return plot && <DataPlot plot={plot} />;
-}
-
-const DATA_TABS: Tab[] = [
-  { id: "plot", label: "tab.plot", View: PlotTab, when: (lab) => lab.data.plot !== null, standsAlone: true },
-  { id: "table", label: "tab.table", View: () => <TableView />, standsAlone: true },
-];
-const WORKED_TAB: Tab = { id: "worked", label: "tab.worked", View: Worked };
-
 function Panes() {
   const lab = useLab();
-  const { modelTabs, dataTabs = [], workedTabs = [], scoreTabs: curveTabs = [] } = familyOf(lab);
+  const tabs = paneTabs(lab);
   return (
     <div class="stage">
       <Messages />
       <div class="row pictures">
-        <Pane name="model" tabs={modelTabs} />
-        <Pane name="data" tabs={[...DATA_TABS, ...dataTabs]}>
+        <Pane name="model" tabs={tabs.model} />
+        <Pane name="data" tabs={tabs.data}>
           <ScoreLine />
         </Pane>
       </div>
       {!lab.hides("timeline") && <Timeline />}
       <div class="row below">
-        <Pane name="worked" tabs={[WORKED_TAB, ...workedTabs, ...practiceTabs]} />
-        <Pane name="scores" tabs={[...curveTabs, ...scoreTabs]} />
+        <Pane name="worked" tabs={tabs.worked} />
+        <Pane name="scores" tabs={tabs.scores} />
       </div>
+      <ShownSettings />
     </div>
   );
 }

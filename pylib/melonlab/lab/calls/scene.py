@@ -9,6 +9,7 @@ from ...errors import MelonError, Notice
 from ...evaluate.models import MODELS, Family
 from ...worked.document import Document
 from ..describe import Control, DataFacts, controls, data_facts
+from ..links import read_fields
 from ..runs import Timeline
 from ..scenes import Draft, Scene
 from ..session import Scores, Session, Summary
@@ -50,7 +51,7 @@ def use_table(session: Session, packed: str | None) -> None:
 
 
 def open(session: Session, draft: Draft) -> Setup:
-    session.open(draft)
+    session.open(read_fields(draft))
     shown = session.experiment, session.plane
     setup: Setup = {
         "scene": session.scene,
