@@ -6,7 +6,7 @@ import { familyOf } from "../families";
 import type { Document } from "../generated/messages";
 import { useCall, useLab } from "../state/hooks";
 import { OPENING } from "../state/opening";
-import { Blocks, Spans } from "./Blocks";
+import { type Block, Blocks, Spans } from "./Blocks";
 import { IconButton, Message } from "./widgets";
 
 function linkOf(target: EventTarget | null): string | null {
@@ -51,12 +51,24 @@ export function Sheet({ document, children }: { document: Document; children?: C
         </div>
         <Blocks blocks={document.blocks.filter(({ kind }) => kind !== "pseudocode")} />
       </div>
-      {code.length > 0 && (
-        <div class="code">
-          <Blocks blocks={code} />
-        </div>
-      )}
+      {code.length > 0 && <Code blocks={code} />}
     </article>
+  );
+}
+
+/** Pseudocode, scrolled to its current line. */
+function Code({ blocks }: { blocks: Block[] }) {
+  const box = useRef<HTMLDivElement>(null);
+  const lines = JSON.stringify(blocks);
+  useEffect(() => {
+    const current = box.current?.querySelector<HTMLElement>("[aria-current]");
+    if (box.current && current) box.current.scrollTop = current.offsetTop - box.current.clientHeight / 3;
+  }, [lines]);
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: a box that scrolls must be reachable by keyboard
+    <div ref={box} class="code" tabIndex={0}>
+      <Blocks blocks={blocks} />
+    </div>
   );
 }
 
