@@ -1,7 +1,10 @@
+import { addStyles } from "../../styles";
+import styles from "./share.css";
+
+export { ShownSettings } from "./ShownSettings";
+
 export function ShareDialog() {
   return null;
 }
 
-export function ShownSettings() {
-  return null;
-}
+addStyles(styles);

@@ -1,0 +1,67 @@
+/** What `hide`, `show` and `lock` can name, and what lies within what. */
+
+import type { Lab } from "../../state/lab";
+import { paramText } from "../Control";
+import { paneTabs } from "../tabs";
+
+export interface Part {
+  name: string;
+  label: string;
+  within?: string;
+  lockable?: boolean;
+  /** A tab or a setting that this scene has no use for. */
+  absent?: boolean;
+}
+
+const IN_HEADER = "family lessons worksheet compare share export undo present theme language".split(" ");
+const LOCKABLE = ["family", "data", "settings", "algorithm", "timeline", "points"];
+
+export function partsOf(lab: Lab): Part[] {
+  const { words } = lab;
+  const fixed = (within: string | undefined, ...names: string[]): Part[] =>
+    names.map((name) => ({ name, within, label: words.t(`part.${name}`), lockable: LOCKABLE.includes(name) }));
+  const panes = Object.entries(paneTabs(lab)).flatMap(([pane, tabs]): Part[] => [
+    { name: `${pane}-pane`, label: words.t(`panel.${pane}_pane`) },
+    ...tabs.map(({ id, label, when }) => ({
+      name: id,
+      label: words.t(label),
+      within: `${pane}-pane`,
+      absent: when?.(lab) === false,
+    })),
+  ]);
+  const settings = lab.controls.map(({ name, place }) => ({
+    name,
+    label: paramText(words, lab.fit.setup.value.family, name),
+    within: "settings",
+    lockable: true,
+    absent: place === "hidden",
+  }));
+  return [
+    ...fixed(undefined, "header", "data", "settings"),
+    ...fixed("header", ...IN_HEADER),
+    ...fixed("settings", "algorithm", "more"),
+    ...settings,
+    ...panes,
+    ...fixed(undefined, "timeline", "tabs", "score", "points", "axes", "save"),
+  ];
+}
+
+/** What must be hidden so that only these parts are left. No names leave everything. */
+export function hiddenBeside(lab: Lab, names: string[]): string[] {
+  if (names.length === 0) return [];
+  const parts = partsOf(lab);
+  const chosen = parts.filter(({ name, within }) => names.includes(name) || names.includes(within ?? ""));
+  const kept = new Set(chosen.flatMap(({ name, within }) => (within ? [name, within] : name)));
+  // Single settings appear below the pictures, with no panel around them.
+  if (!names.includes("settings") && !names.includes("algorithm")) kept.delete("settings");
+  const panes = chosen.filter(({ within, absent }) => within?.endsWith("-pane") && !absent);
+  const choiceOfTabs = new Set(panes.map(({ within }) => within)).size < panes.length;
+  if (choiceOfTabs || kept.has("score")) kept.add("tabs");
+  const neededByData = (name: string) =>
+    kept.has("data") && lab.controls.some((control) => control.name === name && isAboutData(control));
+  return parts.map(({ name }) => name).filter((name) => !kept.has(name) && !neededByData(name));
+}
+
+function isAboutData({ group }: Lab["controls"][number]): boolean {
+  return group === "data" || group === "prepare";
+}

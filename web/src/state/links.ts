@@ -1,0 +1,43 @@
+/** A link's fragment and an element's attributes are both fields. Python reads and spells their values. */
+
+import type { Draft, Scene, StoredScene } from "../generated/messages";
+import catalogues from "../generated/words.json";
+import type { Lab } from "./lab";
+
+export type Fields = Record<string, string>;
+
+/** In characters. Every browser opens this much; beyond it a scene goes in a file. */
+export const LONGEST_LINK = 32_000;
+
+const PARTS = ["version", "table", "edits", "interventions", "checkpoint"];
+// Every setting has a label, so the catalogue knows their names before Python has started.
+const SETTINGS = Object.keys(catalogues.en).flatMap((key) => key.match(/^param\..*?(\w+)\.help$/)?.[1] ?? []);
+
+/** The field that each attribute stands for. HTML lowers the case of attributes, that of `C` too. */
+export const FIELD_OF_ATTRIBUTE = new Map([...PARTS, ...SETTINGS].map((name) => [name.toLowerCase(), name]));
+
+export function readFragment(fragment: string): Fields {
+  return Object.fromEntries(new URLSearchParams(fragment.replace(/^#/, "")));
+}
+
+export function writeFragment(fields: Fields): string {
+  const text = new URLSearchParams(fields).toString().replace(/%2C|%3A/g, decodeURIComponent);
+  return text && `#${text}`;
+}
+
+export function draftOf({ table, ...typed }: Fields): Draft {
+  return { ...(table !== undefined && { table }), ...(Object.keys(typed).length > 0 && { typed }) };
+}
+
+/** Equal for equal scenes, and short however large the table is: a packed table ends with its checksum. */
+export function fingerprint(scene: Draft): string {
+  const { table } = scene;
+  return JSON.stringify({ ...scene, table: typeof table === "string" && table.length + table.slice(-40) });
+}
+
+/** The scene on show, ready to be stored. Only `scene` has the user's table. */
+export async function storedScene(lab: Lab): Promise<StoredScene> {
+  const { step, table }: Scene = lab.fit.accepted.peek();
+  const stored = await lab.client.call("share.stored", { step });
+  return table ? { ...stored, scene: { ...stored.scene, table } } : stored;
+}
