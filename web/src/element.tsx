@@ -9,6 +9,7 @@ import { Address } from "./state/address";
 import { Lab } from "./state/lab";
 import { draftOf, FIELD_OF_ATTRIBUTE, type Fields, fingerprint } from "./state/links";
 import { currentOptions, followOptions, givenOptions, OPTIONS } from "./state/options";
+import { parseScene } from "./state/scene-file";
 import { Visit } from "./state/visit";
 
 /** A lab starts when it comes this near to being seen. */
@@ -179,11 +180,8 @@ export class MelonLabElement extends HTMLElement {
 
   private inlineScene(): Draft {
     const text = this.querySelector('script[type="application/json"]')?.textContent;
-    try {
-      return JSON.parse(text ?? "{}") ?? {};
-    } catch {
-      return { JSON: text?.slice(0, 1) } as Draft; // Python refuses it, and says that its JSON is damaged
-    }
+    // Python refuses a part that scenes do not have, and so says that this scene's script is damaged.
+    return text ? (parseScene(text) ?? ({ script: true } as Draft)) : {};
   }
 
   private announceChanges(visit: Visit): void {

@@ -1,7 +1,7 @@
 /** The site's lab and the browser's address follow each other. */
 
 import type { Draft } from "../generated/messages";
-import { draftOf, type Fields, LONGEST_LINK, readFragment, storedScene, writeFragment } from "./links";
+import { draftOf, type Fields, LONGEST_LINK, readFragment, writeFragment } from "./links";
 import { currentOptions, givenOptions, separate } from "./options";
 import { keepTable } from "./storage";
 import type { Visit } from "./visit";
@@ -94,12 +94,14 @@ export class Address {
 
   /** Addresses go into the browser's history, so the user's table stays out of them if it can be stored. */
   private async spelt(): Promise<Fields> {
-    const { scene, fields } = await storedScene(this.visit.lab);
+    const { client, fit } = this.visit.lab;
+    const { step, table } = fit.accepted.peek();
+    const { fields } = await client.call("share.stored", { step });
     const fits = (fields: Fields) => writeFragment(fields).length < LONGEST_LINK;
     if (!fits(fields)) delete fields.checkpoint; // which only saves time
-    if (!scene.table) return fields;
-    const { name, saved } = keepTable(scene.table);
-    const whole = { ...fields, table: scene.table };
+    if (!table) return fields;
+    const { name, saved } = keepTable(table);
+    const whole = { ...fields, table };
     return !(await saved) && fits(whole) ? whole : { ...fields, kept: name };
   }
 

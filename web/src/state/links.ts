@@ -1,8 +1,7 @@
 /** A link's fragment and an element's attributes are both fields. Python reads and spells their values. */
 
-import type { Draft, Scene, StoredScene } from "../generated/messages";
+import type { Draft } from "../generated/messages";
 import catalogues from "../generated/words.json";
-import type { Lab } from "./lab";
 
 export type Fields = Record<string, string>;
 
@@ -33,11 +32,4 @@ export function draftOf({ table, ...typed }: Fields): Draft {
 export function fingerprint(scene: Draft): string {
   const { table } = scene;
   return JSON.stringify({ ...scene, table: typeof table === "string" && table.length + table.slice(-40) });
-}
-
-/** The scene on show, ready to be stored. Only `scene` has the user's table. */
-export async function storedScene(lab: Lab): Promise<StoredScene> {
-  const { step, table }: Scene = lab.fit.accepted.peek();
-  const stored = await lab.client.call("share.stored", { step });
-  return table ? { ...stored, scene: { ...stored.scene, table } } : stored;
 }

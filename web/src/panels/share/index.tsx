@@ -1,10 +1,7 @@
 import { addStyles } from "../../styles";
 import styles from "./share.css";
 
+export { ShareDialog } from "./ShareDialog";
 export { ShownSettings } from "./ShownSettings";
-
-export function ShareDialog() {
-  return null;
-}
 
 addStyles(styles);
