@@ -91,7 +91,9 @@ def test_the_page_keeps_its_wheel_and_keys(embed):
 
 
 def test_attributes_hide_lock_and_choose_the_language(embed):
-    element = add(embed, '<melon-lab lang="zh" hide="data timeline share" lock="max_depth" step="1"></melon-lab>')
+    element = add(
+        embed, '<melon-lab lang="zh" hide="data timeline share" lock="max_depth" step="1"></melon-lab>'
+    )
     summary(element)
     assert element.evaluate("lab => lab.scene.step") == 1
     assert element.locator(".data-panel, .timeline, [data-dialog=share]").count() == 0
@@ -180,7 +182,9 @@ def test_ten_embeds_share_a_runtime_start_when_seen_and_keep_their_own_work(open
         packs = [path for path in host.requests if "/packs/" in path]
         assert len(packs) == len(set(packs))
 
-        depths = "labs => Promise.all(labs.map(lab => lab.summary().then(() => lab.scene.settings.max_depth)))"
+        depths = (
+            "labs => Promise.all(labs.map(lab => lab.summary().then(() => lab.scene.settings.max_depth)))"
+        )
         expected = elements.evaluate_all(depths)
         for n, depth in ((2, 1), (7, 9)):
             elements.nth(n).get_by_role("textbox").fill(str(depth))

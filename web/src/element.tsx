@@ -88,7 +88,8 @@ export class MelonLabElement extends HTMLElement {
   attributeChangedCallback(attribute: string, before: string | null, text: string | null): void {
     if (text === before) return;
     const name = FIELD_OF_ATTRIBUTE.get(attribute) ?? attribute;
-    const updated = ({ [name]: _, ...others }: Fields) => (text === null ? others : { ...others, [name]: text });
+    const updated = ({ [name]: _, ...others }: Fields) =>
+      text === null ? others : { ...others, [name]: text };
     if (Object.hasOwn(OPTIONS, name)) {
       this.options = updated(this.options);
       if (this.lab) givenOptions(this.lab).value = updated(currentOptions(this.lab));

@@ -72,7 +72,9 @@ def test_edits_may_be_written_by_hand():
 def test_every_setting_can_be_an_attribute():
     """The element finds their names in the catalogue, in lower case, beside the parts and its own options."""
     names = {name for resolved in every_kind_of_scene() for name in resolved.scene["settings"]}
-    helped = {key.split(".")[-2] for key in catalogue("en") if key.startswith("param.") and key.endswith(".help")}
+    helped = {
+        key.split(".")[-2] for key in catalogue("en") if key.startswith("param.") and key.endswith(".help")
+    }
     taken = {FORMAT.name, *TEXTS, *LISTS, "table", "step", "kept", "lang", "theme", "show", "hide", "lock"}
     taken |= {"id", "class", "style", "title", "hidden", "site", "status"}
     assert names <= helped

@@ -17,7 +17,9 @@ export function saveSceneFile(scene: Scene): void {
 export function parseScene(text: string): Draft | undefined {
   try {
     const draft = JSON.parse(text);
-    return typeof (draft.data ?? draft.model ?? draft.table) === "string" || draft.version ? draft : undefined;
+    return typeof (draft.data ?? draft.model ?? draft.table) === "string" || draft.version
+      ? draft
+      : undefined;
   } catch {
     return undefined;
   }
@@ -28,6 +30,7 @@ export async function openSceneFile(lab: Lab, file: File): Promise<void> {
     lab.report({ key: "share.file_too_large", values: { limit: String(MOST_MEGABYTES) } });
     return;
   }
-  const open = (draft?: Draft) => (draft ? lab.load(draft) : lab.report({ key: "error.not_a_scene", values: {} }));
+  const open = (draft?: Draft) =>
+    draft ? lab.load(draft) : lab.report({ key: "error.not_a_scene", values: {} });
   await lab.during(file.text().then(parseScene).then(open));
 }

@@ -6,8 +6,8 @@
  */
 
 import { clear, createStore, get, keys, set, type UseStore } from "idb-keyval";
-import type { Fields } from "./links";
 import type { Scene } from "../generated/messages";
+import type { Fields } from "./links";
 
 /** Every key that MelonLab puts in web storage begins with this. */
 export const STORAGE_PREFIX = "melonlab";
@@ -75,7 +75,9 @@ export function slotOf(element: HTMLElement): string {
 }
 
 export function putWork(slot: string, work: Work | null): void {
-  attempt(() => (work ? sessionStorage.setItem(slot, JSON.stringify(work)) : sessionStorage.removeItem(slot)));
+  attempt(() =>
+    work ? sessionStorage.setItem(slot, JSON.stringify(work)) : sessionStorage.removeItem(slot),
+  );
 }
 
 /** The work left here, if the page was reloaded or returned to. Following a link to it starts afresh. */

@@ -100,7 +100,12 @@ export class Visit {
     const { lab, sources } = this;
     if (lab.fit.revision.peek() === 0) return; // work that is still being reopened stays as it was left
     const { table, ...scene } = lab.fit.accepted.peek();
-    const work = () => ({ sources, scene, options: currentOptions(lab), kept: table && keepTable(table).name });
+    const work = () => ({
+      sources,
+      scene,
+      options: currentOptions(lab),
+      kept: table && keepTable(table).name,
+    });
     putWork(slot, this.changed ? work() : null);
   }
 }

@@ -53,7 +53,13 @@ function SceneFile({ scene }: { scene?: Scene }) {
         <button type="button" onClick={() => picker.current?.click()}>
           {t("share.scene_file.open")}
         </button>
-        <input ref={picker} type="file" accept=".json" hidden onChange={(event) => open(event.currentTarget.files?.[0])} />
+        <input
+          ref={picker}
+          type="file"
+          accept=".json"
+          hidden
+          onChange={(event) => open(event.currentTarget.files?.[0])}
+        />
       </div>
     </Section>
   );

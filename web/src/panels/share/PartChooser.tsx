@@ -12,7 +12,9 @@ const PADLOCK = { d: "M5 9h10v7.5H5zM7 9V6.5a3 3 0 0 1 6 0V9" };
 
 /** One figure with one slider, to start from. */
 function leastOf(lab: Lab): string {
-  const slider = lab.controls.find(({ group, place, slider }) => group === "model" && place === "main" && slider);
+  const slider = lab.controls.find(
+    ({ group, place, slider }) => group === "model" && place === "main" && slider,
+  );
   return [lab.data.plot ? "plot" : "model-pane", ...(slider ? [slider.name] : [])].join();
 }
 
@@ -35,7 +37,12 @@ export function PartChooser({ options }: { options: Signal<Fields> }) {
     return (
       <div key={name} class="part" data-part={name}>
         <label class="tick">
-          <input type="checkbox" checked={ticked} disabled={settled || last} onChange={() => toggle(option, name)} />
+          <input
+            type="checkbox"
+            checked={ticked}
+            disabled={settled || last}
+            onChange={() => toggle(option, name)}
+          />
           {label}
         </label>
         {lockable && ticked && (
@@ -65,7 +72,10 @@ export function PartChooser({ options }: { options: Signal<Fields> }) {
       <div class="parts">{inside().map(row)}</div>
       <div>
         {groups.map(({ name, label }) => (
-          <details key={name} open={adding && inside(name).some((part) => has("show", part.name)) ? true : undefined}>
+          <details
+            key={name}
+            open={adding && inside(name).some((part) => has("show", part.name)) ? true : undefined}
+          >
             <summary>{t("share.parts.within", { name: label })}</summary>
             <div class="parts">{inside(name).map(row)}</div>
           </details>

@@ -15,8 +15,11 @@ export function QrCode({ link }: { link: string }) {
   const { t } = useLab().words;
   const large = useSignal(false);
   const svg = useMemo(() => link.length <= CAPACITY && renderSVG(link, { ecc: "L", border: 4 }), [link]);
-  if (!svg) return <Message notice={{ key: "share.qr.too_long", values: { limit: String(CAPACITY) } }} quiet />;
-  const picture = <img src={`data:image/svg+xml,${encodeURIComponent(svg)}`} alt={t("share.qr.description")} />;
+  if (!svg)
+    return <Message notice={{ key: "share.qr.too_long", values: { limit: String(CAPACITY) } }} quiet />;
+  const picture = (
+    <img src={`data:image/svg+xml,${encodeURIComponent(svg)}`} alt={t("share.qr.description")} />
+  );
   return (
     <div class="qr">
       {picture}

@@ -19,7 +19,12 @@ const LOCKABLE = ["family", "data", "settings", "algorithm", "timeline", "points
 export function partsOf(lab: Lab): Part[] {
   const { words } = lab;
   const fixed = (within: string | undefined, ...names: string[]): Part[] =>
-    names.map((name) => ({ name, within, label: words.t(`part.${name}`), lockable: LOCKABLE.includes(name) }));
+    names.map((name) => ({
+      name,
+      within,
+      label: words.t(`part.${name}`),
+      lockable: LOCKABLE.includes(name),
+    }));
   const panes = Object.entries(paneTabs(lab)).flatMap(([pane, tabs]): Part[] => [
     { name: `${pane}-pane`, label: words.t(`panel.${pane}_pane`) },
     ...tabs.map(({ id, label, when }) => ({

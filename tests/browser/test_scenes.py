@@ -1,0 +1,177 @@
+"""Links, scene files, and the work that a reload must not lose."""
+
+import json
+import random
+from pathlib import Path
+from urllib.parse import parse_qsl, urlsplit
+
+import pytest
+
+SAMPLES = Path(__file__).parents[1] / "samples"
+
+
+def table(rows, seed=0):
+    draw = random.Random(seed)
+    lines = [f"{draw.random()!r},{draw.random()!r},{draw.choice(['甜', 'a&b'])}" for _ in range(rows)]
+    content = "\n".join(["密度,sugar #1,taste", *lines]).encode()
+    return {"name": "own.csv", "mimeType": "text/csv", "buffer": content}
+
+
+def upload(lab, file):
+    before = lab.scene().get("table")
+    lab.element.locator("input[type=file]").first.set_input_files(file)
+    lab.page.wait_for_function(
+        "old => (document.querySelector('melon-lab').scene.table ?? old) !== old", arg=before
+    )
+    return lab.wait()
+
+
+def share(lab, way):
+    if not lab.page.locator("dialog").count():
+        lab.element.locator("[data-dialog=share]").first.click()
+    dialog = lab.page.locator("dialog").first
+    dialog.get_by_role("button", name=way, exact=True).first.click()
+    return dialog
+
+
+def close(lab):
+    lab.page.keyboard.press("Escape")
+    lab.page.locator("dialog").wait_for(state="detached")
+
+
+def follow(lab, link, status="ready"):
+    """Go to a link within the page, which is far quicker than loading it."""
+    lab.page.evaluate(
+        "hash => new Promise(done => { addEventListener('hashchange', done); location.hash = hash; })",
+        urlsplit(link).fragment,
+    )
+    return lab.wait(status)
+
+
+def address_has(lab, text):
+    lab.page.wait_for_function("text => location.hash.includes(text)", arg=text)
+
+
+def test_a_link_reopens_own_data_edits_settings_and_step_in_another_browser(lab, open_lab):
+    upload(lab.show({}), table(40))
+    edits = [{"row": 40, "cells": {"密度": 0.1 + 0.2, "sugar #1": 0.5, "taste": "甜"}}]
+    settings = {"C": 7.5, "seed": 4, "focus": "row:3"}
+    lab.show({"model": "svm", "table": lab.scene()["table"], "edits": edits, "settings": settings, "step": 5})
+    dialog = share(lab, "Link")
+    link = dialog.locator("[data-share=link]").input_value()
+    assert "contains your whole table" in dialog.inner_text()
+    close(lab)
+    assert dict(parse_qsl(urlsplit(link).fragment))["C"] == "7.5"
+    other = open_lab(url=link, locale="zh-CN")
+    assert (other.scene(), other.summary()) == (lab.scene(), lab.summary())
+    assert other.page.locator("html").get_attribute("lang") == "en"
+
+
+def test_the_address_follows_the_lab_without_adding_to_history(lab):
+    follow(lab, "#model=cart&data=moons&max_depth=3&step=2&lang=zh")
+    assert (lab.scene()["step"], lab.scene()["settings"]["max_depth"]) == (2, 3)
+    assert "西瓜实验室" in lab.page.title()
+    entries = lab.page.evaluate("history.length")
+    lab.element.locator("[data-setting=max_depth] input[type=range]").press("ArrowRight")
+    address_has(lab, "max_depth=4")
+    lab.element.locator(".language").click()
+    address_has(lab, "lang=en")
+    assert lab.page.evaluate("history.length") == entries
+    assert dict(parse_qsl(urlsplit(lab.page.url).fragment, True)).keys() > lab.scene()["settings"].keys()
+    assert follow(lab, lab.page.url.replace("model=cart", "model=svm")).scene()["model"] == "svm"
+
+
+@pytest.mark.parametrize(
+    ("fragment", "said"),
+    [
+        ("model=svm&C=-3", "-3"),
+        ("version=99&model=forest", "newer MelonLab"),
+        ("data=table&table=eNqLjgUAARUA", "damaged"),
+        ("data=table&kept=elsewhere", "not stored in this browser"),
+    ],
+)
+def test_a_bad_link_gets_a_message_and_stays_in_the_address(lab, fragment, said):
+    follow(lab, "#" + fragment, "error")
+    lab.element.get_by_role("alert").filter(has_text=said).wait_for()
+    lab.page.wait_for_timeout(500)
+    assert lab.page.url.endswith(fragment)
+
+
+def test_the_dialog_previews_what_it_hides_and_its_snippet_is_the_same_scene(lab):
+    follow(lab, "#model=svm&data=xor&C=inf&max_iter=500")
+    dialog = share(lab, "Embed")
+    preview = dialog.locator("melon-lab")
+    preview.locator(".timeline").wait_for()
+    dialog.locator("[data-part=timeline] input").uncheck()
+    preview.locator(".timeline").wait_for(state="detached")
+    assert "hide=timeline" in dialog.locator("[data-share=iframe]").input_value()
+    dialog.get_by_role("button", name="Only a few parts").click()
+    dialog.locator("[data-part=C] button").click()
+    preview.locator(".shown-settings input[type=range]:disabled").wait_for()
+    snippet = dialog.locator("[data-share=script]").input_value()
+    assert share(lab, "QR code").get_by_role("img", name="QR code").is_visible()
+    close(lab)
+    embedded = lab.page.evaluate(
+        """async html => {
+          document.body.insertAdjacentHTML("beforeend", html);
+          const element = document.body.lastElementChild;
+          await element.summary();
+          element.remove();
+          return element.scene;
+        }""",
+        snippet,
+    )
+    assert embedded == lab.scene()
+
+
+def test_what_is_too_large_for_a_link_travels_as_a_scene_file(lab):
+    scene = upload(lab.show({}), table(3000)).scene()
+    share(lab, "Link").get_by_text("too large for a link").wait_for()
+    with lab.page.expect_download() as saving:
+        share(lab, "Files").get_by_role("button", name="Save scene file").click()
+    close(lab)
+    lab.show({})
+    share(lab, "Files").locator("input[type=file]").set_input_files(saving.value.path())
+    lab.page.wait_for_function("document.querySelector('melon-lab').scene.data === 'table'")
+    assert lab.wait().scene() == scene
+    share(lab, "Files").locator("input[type=file]").set_input_files(table(3))
+    lab.element.get_by_text("not a MelonLab scene").wait_for()
+    assert lab.scene() == scene
+
+
+@pytest.mark.parametrize("family", ["tree", "neural", "svm"])
+def test_the_stored_samples_open_in_the_page(lab, family):
+    stem = SAMPLES / "format-1" / family
+    expected = json.loads(stem.with_suffix(".expected.json").read_bytes())["summary"]
+    assert follow(lab, stem.with_suffix(".link").read_text().strip()).summary() == expected
+    assert lab.show(json.loads(stem.with_suffix(".melonlab.json").read_bytes())).summary() == expected
+
+
+def test_two_tabs_keep_their_own_work_through_a_reload_until_it_is_cleared(open_lab):
+    lab = open_lab()
+    first = upload(lab, table(3000, seed=1)).scene()
+    address_has(lab, "kept=")
+    assert len(lab.page.url) < 2000
+    first_page, lab.page = lab.page, lab.context.new_page()
+    lab.element = lab.page.locator("melon-lab").first
+    assert lab.open(url=first_page.url).scene() == first
+    assert upload(lab, table(50, seed=2)).summary()["rows"] == 50
+
+    second_page, lab.page = lab.page, first_page
+    lab.element = lab.page.locator("melon-lab").first
+    # Reloaded in the same breath as the change, before the address can know of it.
+    with lab.page.expect_navigation():
+        lab.element.evaluate(
+            "async e => { e.lab.set('max_depth', 2); await e.summary(); location.reload(); }"
+        )
+    assert lab.wait().scene() == first | {"settings": first["settings"] | {"max_depth": 2}}
+    assert second_page.evaluate("document.querySelector('melon-lab').summary()")["rows"] == 50
+
+    dialog = share(lab, "Files")
+    dialog.get_by_text("Tables stored: 2").wait_for()
+    dialog.get_by_role("button", name="Clear stored work").click()
+    dialog.get_by_role("button", name="start afresh").click()
+    dialog.get_by_text("Tables stored: 0").wait_for()
+    assert lab.wait().scene()["data"] == "moons"
+    assert "#" not in lab.page.url
+    assert lab.page.evaluate("sessionStorage.length") == 0
