@@ -30,7 +30,7 @@ let store: UseStore | undefined;
 let recent = new Map<string, KeptTable>();
 const MOST_RECENT = 12;
 
-function attempt<Result>(action: () => Result): Result | undefined {
+export function attempt<Result>(action: () => Result): Result | undefined {
   try {
     return action();
   } catch {
