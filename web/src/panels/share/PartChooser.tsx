@@ -57,7 +57,24 @@ export function PartChooser({ options }: { options: Signal<Fields> }) {
     );
   };
   const inside = (name?: string) => parts.filter(({ within }) => within === name);
-  const groups = inside().filter(({ name }) => inside(name).length > 1);
+  const group = (whole: Part) => {
+    const minor = inside(whole.name).filter(({ minor }) => minor);
+    return (
+      <fieldset key={whole.name} class="parts" aria-label={whole.label}>
+        {row(whole)}
+        {inside(whole.name)
+          .filter(({ minor }) => !minor)
+          .map(row)}
+        {minor.length > 0 && (
+          <details>
+            <summary>{t("share.parts.more")}</summary>
+            <div class="parts">{minor.map(row)}</div>
+          </details>
+        )}
+      </fieldset>
+    );
+  };
+  const isGroup = ({ name }: Part) => inside(name).length > 0;
   return (
     <>
       <Segments
@@ -69,17 +86,13 @@ export function PartChooser({ options }: { options: Signal<Fields> }) {
         value={adding}
         onChange={(few) => (options.value = { ...options.value, hide: "", show: few ? leastOf(lab) : "" })}
       />
-      <div class="parts">{inside().map(row)}</div>
       <div>
-        {groups.map(({ name, label }) => (
-          <details
-            key={name}
-            open={adding && inside(name).some((part) => has("show", part.name)) ? true : undefined}
-          >
-            <summary>{t("share.parts.within", { name: label })}</summary>
-            <div class="parts">{inside(name).map(row)}</div>
-          </details>
-        ))}
+        {inside().filter(isGroup).map(group)}
+        <div class="parts">
+          {inside()
+            .filter((part) => !isGroup(part))
+            .map(row)}
+        </div>
       </div>
     </>
   );

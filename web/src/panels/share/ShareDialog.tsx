@@ -29,7 +29,7 @@ export function ShareDialog() {
   const { value, error } = useCall("share.stored", { step });
   const stored = value && { ...value, scene: { ...value.scene, table } };
   return (
-    <Dialog title={t("action.share")} wide={way.value !== "file"}>
+    <Dialog title={t("action.share")} wide>
       <Segments
         label={t("share.way")}
         options={WAYS.map((name) => [name, t(`share.way.${name}`)])}
@@ -49,12 +49,13 @@ function Online({ way, stored, toFiles }: { way: Way; stored: StoredScene; toFil
   const { t } = lab.words;
   const { theme: _, ...inherited } = currentOptions(lab);
   const options = useSignal<Fields>({ ...inherited, lang: lab.lang.value });
-  const short = useSignal(false);
+  const shortChosen = useSignal<boolean | null>(null);
+  const short = shortChosen.value ?? way === "qr"; // a code is for today, and must scan from afar
   if (way === "file") return null;
 
   const { table, edits } = stored.scene;
   const said = Object.fromEntries(Object.entries(options.value).filter(([, text]) => text));
-  const { checkpoint, ...spelt } = short.value ? stored.short_fields : stored.fields;
+  const { checkpoint, ...spelt } = short ? stored.short_fields : stored.fields;
   const needed = { ...said, ...spelt, ...(table && { table: table.slice(0, LONGEST_LINK) }) };
   // A checkpoint only saves time, so it comes along only where it does no harm.
   const room = way === "qr" ? 0 : LONGEST_LINK - linkTo(lab, needed).length - "&checkpoint=".length;
@@ -83,7 +84,7 @@ function Online({ way, stored, toFiles }: { way: Way; stored: StoredScene; toFil
         {isOnDisk(link) && remark("share.on_disk")}
         {way === "link" && link.length > SAFE_LINK && remark("share.long")}
         <label class="tick">
-          <input type="checkbox" checked={short.value} onChange={() => (short.value = !short.value)} />
+          <input type="checkbox" checked={short} onChange={() => (shortChosen.value = !short)} />
           {t("share.short")}
         </label>
         <label class="tick">

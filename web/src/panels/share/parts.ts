@@ -11,6 +11,8 @@ export interface Part {
   lockable?: boolean;
   /** A tab or a setting that this scene has no use for. */
   absent?: boolean;
+  /** Seldom wanted by itself, so the dialog folds it away. */
+  minor?: boolean;
 }
 
 const IN_HEADER = "family lessons worksheet compare share export undo present theme language".split(" ");
@@ -40,14 +42,16 @@ export function partsOf(lab: Lab): Part[] {
     within: "settings",
     lockable: true,
     absent: place === "hidden",
+    minor: place === "more",
   }));
   return [
-    ...fixed(undefined, "header", "data", "settings"),
-    ...fixed("header", ...IN_HEADER),
+    ...panes,
+    ...fixed(undefined, "settings"),
     ...fixed("settings", "algorithm", "more"),
     ...settings,
-    ...panes,
-    ...fixed(undefined, "timeline", "tabs", "score", "points", "axes", "save"),
+    ...fixed(undefined, "header"),
+    ...fixed("header", ...IN_HEADER).map((part) => ({ ...part, minor: true })),
+    ...fixed(undefined, "data", "timeline", "tabs", "score", "points", "axes", "save"),
   ];
 }
 
