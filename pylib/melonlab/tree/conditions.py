@@ -20,7 +20,8 @@ class Condition(NamedTuple):
     def comparison(self, rename: Callable[[str], str] = str, exact: bool = False) -> str:
         """Such as ``≤ 0.3815`` or ``∈ {a, b}``. Unless it is exact, a long list is cut short."""
         if self.threshold is not None:
-            return f"{self.relation} {threshold_text(self.threshold, 15 if exact else 6)}"
+            number = f"{self.threshold:.15g}" if exact else threshold_text(self.threshold)
+            return f"{self.relation} {number}"
         shown = self.values if exact or len(self.values) <= 8 else self.values[:6]
         listed = ", ".join(map(rename, shown)) + ("" if shown == self.values else f", … ({len(self.values)})")
         return f"{self.relation} {listed}" if self.relation in "=≠" else f"{self.relation} {{{listed}}}"
@@ -29,11 +30,10 @@ class Condition(NamedTuple):
         return f"{rename(self.name)} {self.comparison(rename, exact)}"
 
 
-def threshold_text(threshold: float, figures: int) -> str:
+def threshold_text(threshold: float) -> str:
     """Large numbers keep their whole part and a decimal: cuts between timestamps must not all read alike."""
-    if abs(threshold) < 1e15:
-        figures = max(figures, len(f"{abs(threshold):.0f}") + 1)
-    return f"{threshold:.{figures}g}"
+    figures = max(6, len(f"{abs(threshold):.0f}") + 1) if abs(threshold) < 1e15 else 6
+    return f"{threshold:.{figures}g}".replace("-", "−")
 
 
 def condition(tests: Tests, members: Array, schema: Schema, node: int, branch: int) -> Condition:

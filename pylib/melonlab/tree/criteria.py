@@ -32,7 +32,8 @@ def xlogx(x: Floats) -> Floats:
 
 
 def entropy(shares: Floats) -> Floats:
-    return np.abs(xlogx(shares).sum(axis=-1))
+    bits: Floats = np.abs(xlogx(shares).sum(axis=-1))
+    return bits
 
 
 def gini(shares: Floats) -> Floats:
@@ -106,7 +107,7 @@ class SquaredError(Criterion):
         return standardised[None]
 
     def unit(self, summary: Summary) -> Floats:
-        return summary.impurity + (summary.impurity == 0)
+        return np.where(summary.impurity > 0, summary.impurity, 1)
 
     def loss(self, value: Floats, node: Ints, y: Array) -> Floats:
         return np.square(value[:, 0][node] - y)

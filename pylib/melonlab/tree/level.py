@@ -33,7 +33,7 @@ class Columns:
         cells = np.ascontiguousarray(X.T[np.concatenate([rules.numeric, rules.nominal])])
         order = cells.argsort(axis=1)
         ranked = cells.take(order + len(X) * np.arange(len(cells))[:, None])
-        repeats = ~(ranked[:, :-1] < ranked[:, 1:]).all(axis=1)
+        repeats = np.logical_not((ranked[:, :-1] < ranked[:, 1:]).all(axis=1))
         return cls(cells, order, ranked, repeats, np.isnan(ranked[:, -1]))
 
     def seen_at_or_below(self, column: Ints, threshold: Floats) -> Floats:

@@ -77,7 +77,8 @@ class Groups:
         """
         complete = self.rules.categories[self.rules.nominal[slots // self.shape[1]]] == groups.shape[1]
         size = np.where(complete[:, None], 1, self.P[groups])
-        return np.greater((size * inside).sum(axis=1), size.sum(axis=1) / 2 + TIE)
+        larger: Bools = (size * inside).sum(axis=1) > size.sum(axis=1) / 2 + TIE
+        return larger
 
     def _best_subsets(self, groups: Ints) -> tuple[Floats, Bools]:
         size = groups.shape[1]

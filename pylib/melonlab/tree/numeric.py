@@ -57,7 +57,7 @@ class Cuts:
 
     def _leaves_enough(self, known_rows: Ints) -> Bools:
         least, passed = self.level.rules.min_samples_leaf, self.level.passed
-        return (passed >= least) & (known_rows - passed >= least)
+        return np.greater_equal(np.minimum(passed, known_rows - passed), least)
 
     def _heavy_enough(self, j48: J48, P: Floats, known: Floats, rows: Ints) -> Bools:
         """J48 wants on each side a tenth of the known weight per class, but at least M and at most 25."""
@@ -79,7 +79,7 @@ class Cuts:
         winners = (self.gains[column[level.node], np.arange(len(level.node))] >= best[level.node]).nonzero()[
             0
         ]
-        return winners[winners.searchsorted(level.starts)]
+        return winners.take(winners.searchsorted(level.starts))
 
     def split_information(self) -> Floats:
         """−Σ P log₂(P/ρ) over the two sides of each feature's best cut."""

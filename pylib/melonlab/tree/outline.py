@@ -20,7 +20,12 @@ class Line(NamedTuple):
     @property
     def text(self) -> str:
         parts = [self.condition.text() if self.condition else None, self.outcome]
-        return "".join(c if c.isprintable() else " " for c in ": ".join(p for p in parts if p is not None))
+        return on_one_line(": ".join(part for part in parts if part is not None))
+
+
+def on_one_line(text: str) -> str:
+    """Line breaks and control characters in a name become spaces."""
+    return text if text.isprintable() else "".join(char if char.isprintable() else " " for char in text)
 
 
 def prediction(tree: Tree, classes: list[str] | None, node: int) -> str:

@@ -35,7 +35,7 @@ class Decisions(NamedTuple):
     raised: Ints = np.zeros(0, np.intp)  # J48: the child that could be raised
 
     def first(self, count: int) -> "Decisions":
-        return Decisions(self.method, *(part[:count] for part in self[1:]))  # type: ignore[arg-type]
+        return Decisions._make([self.method, *(part[:count] for part in self[1:])])
 
     @classmethod
     def join(cls, method: Method, parts: list[tuple[Array, ...]]) -> "Decisions":

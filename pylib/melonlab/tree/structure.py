@@ -60,13 +60,15 @@ class Summary(NamedTuple):
 
 def member_keys(subset: Ints, category: Array) -> Array:
     """One sortable integer for each pair, so that a single search serves the subsets of all nodes."""
-    return (subset.astype(np.int64) << 32) + category.astype(np.int64)
+    keys: Array = (subset.astype(np.int64) << 32) + category.astype(np.int64)
+    return keys
 
 
 def ranges(starts: Ints, lengths: Ints) -> Ints:
     """start, start + 1, ... for each start and length, joined."""
     ends = lengths.cumsum()
-    return (starts - ends + lengths).repeat(lengths) + np.arange(lengths.sum())
+    joined: Ints = (starts - ends + lengths).repeat(lengths) + np.arange(lengths.sum())
+    return joined
 
 
 def majority(shares: Floats) -> Ints:
@@ -188,15 +190,15 @@ class Tree:
         """The tree with each child's subtree in its parent's place. The summary is then out of date."""
         source = np.arange(len(self))
         source[nodes] = children
-        return replace(self, tests=Tests(*(part[source] for part in self.tests)), stop=self.stop[source])
+        return replace(self, tests=Tests._make(part[source] for part in self.tests), stop=self.stop[source])
 
     def compact(self) -> "Tree":
         """Without the nodes that have been cut off, and numbered afresh."""
         if len(self.nodes) == len(self):
             return self
-        tests = Tests(*(part[self.nodes] for part in self.tests))
+        tests = Tests._make(part[self.nodes] for part in self.tests)
         tests = tests._replace(first_child=1 + tests.branches.cumsum() - tests.branches)
-        summary = Summary(*(part[self.nodes] for part in self.summary))  # type: ignore[arg-type]
+        summary = Summary._make(part[self.nodes] for part in self.summary)
         return Tree(tests, self.members, summary, self.stop[self.nodes])
 
 

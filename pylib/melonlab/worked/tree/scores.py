@@ -196,7 +196,7 @@ class Scores:
     def _option(self, options: Alternatives, index: int) -> Rich:
         if options.subsets:
             return self.terms.listed([text_span(self.writer.name(value)) for value in options.subsets[index]])
-        return text_span(threshold_text(float(options.thresholds[index]), 6))
+        return text_span(threshold_text(float(options.thresholds[index])))
 
     def curve(self, candidate: Candidate) -> list[Inset]:
         options = candidate.alternatives

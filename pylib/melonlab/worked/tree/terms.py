@@ -98,15 +98,15 @@ class Terms:
             parts = [text_span("…"), *parts[-MOST_CONDITIONS:]]
         return joined(parts, self.writer.word("tree.and"))
 
-    def listed(self, items: Sequence[Rich], most: int = MOST_ROWS) -> Rich:
+    def listed(self, items: Sequence[Rich], most: int = MOST_ROWS, separator: str = "") -> Rich:
         more = [text_span("…")] if len(items) > most else []
-        return joined([*items[:most], *more], self.writer.word("tree.comma"))
+        return joined([*items[:most], *more], separator or self.writer.word("tree.comma"))
 
     def rows(self, rows: Ints, weights: Floats | None = None) -> Rich:
         items = [text_span(str(row + 1), f"row:{row}") for row in rows[: MOST_ROWS + 1].tolist()]
         for item, weight in zip(items, [] if weights is None else weights, strict=False):
             item += text_span(f" (×{weight:.{max(self.writer.digits, 1)}g})") if weight != 1 else []
-        return self.listed(items)
+        return self.listed(items, separator=", ")
 
     def label(self, prediction: str | float) -> Rich:
         if not isinstance(prediction, str):

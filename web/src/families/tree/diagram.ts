@@ -5,7 +5,7 @@ import { outcomeColors } from "../../figures/points";
 import { classColor, tint } from "../../figures/theme";
 import type { DataFacts } from "../../generated/messages";
 import { BOX_HEIGHT, type Camera } from "./camera";
-import { EDGE_SIZE, type Layout, type TreeNode } from "./nodes";
+import { ASIDE, EDGE_SIZE, type Layout, PADDING, type TreeNode } from "./nodes";
 
 export interface Emphasis {
   /** The node that the step is about. */
@@ -133,15 +133,18 @@ class Painter {
   private label({ node, centre, y }: Placed): Mark[] {
     const { theme } = this.stage;
     const size = TEXT_SIZE * this.size;
-    const half = textWidth(`${node.label} ${node.aside}`, size) / 2;
+    const half = (node.boxWidth / 2 - PADDING) * this.size;
     const ends = [
       { x: centre - half, align: "start" },
       { x: centre + half, align: "end" },
     ] as const;
     const text = { kind: "text", y: y + 10.5 * this.size, size } as const;
+    const [width, height] = [textWidth(node.aside, ASIDE * size) + 4 * this.size, size];
+    const badge = { x: centre - half - 2 * this.size, y: text.y - 0.55 * size, width, height, radius: size / 2.5 };
     return [
+      ...(node.asks ? [{ kind: "rect", ...badge, fill: theme.rule } as const] : []),
       { ...text, ...ends[node.asks ? 1 : 0], text: node.label, fill: theme.ink },
-      { ...text, ...ends[node.asks ? 0 : 1], text: node.aside, fill: theme.muted, size: 0.9 * size },
+      { ...text, ...ends[node.asks ? 0 : 1], text: node.aside, fill: theme.muted, size: ASIDE * size },
     ];
   }
 

@@ -9,6 +9,8 @@ import { brief, type Words } from "../../state/words";
 const LOOKS = ["inner", "leaf", "waiting", "cut off", "unborn", "folded"] as const;
 export const EDGE_SIZE = 12.5;
 export const PADDING = 5;
+/** The size of a node's aside, as a share of its label's. */
+export const ASIDE = 0.88;
 const WIDEST_LABEL = 132;
 const GAP = 7;
 
@@ -37,6 +39,10 @@ export interface TreeNode {
 export interface Layout {
   levels: TreeNode[][];
   width: number;
+}
+
+function widthOf(label: string, aside: string): number {
+  return textWidth(label) + 5 + ASIDE * textWidth(aside) + 2 * PADDING;
 }
 
 function edgeLabel(diagram: Diagram, at: number, isFirst: boolean, words: Words): string {
@@ -71,9 +77,8 @@ function nodeAt(
   const what = [question, asks ? `${name}?` : `→ ${name}`].filter(Boolean).join(" · ");
   const bins = diagram.shares.length / diagram.id.length;
   // A node that is yet to split keeps the room that it will need.
-  const future =
-    feature === undefined ? 0 : textWidth(`${id + 1} ${fitText(words.name(feature), WIDEST_LABEL)}`);
-  const boxWidth = Math.max(34, textWidth(`${label} ${aside}`) + 2 * PADDING);
+  const future = feature === undefined ? 0 : widthOf(fitText(words.name(feature), WIDEST_LABEL), `${id + 1}`);
+  const boxWidth = widthOf(label, aside);
   const shortEdge = fitText(edge, WIDEST_LABEL, EDGE_SIZE);
   return {
     ...{ id, parent, look, asks, label, aside, prediction, weight, boxWidth },
@@ -82,7 +87,7 @@ function nodeAt(
     edge: shortEdge,
     hint: () => words.t("tree.hint", { number: id + 1, what, weight: brief(weight, 4) }),
     shares: diagram.shares.subarray(at * bins, (at + 1) * bins),
-    width: Math.max(boxWidth, future + 2 * PADDING, textWidth(shortEdge, EDGE_SIZE)),
+    width: Math.max(boxWidth, future, textWidth(shortEdge, EDGE_SIZE)),
     x: 0,
   };
 }

@@ -161,7 +161,7 @@ class TreeRun(Run):
             "diagram": diagram(
                 frame, shown, now, absent, self.estimator.schema_, self.class_links, self._shares(now, shown)
             ),
-            "regions": moment.plane and regions(now, self.estimator, moment.plane, self.class_links),
+            "regions": regions(now, self.estimator, moment.plane, self.class_links) if moment.plane else None,
             "node": step.node if step.kind in ("grow", "prune") else None,
             "path": path,
             "has_sequence": self.has_sequence,

@@ -1,0 +1,64 @@
+"""The J48 convention against Weka itself, on the tables that Debian's weka package ships. Skipped without it."""
+
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import arff
+import pytest
+
+import melonlab as ml
+
+JAR, TABLES = Path("/usr/share/java/weka.jar"), Path("/usr/share/doc/weka/examples")
+pytestmark = pytest.mark.skipif(
+    not (JAR.exists() and TABLES.exists() and shutil.which("java")), reason="needs Weka"
+)
+LINE = re.compile(r"((?:\|   )*)(.+?) (<=|>|=) (.+?)(?:: (.+) \(([\d.]+)(?:/([\d.]+))?\))?")
+
+
+def wekas(path, options):
+    """Its tree's lines, and how many training rows it gets right."""
+    command = ["java", "-cp", JAR, "weka.classifiers.trees.J48", "-t", path, "-no-cv", *options]
+    report = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    lines = report.split("------------------\n")[1].split("Number of Leaves")[0].strip().splitlines()
+    return [LINE.fullmatch(line).groups() for line in lines], int(re.search(r"Correctly \D+(\d+)", report)[1])
+
+
+@pytest.mark.parametrize(("pruning", "options"), [("auto", []), ("none", ["-U"])])
+@pytest.mark.parametrize(
+    "name",
+    [
+        "weather.nominal",
+        "weather.numeric",
+        "iris",
+        "labor",
+        "vote",
+        "soybean",
+        "glass",
+        "diabetes",
+        "credit-g",
+        "breast-cancer",
+    ],
+)
+def test_every_test_threshold_label_and_leaf_weight(name, pruning, options):
+    path = TABLES / f"{name}.arff"
+    target, declared = arff.loads(path.read_text())["attributes"][-1]
+    X, y = ml.read_table(path).xy(target)
+    model = ml.C45Classifier(convention="j48", pruning=pruning, class_order=declared).fit(X, y)
+    expected, rows_right = wekas(path, options)
+    for line, (bars, feature, relation, value, label, weight, wrong) in zip(
+        model.outline(), expected, strict=True
+    ):
+        test, summary = line.condition, model.tree_.summary
+        assert (line.depth - 1, test.name, test.relation.replace("≤", "<=")) == (
+            len(bars) // 4,
+            feature,
+            relation,
+        )
+        assert test.values == (value,) or test.threshold == pytest.approx(float(value), abs=1e-6)
+        assert (line.outcome and line.outcome.rpartition(" (")[0]) == label
+        if label:
+            ours = summary.weight[line.node], summary.weight[line.node] * (1 - summary.value[line.node].max())
+            assert ours == pytest.approx((float(weight), float(wrong or 0)), abs=0.0051)
+    assert (model.predict(X) == y).sum() == rows_right
