@@ -14,7 +14,8 @@ from ..errors import MelonError
 from ..estimator import Classifier
 from ..params import Param, Settings
 from .dual import Dual
-from .machine import COST, KERNEL, SHARED_PARAMS, SupportVectorMachine
+from .machine import SupportVectorMachine
+from .parameters import COST, KERNEL, SHARED_PARAMS
 
 MOST_CLASSES = 50
 

@@ -13,12 +13,22 @@ error is E_t = b − g_t. Every vector here has one entry a variable.
 
 import math
 from dataclasses import dataclass
+from enum import IntEnum
 from functools import cached_property
 
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
 from .kernels import Kernel
+
+
+class Standing(IntEnum):
+    """Where a row lies. For regression, read "the tube's edge" for "the margin"."""
+
+    CLEAR = 0  # beyond its margin, or inside the tube
+    ON = 1
+    SLACK = 2  # inside the margin, or outside the tube
+    WRONG = 3  # misclassified
 
 
 @dataclass(frozen=True, eq=False)
@@ -123,6 +133,17 @@ class State:
         """ξ_t: how far the row is on the wrong side of its margin, or outside the tube."""
         shortfall = -self.dual.signs * self.errors
         return np.where(shortfall > 0, shortfall, 0.0)
+
+    @property
+    def violations(self) -> Floats:
+        """How far each variable is from meeting its KKT condition, given b."""
+        too_low, too_high = self.can_rise & (self.errors < 0), self.can_fall & (self.errors > 0)
+        return np.abs(self.errors) * (too_low | too_high)
+
+    def standings(self, tol: float) -> Ints:
+        shortfall = -self.dual.signs * self.errors
+        wrong = (shortfall > 1) & (self.dual.copies == 1)
+        return (shortfall >= -tol).astype(np.intp) + (shortfall > tol) + wrong
 
     @cached_property
     def w_squared(self) -> float:

@@ -53,6 +53,10 @@ class Kernel:
         against = self.against(self.keep(X, rows))
         return lambda t: against(X[rows[t], None])[0]
 
+    def gram(self, X: Floats, rows: Ints) -> Floats:
+        """The whole Gram matrix of a few training rows."""
+        return self.against(self.keep(X, rows))(X[rows])
+
     def blocks(self, A: Floats, B: Floats) -> Iterator[Floats]:
         """K(A, B), a few rows at a time."""
         against, rows = self.against(B), max(1, BLOCK_CELLS // max(1, len(B)))
@@ -64,8 +68,8 @@ class Kernel:
 
     def expand_grid(self, across: Floats, down: Floats, B: Floats, weights: Floats) -> Floats:
         """``expand`` at every point down[r] + across[c], where the two move along different features."""
-        points = down[:, None, :] + across[None, :, :]
-        return self.expand(points.reshape(-1, B.shape[1]), B, weights).reshape(len(down), len(across))
+        along = across @ B.T
+        return np.array([self.of_dot(along + dots) @ weights for dots in down @ B.T])
 
 
 class Linear(Kernel):
@@ -78,6 +82,9 @@ class Linear(Kernel):
 
     def expand(self, A: Floats, B: Floats, weights: Floats) -> Floats:
         return A @ (weights @ B)  # the sum collapses into one vector, w
+
+    def expand_grid(self, across: Floats, down: Floats, B: Floats, weights: Floats) -> Floats:
+        return np.add.outer(self.expand(down, B, weights), self.expand(across, B, weights))
 
 
 class Polynomial(Kernel):
@@ -193,7 +200,13 @@ class Precomputed(Kernel):
         return X.diagonal()
 
 
-KERNELS = {"linear": Linear, "poly": Polynomial, "rbf": RBF, "sigmoid": Sigmoid, "precomputed": Precomputed}
+KERNELS = {"linear": Linear, "poly": Polynomial, "rbf": RBF, "sigmoid": Sigmoid}
+
+
+def least_eigenvalue(gram: Floats) -> float:
+    """Negative only if the kernel fails Mercer's condition: what is merely rounding is given as 0."""
+    eigenvalues = np.linalg.eigvalsh(gram)
+    return 0.0 if abs(eigenvalues[0]) < 1e-9 * np.abs(eigenvalues).max() else float(eigenvalues[0])
 
 
 def resolve_gamma(gamma: float | str, X: Floats) -> float:

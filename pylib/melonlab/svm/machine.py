@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from copy import copy
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -10,43 +10,13 @@ import numpy as np
 from ..arrays import Array, Floats, Ints
 from ..errors import ConvergenceWarning, MelonError
 from ..estimator import Estimator, warn
-from ..params import Param, Settings
+from ..params import Settings
 from .dual import Dual, State
 from .kernels import KERNELS, Custom, Kernel, Linear, Precomputed, resolve_gamma
+from .parameters import LARGEST, is_precomputed
 from .training import MOST_STEPS, Training
 
 Chosen = Iterable[tuple[int, ...]]
-LARGEST = 1e100  # of a cell or a kernel value, so that sums of their products stay finite
-
-KERNEL = Param("kernel", "word", words=tuple(KERNELS), objects=True, place="main")
-COST = Param("C", "float", low=0, high=1e12, exclusive=True, slider=(0.01, 1000), log=True, place="main")
-SHARED_PARAMS = (
-    Param(
-        "gamma",
-        "float",
-        low=0,
-        high=LARGEST,
-        exclusive=True,
-        words=("scale", "auto"),
-        slider=(0.001, 100),
-        log=True,
-        place="main",
-        when={"kernel": ("poly", "rbf", "sigmoid")},
-    ),
-    Param("degree", "int", low=1, high=30, slider=(1, 8), place="main", when={"kernel": ("poly",)}),
-    Param(
-        "coef0",
-        "float",
-        low=-1e12,
-        high=1e12,
-        slider=(-3, 3),
-        place="main",
-        when={"kernel": ("poly", "sigmoid")},
-    ),
-    Param("tol", "float", low=1e-14, high=1, slider=(1e-8, 0.1), log=True),
-    Param("max_iter", "int", low=-1, high=MOST_STEPS, slider=(1, 1_000_000), log=True),
-    Param("cache_size", "float", low=0, exclusive=True, place="library"),
-)
 
 
 @dataclass(frozen=True)
@@ -99,7 +69,7 @@ class SupportVectorMachine(Estimator):
         settings = self.checked_params()
         if callable(self.kernel):
             return Custom(function=self.kernel)
-        kind = KERNELS[replace(KERNEL, objects=False).check(self.kernel)]
+        kind = Precomputed if self._precomputed else KERNELS[self.kernel]
         return kind(gamma, settings["degree"], settings["coef0"])
 
     def after(self, training: Training, step: int) -> Self:
@@ -192,7 +162,7 @@ class SupportVectorMachine(Estimator):
         self.support_ = _indices(state["support"], self.n_features_in_ if self._precomputed else 2**31 - 1)
         count, width = len(self.support_), 1 if self._precomputed else self.n_features_in_
         self.support_vectors_ = _numbers(state["vectors"], (count, width))
-        if isinstance(self.kernel_, Precomputed):
+        if self._precomputed:
             self.support_vectors_ = self.kernel_.keep(self.support_vectors_, self.support_)
         self.machines_ = [
             Machine(
@@ -210,7 +180,7 @@ class SupportVectorMachine(Estimator):
 
     @property
     def _precomputed(self) -> bool:
-        return isinstance(self.kernel, str) and self.kernel == "precomputed"
+        return is_precomputed(self.kernel)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

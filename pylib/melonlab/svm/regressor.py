@@ -10,7 +10,8 @@ from ..errors import MelonError
 from ..estimator import Regressor
 from ..params import Param, Settings
 from .dual import Dual
-from .machine import COST, KERNEL, LARGEST, SHARED_PARAMS, SupportVectorMachine
+from .machine import SupportVectorMachine
+from .parameters import COST, KERNEL, LARGEST, SHARED_PARAMS
 
 
 class SVR(SupportVectorMachine, Regressor):

@@ -48,12 +48,13 @@ class Training:
         """Solve the machines one after another, yielding the share done."""
         for index, solver in enumerate(self.solvers):
             self.current, share = index, 0.0
+            first_gap = max(solver.state.gap, 2 * solver.tol)
             if solver.dual.hard:
                 for _ in require_separable(solver.dual, solver.cache_bytes):
                     yield index / len(self.solvers)
             for _ in solver.solve(self.limit, self.chosen[index]):
                 # The gap shrinks by about the same factor in equal times.
-                closed = math.log(min(max(solver.state.gap, solver.tol), 2) / 2) / math.log(solver.tol / 2)
+                closed = math.log(first_gap / max(solver.state.gap, solver.tol), first_gap / solver.tol)
                 share = max(share, closed, solver.steps / self.limit)
                 yield (index + share) / len(self.solvers)
 

@@ -1,0 +1,84 @@
+"""The map of cross-validated score over C and γ. The test rows take no part in it."""
+
+import math
+from collections.abc import Iterator
+from itertools import product
+from typing import TypedDict
+
+import numpy as np
+
+from ....arrays import Array
+from ....data.split import split_rows
+from ....errors import MelonError
+from ....estimator import Estimator
+from ....evaluate.crossval import cross_validating, fold_of
+from ....evaluate.experiment import Experiment
+from ....evaluate.pausing import reporting
+from .scales import steady_gamma, target_unit
+
+FOLDS = 5
+MOST_ROWS = 1000
+MOST_STEPS = 10_000  # for each fit, or one corner of the map would take most of the time
+GAMMA_FACTORS = (0.01, 0.1, 0.3, 1, 3, 10, 100)
+
+
+class SvmMap(TypedDict):
+    C: list[float]
+    gamma: list[float]  # empty for the linear kernel, which has a single row of cells
+    scores: Array  # γ × C; NaN where there is none
+    spreads: Array
+    states: Array  # 0 waiting, 1 done, 2 some fit reached its step limit, 3 no fit was possible
+    best: int | None  # the cell with the highest score; of equals, the smoothest model
+    folds: int
+    rows: int
+    of: int
+
+
+def mapping(experiment: Experiment, estimator: Estimator) -> Iterator[SvmMap]:
+    settings, sample = estimator.get_params(), _sample(experiment)
+    settings["max_iter"] = MOST_STEPS if settings["max_iter"] == -1 else min(settings["max_iter"], MOST_STEPS)
+    costs, gammas = _axes(experiment, settings["kernel"])
+    scores, spreads = np.full((2, len(gammas) or 1, len(costs)), np.nan)
+    states = np.zeros(scores.shape, dtype=np.intp)
+    found: SvmMap = {
+        "C": costs,
+        "gamma": gammas,
+        "scores": scores,
+        "spreads": spreads,
+        "states": states,
+        "best": None,
+        "folds": FOLDS,
+        "rows": len(sample.train),
+        "of": len(experiment.train),
+    }
+    for column, row in product(range(len(costs)), range(len(scores))):  # a small C is quickest
+        model = type(estimator)(**settings | {"C": costs[column], "gamma": gammas[row] if gammas else 1.0})
+        try:
+            result = yield from reporting(cross_validating(sample, model, FOLDS), lambda _: found)
+        except MelonError as error:
+            if error.code != "svm_overflow":
+                raise
+            states[row, column] = 3
+            continue
+        scores[row, column], spreads[row, column] = result.mean, result.spread
+        states[row, column], found["folds"] = 2 if result.doubts else 1, len(result.scores)
+        if found["best"] is None or result.mean > scores.flat[found["best"]] + 1e-12:
+            found["best"] = row * len(costs) + column
+    yield found
+
+
+def _axes(experiment: Experiment, kernel: str) -> tuple[list[float], list[float]]:
+    unit = target_unit(experiment) if experiment.task == "regression" else 1.0
+    middle = 10.0 ** round(math.log10(steady_gamma("scale", experiment)))
+    gammas = [] if kernel == "linear" else [float(f"{middle * factor:.0e}") for factor in GAMMA_FACTORS]
+    return [float(f"{unit * 10.0**power:.0e}") for power in range(-2, 4)], gammas
+
+
+def _sample(experiment: Experiment) -> Experiment:
+    train = experiment.train
+    if len(train) <= MOST_ROWS:
+        return experiment
+    share, seed = 1 - MOST_ROWS / len(train), experiment.settings["seed"]
+    return fold_of(
+        experiment, train[split_rows(experiment.strata(train), len(train), share, seed)[0]], train[:0]
+    )
