@@ -36,7 +36,7 @@ def latex_document(body: str, lang: str = "en", packages: Iterable[str] = ()) ->
     chinese = lang == "zh" or any(unicodedata.east_asian_width(char) in "WF" for char in set(body))
     fonts = r"\usepackage{fontspec}"
     if chinese:
-        fonts = rf"\usepackage[scheme={'chinese' if lang == 'zh' else 'plain'}]{{ctex}}"
+        fonts = rf"\usepackage[linespread=1.1,scheme={'chinese' if lang == 'zh' else 'plain'}]{{ctex}}"
     lines = [
         "% !TeX program = xelatex",
         r"\documentclass[11pt,a4paper]{article}",

@@ -28,6 +28,8 @@ def inline(spans: Rich) -> str:
     line, previous = "", ""
     for kind, group in groupby((span for span in spans if span["text"]), lambda span: span["kind"]):
         text = (" " if kind == "math" else "").join(span["text"] for span in group)
+        if (previous, kind) == ("math", "strong") and not any(map(str.isalnum, text)):
+            kind = "text"  # the stop after a formula
         piece = f"${_math(text)}$" if kind == "math" else escape_markdown(text)
         if kind == "strong":
             piece = re.sub(r"\S(.*\S)?", r"**\g<0>**", piece)
@@ -39,8 +41,8 @@ def inline(spans: Rich) -> str:
 
 
 def _math(tex: str) -> str:
-    """The same formula, with nothing in it that reads as a table's bar, a tag or a link."""
-    tex = " ".join(unlinked(tex).split()).replace("](", "]{}(").replace("<", r"\lt ")
+    """The same formula, with nothing in it that reads as a table's bar, a tag, a link or code."""
+    tex = " ".join(unlinked(tex).split()).replace("](", "]{}(").replace("<", r"\lt ").replace("`", r"\`{}")
     tex = re.sub(r"\{[lcr|]+\}|\\?\|", lambda m: {"|": r"\vert ", r"\|": r"\Vert "}.get(m[0], m[0]), tex)
     return tex + " {}" if tex.endswith("\\") else tex.strip()
 

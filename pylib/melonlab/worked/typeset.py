@@ -7,8 +7,21 @@ from .document import Block, Grid, Rich
 
 
 def unlinked(tex: str) -> str:
-    """Without the page's ``\\link{name}`` markers. The marked term keeps its braces."""
-    return re.sub(r"\\link\{[^{}]*\}", "", tex)
+    """Without the page's ``\\link{name}{...}`` markers. A term keeps its braces only beside a script."""
+    pieces = [""]
+    opened: list[int | None] = []  # for each open brace: its place in ``pieces``, if it may be dropped
+    tokens = [*re.findall(r"\\link\{[^{}]*\}\{|\\[a-zA-Z]+|\\?.", tex, re.DOTALL), ""]
+    for before, token, after in zip(["", *tokens], tokens, tokens[1:], strict=False):
+        if token.startswith(r"\link{"):
+            opened.append(None if before in ("^", "_") else len(pieces))
+            token = "{"
+        elif token == "{":
+            opened.append(None)
+        elif token == "}" and (start := opened.pop()) is not None and after not in ("^", "_", "'"):
+            # A command that a brace ended must not run into the letters after it.
+            pieces[start], token = " " * pieces[start - 1][1:].isalpha(), " " * after.isalpha()
+        pieces.append(token)
+    return "".join(pieces)
 
 
 def width(tex: str) -> int:

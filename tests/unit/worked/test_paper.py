@@ -9,6 +9,7 @@ from markdown_it import MarkdownIt
 from melonlab.worked.document import Document
 from melonlab.worked.latex import latex_document, to_latex
 from melonlab.worked.markdown import to_markdown
+from melonlab.worked.typeset import unlinked
 from melonlab.worked.writer import formula, linked, math_span, tex_text, text_span
 from nasty import NAMES
 
@@ -43,7 +44,7 @@ def test_a_name_in_a_formula_makes_no_link_tag_or_extra_cell(name):
         "rows": [{"cells": [math_span("|D|" + tex_text(name)), text_span("end")]}],
     }
     html = render(to_markdown(document(grid)))
-    assert "<a " not in html and "<img" not in html
+    assert not re.search("<(a|img|code)", html)
     assert "<td>end</td>" in html
 
 
@@ -64,8 +65,21 @@ def test_links_and_insets_go_and_folded_parts_are_written_out(write):
             {"kind": "inset", "name": "box", "data": 1},
         )
     )
-    assert "{b + c}" in text and "more" in text and "inside" in text
+    assert "= b + c" in text and "more" in text and "inside" in text
     assert "row:3" not in text and "{box" not in text
+
+
+@pytest.mark.parametrize(
+    ("tex", "plain"),
+    [
+        (r"\link{a}{x_{1}} + \link{b}{2 \link{c}{y}}", "x_{1} + 2 y"),
+        (r"\link{a}{x^1}^2 e^\link{b}{-z}", "{x^1}^2 e^{-z}"),
+        (r"\times\link{a}{x}\link{b}{\eta}g", r"\times x\eta g"),
+        (r"\link{a}{\text{\}}}", r"\text{\}}"),
+    ],
+)
+def test_taking_out_a_link_leaves_the_same_formula(tex, plain):
+    assert unlinked(tex) == plain
 
 
 def test_only_a_long_formula_breaks_between_its_parts():

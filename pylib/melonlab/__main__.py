@@ -1,0 +1,5 @@
+"""``python -m melonlab``."""
+
+from .cli import main
+
+raise SystemExit(main())

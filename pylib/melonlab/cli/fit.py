@@ -1,0 +1,63 @@
+"""``melonlab fit``: train a model and say how well it does."""
+
+import json
+from argparse import Namespace
+from collections.abc import Iterator
+
+from ..export.model_file import save
+from ..export.prepared import PreparedModel
+from ..lab.exports import PRODUCTS, exported
+from ..lab.session import Session
+from ..words import say
+from .fitting import fitted
+from .options import Hints, Parser, add_scene
+from .terminal import follow, one_line, write
+
+MOST_NAMES = 12
+
+
+def add_arguments(parser: Parser, hints: Hints) -> None:
+    add_scene(parser, hints)
+    parser.add_argument("--save", metavar="MODEL.json", help=say(hints.lang, "cli.option.save"))
+    instead = parser.add_mutually_exclusive_group()
+    instead.add_argument("--json", action="store_true", help=say(hints.lang, "cli.option.json"))
+    instead.add_argument("--export", choices=PRODUCTS, help=say(hints.lang, "cli.option.export"))
+
+
+def run(arguments: Namespace) -> None:
+    session, lang = fitted(arguments, {}), arguments.lang
+    if arguments.save:
+        save(PreparedModel.of(session.experiment, session.model), arguments.save)
+    follow(session.predicting(), say(lang, "cli.scoring"))
+    if arguments.export:
+        write([exported(session, arguments.export, lang)])
+    elif arguments.json:
+        write([json.dumps(session.summary(), ensure_ascii=False, indent=2), "\n"])
+    else:
+        write(one_line(line) + "\n" for line in _report(session, lang))
+
+
+def _report(session: Session, lang: str) -> Iterator[str]:
+    experiment, scores = session.experiment, session.scores()
+    yield say(lang, "cli.report.model", model=session.resolved.estimator())
+    yield say(
+        lang,
+        f"cli.report.{experiment.task}",
+        target=", ".join(experiment.targets),
+        classes=_some(experiment.classes),
+    )
+    yield say(lang, "cli.report.features", count=len(experiment.features), names=_some(experiment.features))
+    if ignored := experiment.settings["ignored"]:
+        yield say(lang, "cli.report.ignored", names=_some(ignored))
+    yield ""
+    yield say(lang, f"cli.report.{experiment.task}.score")
+    for part, score in scores.items():
+        if rows := len(getattr(experiment, part)):
+            shown = f"{score:.4f}" if isinstance(score, float) else "—"
+            yield "  " + say(lang, f"cli.report.{part}", score=shown, rows=rows)
+    if not len(experiment.test):
+        yield say(lang, "cli.report.no_test")
+
+
+def _some(names: list[str]) -> str:
+    return ", ".join(names[:MOST_NAMES]) + ", …" * (len(names) > MOST_NAMES)

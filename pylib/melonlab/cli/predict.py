@@ -1,0 +1,31 @@
+"""``melonlab predict``: a saved model's predictions for the rows of a file."""
+
+import sys
+from argparse import Namespace
+
+from ..data.builtin import load_dataset
+from ..export.model_file import load
+from ..export.predictions import column_kinds, spreadsheet_csv, with_predictions
+from ..export.prepared import PreparedModel
+from ..words import say
+from .fitting import is_built_in, read
+from .options import Hints, Parser, add_output, add_reading
+from .terminal import one_line, tell, write
+
+
+def add_arguments(parser: Parser, hints: Hints) -> None:
+    parser.add_argument("model", metavar="MODEL.json", help=say(hints.lang, "cli.option.model_file"))
+    parser.add_argument("file", metavar="FILE", help=say(hints.lang, "cli.option.rows"))
+    add_output(parser, hints.lang)
+    add_reading(parser, hints.lang)
+
+
+def run(arguments: Namespace) -> None:
+    model = PreparedModel.around(load(arguments.model))
+    built_in = is_built_in(arguments.file)
+    table = load_dataset(arguments.file) if built_in else read(arguments, kinds=column_kinds(model))
+    tell(table.notes, arguments.lang)
+    text = spreadsheet_csv(with_predictions(model, table, arguments.lang))
+    if not arguments.output and sys.stdout.isatty():
+        text = "".join(one_line(line) + "\n" for line in text.removeprefix("\ufeff").split("\r\n")[:-1])
+    write([text], arguments.output)

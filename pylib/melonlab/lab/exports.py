@@ -1,0 +1,51 @@
+"""What can be taken away from a session as text. The page and the command line offer the same."""
+
+from collections.abc import Iterable, Iterator
+from typing import Literal, get_args
+
+from ..export.model_file import dumps
+from ..export.prepared import PreparedModel
+from ..export.source import to_notebook, to_script
+from ..worked.document import Document, Rich
+from ..worked.latex import latex_document, to_latex
+from ..worked.markdown import to_markdown
+from . import script
+from .session import Session
+
+Product = Literal["model", "script", "notebook"]
+Paper = Literal["markdown", "latex"]
+PRODUCTS, PAPERS = get_args(Product), get_args(Paper)
+
+
+def exported(session: Session, product: Product, lang: str) -> str:
+    """Of the model at the step on show."""
+    if product == "model":
+        return dumps(PreparedModel.of(session.experiment, session.model))
+    if product == "script":
+        return to_script(script.cells(session, lang))
+    return to_notebook(script.cells(session, lang, notebook=True))
+
+
+def on_paper(documents: Iterable[Document], paper: Paper, lang: str) -> Iterator[str]:
+    """The text piece by piece. Markdown comes a step at a time; LaTeX's preamble must wait for them all."""
+    body = []
+    for document in _pseudocode_once(documents):
+        if paper == "latex":
+            body.append(to_latex([document]))
+        yield "" if paper == "latex" else to_markdown([document]) + "\n"
+    if paper == "latex":
+        yield latex_document("\n".join(body), lang)
+
+
+def _pseudocode_once(documents: Iterable[Document]) -> Iterator[Document]:
+    """On screen each step shows the listing again. In a row of steps on paper, once is enough."""
+    printed: list[list[Rich]] = []
+    for document in documents:
+        blocks = []
+        for block in document.blocks:
+            if block["kind"] == "pseudocode":
+                if (listing := [line["spans"] for line in block["lines"]]) in printed:
+                    continue
+                printed.append(listing)
+            blocks.append(block)
+        yield Document(document.title, blocks)

@@ -1,0 +1,119 @@
+"""The experiment on screen as Python that does it again, with the public library."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from ..data.packing import pack_table
+from ..data.table import Column, Table
+from ..evaluate import parts
+from ..export.source import WIDTH, Cell, Code, call, literal
+from ..words import say
+from .scenes import OWN_TABLE
+from .session import Session
+
+MOST_CELLS_SPELT_OUT = 2000
+
+
+def cells(session: Session, lang: str, notebook: bool = False) -> list[Cell]:
+    scene, experiment = session.scene, session.experiment
+    # A change made along the way, or a stop part way, is more than a call to ``fit`` can say.
+    replayed = bool(scene["interventions"]) or scene["step"] is not None or session.progress < 1
+    packed = scene["data"] == OWN_TABLE and not _can_spell_out(experiment.source)
+    imports = ["import melonlab as ml"]
+    imports += ["from melonlab.data.packing import unpack_table"] * packed
+    imports += ["from melonlab.lab.session import Session"] * replayed
+    steps = [("imports", "\n".join(imports)), _data(session, packed)]
+    if experiment.edits:
+        steps.append(("edits", f"edits = {literal(experiment.edits)}"))
+    steps += _replay(session) if replayed else _fit(session)
+    if notebook and not replayed:
+        steps.append(("explain", f"ml.explain(estimator, {_fit_arguments(session)})[0]"))
+    scores = ", ".join(f"{part} {score:.4f}" for part, score in session.scores().items() if score is not None)
+    measure = say(lang, f"cli.report.{experiment.task}.score")
+    return [Cell(say(lang, f"script.{key}", measure=measure, scores=scores), code) for key, code in steps]
+
+
+def _can_spell_out(table: Table) -> bool:
+    small = len(table) * len(table.columns) <= MOST_CELLS_SPELT_OUT
+    return small and not any(column.declared for column in table.columns)
+
+
+def _data(session: Session, packed: bool) -> tuple[str, str]:
+    name, table = session.scene["data"], session.experiment.source
+    if name != OWN_TABLE:
+        return "dataset", f"table = {call('ml.load_dataset', name, **session.resolved.sheet.of('data'))}"
+    if packed:
+        word = pack_table(table)
+        lines = "".join(f'    "{word[start : start + WIDTH]}"\n' for start in range(0, len(word), WIDTH))
+        return "packed", f"table = unpack_table(\n{lines})"
+    return (
+        "table",
+        f"columns = {literal(list(map(_column, table.columns)))}\ntable = ml.Table(tuple(columns))",
+    )
+
+
+def _column(column: Column) -> Code:
+    cells = [None if cell != cell else cell for cell in column.cells().tolist()]
+    return call("ml.Column.numeric" if column.categories is None else "ml.Column.nominal", column.name, cells)
+
+
+def _fit(session: Session) -> Iterator[tuple[str, str]]:
+    experiment, estimator = session.experiment, session.resolved.estimator()
+    yield "split", f"train, validation, test = {call('ml.split', Code('table'), **_split_settings(session))}"
+    preparation = "None"
+    if experiment.numeric:
+        preparation = "preparation"
+        made = call("ml.Preparation", fill=experiment.settings["fill"], scale=experiment.settings["scale"])
+        yield "prepare", f"preparation = {made}.fit(train.X)"
+    changed = {
+        name: value
+        for name, param in estimator.declared().items()
+        if param.plain(value := getattr(estimator, name)) != param.plain(param.default)
+    }
+    target = experiment.targets if len(experiment.targets) > 1 else experiment.target
+    lines = [
+        f"estimator = {call(f'ml.{type(estimator).__name__}', **changed)}",
+        f"estimator.fit({_fit_arguments(session)})",
+        f"model = {call('ml.PreparedModel', Code(preparation), Code('estimator'), target)}",
+    ]
+    yield "fit", "\n".join(lines)
+    used = [part for part in ("train", "validation", "test") if len(getattr(experiment, part))]
+    scores = literal({part: Code(f"model.score({part}.X, {part}.y)") for part in used})
+    yield "scores", f"scores = {scores}\nprint(scores)"
+
+
+def _split_settings(session: Session) -> dict[str, Any]:
+    experiment = session.experiment
+    settings = {name: experiment.settings[name] for name in parts.SETTINGS}
+    if not experiment.validating or settings["validation_rows"]:
+        del settings["validation_share"]
+    said = {name: value for name, value in settings.items() if value not in (None, [])}
+    if experiment.source.ignored:
+        said["ignored"] = settings["ignored"]
+    return said | ({"edits": Code("edits")} if experiment.edits else {})
+
+
+def _fit_arguments(session: Session) -> str:
+    inputs = "preparation.transform({}.X)" if session.experiment.numeric else "{}.X"
+    arguments = f"{inputs.format('train')}, train.y"
+    if "X_val" in session.experiment.fit_arguments:
+        arguments += f", X_val={inputs.format('validation')}, y_val=validation.y"
+    return arguments
+
+
+def _replay(session: Session) -> Iterator[tuple[str, str]]:
+    scene = session.scene
+    draft = {
+        "model": scene["model"],
+        "settings": session.resolved.sheet.of("prepare", "model"),
+        **({"edits": Code("edits")} if scene["edits"] else {}),
+        "interventions": scene["interventions"],
+        "step": session.moment.step,
+    }
+    lines = [
+        f"scene = {literal(draft)}",
+        "lab = Session(table).open(scene).finish()",
+        "model = ml.PreparedModel.of(lab.experiment, lab.model)",
+    ]
+    yield "replay", "\n".join(lines)
+    yield "scores", "scores = lab.scores()\nprint(scores)"

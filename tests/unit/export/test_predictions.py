@@ -1,0 +1,45 @@
+"""The CSV of predictions, read back by Python's own csv module."""
+
+import csv
+import io
+
+import pytest
+
+import melonlab as ml
+from melonlab.export.predictions import column_kinds, spreadsheet_csv, with_predictions
+
+
+def read_back(table):
+    content = spreadsheet_csv(table).encode()
+    assert content.startswith(b"\xef\xbb\xbf")
+    return list(csv.reader(io.StringIO(content.decode("utf-8-sig"), newline="")))
+
+
+@pytest.mark.parametrize("text", ["=1+1", "+A1", "-2+3", "@SUM(A1)", "\tx", "\rx", "  =1", "＝1", "\n=1"])
+def test_no_cell_becomes_a_formula(text):
+    assert read_back(ml.Table((ml.Column.nominal(text, [text]),))) == [["'" + text]] * 2
+
+
+@pytest.mark.parametrize("text", ["-1", "+1", "a=b", 'say "hi", twice', "two\nlines", "好瓜"])
+def test_other_text_is_left_alone(text):
+    assert read_back(ml.Table((ml.Column.nominal(text, [text]),))) == [[text]] * 2
+
+
+def test_rows_keep_their_cells_and_gain_a_prediction_and_probabilities():
+    X, y = ml.read_table(b"code,y\n01,a\n1,b\nx,b\nx,b\n").xy("y")
+    model = ml.PreparedModel(None, ml.ID3Classifier().fit(X, y), "y")
+    rows = ml.read_table(b"predicted y,code\n-0.1,1\n,01\n7,\n", kinds=column_kinds(model))
+    assert read_back(with_predictions(model, rows)) == [
+        ["predicted y", "code", "predicted y (2)", "P(a)", "P(b)"],
+        ["-0.1", "1", "b", "0", "1"],
+        ["", "01", "a", "1", "0"],
+        ["7", "", "b", "0.25", "0.75"],
+    ]
+
+
+def test_each_of_several_targets_gets_a_column():
+    table = ml.Table((ml.Column.numeric("x", [0, 1]),))
+    network = ml.MLPRegressor(max_iter=1).fit(table, [[0, 5], [1, 6]])
+    header, *rows = read_back(with_predictions(ml.PreparedModel(None, network, ["p", "q"]), table))
+    assert header == ["x", "predicted p", "predicted q"]
+    assert [[float(cell) for cell in row[1:]] for row in rows] == network.predict(table).tolist()
