@@ -20,7 +20,7 @@ def stored(session: Session, step: int | None) -> StoredScene:
     scene = session.scene.copy()
     scene["step"] = step
     scene.pop("checkpoint", None)
-    if session.step is not None and (checkpoint := session.run.checkpoint(session.step)):
+    if step is not None and session.step is not None and (checkpoint := session.run.checkpoint(session.step)):
         scene["checkpoint"] = checkpoint
     return {
         "scene": scene,
