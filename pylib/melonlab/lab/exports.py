@@ -3,16 +3,19 @@
 from collections.abc import Iterable, Iterator
 from typing import Literal, get_args
 
+from ..errors import MelonError
 from ..export.model_file import dumps
 from ..export.prepared import PreparedModel
 from ..export.source import to_notebook, to_script
+from ..export.tree import to_dot, to_python, to_rules
+from ..tree import TreeEstimator
 from ..worked.document import Document, Rich
 from ..worked.latex import latex_document, to_latex
 from ..worked.markdown import to_markdown
 from . import script
 from .session import Session
 
-Product = Literal["model", "script", "notebook"]
+Product = Literal["model", "script", "notebook", "rules", "dot", "python"]
 Paper = Literal["markdown", "latex"]
 PRODUCTS, PAPERS = get_args(Product), get_args(Paper)
 
@@ -23,7 +26,14 @@ def exported(session: Session, product: Product, lang: str) -> str:
         return dumps(PreparedModel.of(session.experiment, session.model))
     if product == "script":
         return to_script(script.cells(session, lang))
-    return to_notebook(script.cells(session, lang, notebook=True))
+    if product == "notebook":
+        return to_notebook(script.cells(session, lang, notebook=True))
+    tree = session.model
+    if not isinstance(tree, TreeEstimator):
+        raise MelonError("only_for_trees", product=product)
+    if product == "rules":
+        return to_rules(tree, lang)
+    return to_dot(tree) if product == "dot" else to_python(tree)
 
 
 def on_paper(documents: Iterable[Document], paper: Paper, lang: str) -> Iterator[str]:

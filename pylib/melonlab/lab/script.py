@@ -6,6 +6,7 @@ from typing import Any
 from ..data.packing import pack_table
 from ..data.table import Column, Table
 from ..evaluate import parts
+from ..evaluate.models import MODELS
 from ..export.source import WIDTH, Cell, Code, call, literal
 from ..words import say
 from .scenes import OWN_TABLE
@@ -16,8 +17,7 @@ MOST_CELLS_SPELT_OUT = 2000
 
 def cells(session: Session, lang: str, notebook: bool = False) -> list[Cell]:
     scene, experiment = session.scene, session.experiment
-    # A change made along the way, or a stop part way, is more than a call to ``fit`` can say.
-    replayed = bool(scene["interventions"]) or scene["step"] is not None or session.progress < 1
+    replayed = not _is_plain_fit(session)
     packed = scene["data"] == OWN_TABLE and not _can_spell_out(experiment.source)
     imports = ["import melonlab as ml"]
     imports += ["from melonlab.data.packing import unpack_table"] * packed
@@ -31,6 +31,13 @@ def cells(session: Session, lang: str, notebook: bool = False) -> list[Cell]:
     scores = ", ".join(f"{part} {score:.4f}" for part, score in session.scores().items() if score is not None)
     measure = say(lang, f"cli.report.{experiment.task}.score")
     return [Cell(say(lang, f"script.{key}", measure=measure, scores=scores), code) for key, code in steps]
+
+
+def _is_plain_fit(session: Session) -> bool:
+    """Whether one call to ``fit`` gives the model on show. Of the interventions, it takes only a tree's."""
+    scene = session.scene
+    finished = scene["step"] is None and session.progress == 1
+    return finished and (not scene["interventions"] or MODELS[scene["model"]].family == "tree")
 
 
 def _can_spell_out(table: Table) -> bool:
@@ -58,7 +65,8 @@ def _column(column: Column) -> Code:
 
 
 def _fit(session: Session) -> Iterator[tuple[str, str]]:
-    experiment, estimator = session.experiment, session.resolved.estimator()
+    # The run's own estimator, since a run may settle a parameter: after an edit, an SVM keeps its γ.
+    experiment, estimator = session.experiment, session.run.estimator
     yield "split", f"train, validation, test = {call('ml.split', Code('table'), **_split_settings(session))}"
     preparation = "None"
     if experiment.numeric:
@@ -71,6 +79,8 @@ def _fit(session: Session) -> Iterator[tuple[str, str]]:
         if param.plain(value := getattr(estimator, name)) != param.plain(param.default)
     }
     target = experiment.targets if len(experiment.targets) > 1 else experiment.target
+    if chosen := session.scene["interventions"]:
+        yield "splits", f"chosen_splits = {literal(chosen)}"
     lines = [
         f"estimator = {call(f'ml.{type(estimator).__name__}', **changed)}",
         f"estimator.fit({_fit_arguments(session)})",
@@ -98,7 +108,7 @@ def _fit_arguments(session: Session) -> str:
     arguments = f"{inputs.format('train')}, train.y"
     if "X_val" in session.experiment.fit_arguments:
         arguments += f", X_val={inputs.format('validation')}, y_val=validation.y"
-    return arguments
+    return arguments + ", splits=chosen_splits" * bool(session.scene["interventions"])
 
 
 def _replay(session: Session) -> Iterator[tuple[str, str]]:

@@ -102,7 +102,8 @@ def _blocks(blocks: Iterable[Block]) -> Iterator[str]:
                 yield from _tables(block)
                 yield from _blocks(opened_rows(block))
             case "details":
-                yield rf"\noindent\(\triangleright\) {inline(strong(block['summary']))}\par\nopagebreak"
+                summary = inline(strong(block["summary"]))
+                yield rf"\medskip\noindent\(\triangleright\) {summary}\par\nopagebreak"
                 yield from _blocks(block["blocks"])
             case "pseudocode":
                 yield _pseudocode(block)
@@ -139,7 +140,7 @@ def _tables(grid: Grid) -> Iterator[str]:
         head = [header, r"\hline"] if grid["header"] else []
         body = "\n".join([r"\hline", *head, *lines[start : start + TABLE_ROWS], r"\hline"])
         table = _environment("tabular", body, f"{{l{'c' * (columns - 1)}}}")
-        yield _environment("center", r"\renewcommand{\arraystretch}{1.25}" + _fitted(table))
+        yield rf"{{\centering\renewcommand{{\arraystretch}}{{1.25}}{_fitted(table)}\par}}\smallskip"
 
 
 def _pseudocode(code: Pseudocode) -> str:

@@ -1,3 +1,56 @@
+/** The Export dialog: a list of what can be taken away, beside the chosen one. */
+
+import { useLayoutEffect, useState } from "preact/hooks";
+import { useLab } from "../../state/hooks";
+import { addStyles } from "../../styles";
+import { Dialog } from "../widgets";
+import styles from "./export.css";
+import { OpenModel } from "./OpenModel";
+import { Preview, type What } from "./Preview";
+
+addStyles(styles);
+
+type Choice = What | "open";
+
+function groups(isTree: boolean): Record<string, Choice[]> {
+  return {
+    model: isTree ? ["model", "rules", "dot", "python"] : ["model"],
+    experiment: ["script", "notebook"],
+    worked: ["step", "solution"],
+    open: ["open"],
+  };
+}
+
 export function ExportDialog() {
-  return null;
+  const lab = useLab();
+  const { t } = lab.words;
+  const [choice, setChoice] = useState<Choice>("model");
+  useLayoutEffect(() => lab.player.pause(), []);
+  return (
+    <Dialog title={t("action.export")} wide>
+      <div class="export">
+        <div class="export-choices">
+          {Object.entries(groups(lab.fit.setup.value.family === "tree")).map(([group, choices]) => (
+            <fieldset key={group}>
+              <legend>{t(`export.group.${group}`)}</legend>
+              {choices.map((name) => (
+                <button
+                  key={name}
+                  type="button"
+                  data-export={name}
+                  aria-pressed={name === choice}
+                  onClick={() => setChoice(name)}
+                >
+                  {t(`export.${name}`)}
+                </button>
+              ))}
+            </fieldset>
+          ))}
+        </div>
+        <div class="export-chosen">
+          {choice === "open" ? <OpenModel /> : <Preview key={choice} what={choice} />}
+        </div>
+      </div>
+    </Dialog>
+  );
 }

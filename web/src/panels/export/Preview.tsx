@@ -1,0 +1,82 @@
+/** One exported text: what it is for, how it begins, and the buttons that take it away. */
+
+import { useState } from "preact/hooks";
+import type { Notice, Streams } from "../../generated/messages";
+import { download } from "../../state/download";
+import { useLab, useStream } from "../../state/hooks";
+import { Message, Segments } from "../widgets";
+
+type Args = Streams["export.text"]["args"];
+export type What = Args["what"];
+type Paper = Args["paper"];
+
+const PREVIEW_LENGTH = 20_000;
+const PAPERS = [
+  ["markdown", "Markdown"],
+  ["latex", "LaTeX"],
+] as const;
+const FILES: Partial<Record<What, string>> = {
+  model: "model.json",
+  rules: "rules.txt",
+  dot: "tree.dot",
+  python: "tree.py",
+  script: "experiment.py",
+  notebook: "experiment.ipynb",
+};
+
+export function Preview({ what }: { what: What }) {
+  const lab = useLab();
+  const { t } = lab.words;
+  const [paper, setPaper] = useState<Paper>("markdown");
+  const { value, error, running } = useStream("export.text", { what, paper, lang: lab.lang.value });
+  const text = running ? undefined : (value ?? undefined);
+  const name = FILES[what] ?? `${what}.${paper === "latex" ? "tex" : "md"}`;
+  return (
+    <>
+      <p>
+        {t(`export.${what}.help`)} {paper === "latex" && t("export.xelatex")}
+      </p>
+      <div class="toolbar">
+        {!FILES[what] && (
+          <Segments label={t("export.paper")} options={PAPERS} value={paper} onChange={setPaper} />
+        )}
+        <button type="button" class="primary" disabled={!text} onClick={() => download(name, text ?? "")}>
+          {t("export.download", { name })}
+        </button>
+        <Copy key={paper} text={text} />
+        {text && text.length > PREVIEW_LENGTH && <span class="remark">{t("export.cut")}</span>}
+      </div>
+      <Message notice={error} />
+      {!error && (
+        <textarea
+          readOnly
+          spellcheck={false}
+          aria-label={t("export.preview")}
+          placeholder={t("export.working")}
+          value={text?.slice(0, PREVIEW_LENGTH) ?? ""}
+        />
+      )}
+    </>
+  );
+}
+
+function Copy({ text }: { text?: string }) {
+  const { t } = useLab().words;
+  const [outcome, setOutcome] = useState<"copied" | Notice>();
+  const copy = async () => {
+    try {
+      await navigator.clipboard.writeText(text ?? "");
+      setOutcome("copied");
+    } catch {
+      setOutcome({ key: "export.copy_refused", values: {} });
+    }
+  };
+  return (
+    <>
+      <button type="button" disabled={!text} onClick={copy} aria-live="polite">
+        {t(outcome === "copied" ? "export.copied" : "export.copy")}
+      </button>
+      {outcome !== "copied" && <Message notice={outcome} />}
+    </>
+  );
+}
