@@ -141,6 +141,8 @@ def resolve(draft: Draft, table: Table | None = None, previous: Resolved | None 
 
     model = MODEL.check(draft.get("model", (dataset and dataset.model) or MODEL.default))
     run = run_class(model)
+    if MODELS[model].family != "neural":  # only a network predicts several; to others they are no features
+        prepare |= {"more_targets": [], "ignored": [*prepare["ignored"], *prepare["more_targets"]]}
     experiment = Experiment(source, prepare, run.NUMERIC, edits=draft.get("edits", []))
     declared = estimator_class(model, experiment.task).declared().values()
     params = sheet.settle(
