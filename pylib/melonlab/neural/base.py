@@ -41,6 +41,10 @@ class MLP(Estimator):
         """What the outputs should be: (rows, outputs)."""
         raise NotImplementedError
 
+    def answers(self, z: Floats) -> Floats:
+        """From the last layer's sums: each class's probability, or each target's value, for each row."""
+        raise NotImplementedError
+
     def _strata(self, y: Any, rows: int) -> Ints | None:
         return None
 

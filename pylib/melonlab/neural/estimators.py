@@ -61,14 +61,13 @@ class MLPClassifier(MLP, Classifier):
         return self._one_more_epoch(X, y)
 
     def predict_proba(self, X: Any) -> Floats:
-        return self.probabilities(self.output_sums(X)).T
+        return self.answers(self.output_sums(X)).T
 
     def predict(self, X: Any) -> Array:
         codes: Ints = self.predict_proba(X).argmax(axis=1)
         return self.classes_[codes]
 
-    def probabilities(self, z: Floats) -> Floats:
-        """(classes, rows), from the last layer's sums."""
+    def answers(self, z: Floats) -> Floats:
         if len(z) < len(self.classes_):
             return activate("sigmoid", np.vstack([-z, z]))
         # Separate sigmoids are divided by their sum, which is the softmax of their logarithms.
@@ -145,11 +144,10 @@ class MLPRegressor(MLP, Regressor):
         return self._one_more_epoch(X, y)
 
     def predict(self, X: Any) -> Array:
-        values = self.values(self.output_sums(X))
+        values = self.answers(self.output_sums(X))
         return values[0] if len(values) == 1 else values.T
 
-    def values(self, z: Floats) -> Floats:
-        """(targets, rows) in the targets' own units, from the last layer's sums."""
+    def answers(self, z: Floats) -> Floats:
         with np.errstate(over="ignore"):
             values = activate(self.out_activation_, z).T * self.target_scale_ + self.target_offset_
         return np.nan_to_num(values.T)

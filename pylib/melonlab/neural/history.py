@@ -21,7 +21,7 @@ class Change(NamedTuple):
     """Something that the user did after this many updates."""
 
     updates: int
-    index: int | None  # into θ; None for the learning rate
+    place: int | None  # in θ; None for the learning rate
     value: float
 
 
@@ -39,7 +39,7 @@ class History:
         self.early_stopping = bool(trainer.settings["early_stopping"])
         self.limit = self.planned if self.early_stopping else math.inf  # falls if training stops itself
         self.reached = 0
-        self.diverged = False
+        self.end: State | None = None  # the state at the limit, once that is reached
 
         state_bytes = trainer.state.theta.nbytes * (2 + len(trainer.state.memory))
         self._capacity = max(2, min(MOST_KEPT, KEPT_BYTES // state_bytes))
@@ -50,21 +50,20 @@ class History:
 
     def state(self, updates: int) -> State:
         """The state after that many updates (or the last there is), with any changes made then. Read only."""
-        updates = int(min(updates, self.limit))
-        if updates not in self._recent:
-            updates = self.seek(updates)
-        return self._recent[updates]
+        return self._recent[self.seek(updates)]
 
     def seek(self, updates: int, seconds: float = math.inf) -> int:
         """Train towards that moment for about that long at most, and return the moment reached."""
         deadline = perf_counter() + seconds
         updates = int(min(updates, self.limit))
         if updates in self._recent:
+            self.remember(self._recent[updates])
             return updates
         state = self.trainer.state
-        nearest = max(moment for moment in (*self._kept, *self._recent) if moment <= updates)
-        if not nearest <= state.updates <= updates:
-            self.trainer.restore(self._recent.get(nearest) or self._kept[nearest])
+        if not self.reached == state.updates <= updates:
+            nearest = max(moment for moment in (*self._kept, *self._recent) if moment <= updates)
+            if not nearest <= state.updates <= updates:
+                self.trainer.restore(self._recent.get(nearest) or self._kept[nearest])
         while state.updates < updates and not state.stopped:
             self._advance(updates)
             if perf_counter() >= deadline:
@@ -76,6 +75,7 @@ class History:
         """Have a state at hand for a while."""
         self._recent.pop(state.updates, None)
         self._recent[state.updates] = state
+        self.reached = max(self.reached, state.updates)
         if len(self._recent) > min(RECENT, self._capacity):
             del self._recent[next(iter(self._recent))]
 
@@ -107,18 +107,20 @@ class History:
         next_kept = (state.updates // self._spacing + 1) * self._spacing
         self.trainer.advance(min(target, next_change, next_kept) - state.updates)
         if state.stopped:
-            self.limit, self.diverged = state.updates, state.stopped == "diverged"
+            self.limit = state.updates
         self._arrive()
 
     def _arrive(self) -> None:
         state = self.trainer.state
-        for _, index, value in self.changes.get(state.updates, ()):
-            if index is None:
+        for _, place, value in self.changes.get(state.updates, ()):
+            if place is None:
                 state.rate = value
             else:
-                state.theta[index] = value
+                state.theta[place] = value
         self.reached = max(self.reached, state.updates)
         if state.updates % self._spacing == 0 and state.updates not in self._kept:
             self.keep(state.copy())
+        if state.updates == self.limit:
+            self.end = state.copy()
         if state.batch == 0 and self.watch:
             self.watch(state)

@@ -101,8 +101,11 @@ class Network:
 
     def output_sums(self, theta: Floats, inputs: Floats) -> Floats:
         """The last layer's z for any number of rows. It is finite even where huge inputs overflow."""
-        z = np.hstack([self.forward(theta, inputs[rows]).z[-1] for rows in self.chunks(len(inputs))])
-        return z if np.isfinite(z).all() else np.nan_to_num(z, posinf=1e300, neginf=-1e300)
+        return finite(np.hstack([self.forward(theta, inputs[rows]).z[-1] for rows in self.chunks(len(inputs))]))
+
+
+def finite(values: Floats) -> Floats:
+    return values if np.isfinite(values).all() else np.nan_to_num(values, posinf=1e300, neginf=-1e300)
 
 
 class Pass:

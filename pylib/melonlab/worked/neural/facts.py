@@ -11,6 +11,7 @@ import numpy as np
 
 from ...arrays import Floats
 from ...data.targets import class_label
+from ...errors import Notice, notice
 from ...neural import MLPClassifier, MLPRegressor
 from ...neural.base import MLP
 from ...neural.history import Change, History
@@ -137,17 +138,22 @@ def setup_of(model: MLP, trainer: Trainer) -> Setup:
     return Setup(model.network_, trainer.settings, features, inputs, classes, scaling, *sizes)
 
 
+def input_label(setup: Setup, index: int) -> Notice:
+    kind, features = setup.inputs[index]
+    return notice(f"neural.input.{kind}", a=setup.features[features[0]], b=setup.features[features[-1]])
+
+
 def last_step(history: History) -> int:
     """The last step trained so far."""
-    keeps_best = history.reached == history.limit and history.state(history.reached).best_theta is not None
+    keeps_best = history.end is not None and history.end.best_theta is not None
     return STEPS * history.reached + keeps_best
 
 
 def facts_at(setup: Setup, history: History, step: int, followed: int = 0) -> Facts:
     if step == 0:
         return StartFacts(setup, history.state(0).theta, history.changes.get(0, []))
-    if step > STEPS * history.limit:
-        return BestFacts(setup, history.state(history.reached))
+    if history.end and step > STEPS * history.end.updates:
+        return BestFacts(setup, history.end)
     updates, phase = divmod(step - 1, STEPS)
     return batch_facts(setup, history, updates, PHASES[phase], followed)
 

@@ -3,7 +3,8 @@
 import numpy as np
 
 from ...arrays import Floats
-from ...neural import MLPClassifier, MLPRegressor
+from ...neural import MLPClassifier
+from ...neural.base import MLP
 from ...neural.network import Weight
 from ..document import Block, Document, Formula, Grid, GridRow
 from ..writer import Tex, Writer, formula, linked, math_span, text_span
@@ -160,7 +161,7 @@ def _loss_of_each_row(facts: BatchFacts, writer: Writer) -> Grid:
     return {"kind": "grid", "header": [writer.rich("neural.row"), math_span(r"\ell")], "rows": rows}
 
 
-def prediction(setup: Setup, model: MLPClassifier | MLPRegressor, row: object, writer: Writer) -> Document:
+def prediction(setup: Setup, model: MLP, row: object, writer: Writer) -> Document:
     """How the model arrives at its prediction for a single row."""
     network, theta = setup.network, model.state_.theta
     inputs = model.inputs(model.encode(row))
@@ -173,7 +174,7 @@ def prediction(setup: Setup, model: MLPClassifier | MLPRegressor, row: object, w
         label = writer.name(setup.classes[chances.argmax()])
         blocks.append(writer.result("neural.predict.class", label=label, chance=float(chances.max())))
     else:
-        values = np.atleast_1d(model.predict(row)[0])
+        values = model.predict(row).ravel().tolist()
         for k, (offset, scale) in enumerate(setup.scaling[: s.MOST_ROWS]):
             back = f"{s.product(writer, layers[-1].a[k], scale)} + {writer.factor(offset)}"
             blocks += [

@@ -6,7 +6,7 @@ from ...arrays import Floats
 from ...neural.network import Network, Weight
 from ..document import Rich
 from ..writer import Tex, Writer, linked, math_span, text_span
-from .facts import Setup
+from .facts import Setup, input_label
 
 MOST_ROWS, MOST_COLUMNS, MOST_TERMS = 8, 5, 8  # past these, the middle gives way to dots
 
@@ -116,9 +116,8 @@ def product(writer: Writer, *factors: float) -> Tex:
 
 
 def input_name(setup: Setup, writer: Writer, index: int) -> str:
-    kind, features = setup.inputs[index]
-    pattern = {"feature": "{}", "square": "{}²", "product": "{} × {}", "sine": "sin {}"}[kind]
-    return pattern.format(*(writer.name(setup.features[j]) for j in features))
+    label = input_label(setup, index)
+    return writer.word(label["key"], **{key: writer.name(name) for key, name in label["values"].items()})
 
 
 def row_name(number: int) -> Rich:

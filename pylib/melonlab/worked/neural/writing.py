@@ -1,5 +1,7 @@
 """A step as a whole: its title, the part that its phase writes, and the line of the pseudocode."""
 
+import numpy as np
+
 from ...errors import Notice, notice
 from ...neural.history import Change
 from ...neural.starting import scheme_for, variance
@@ -24,6 +26,7 @@ def label(setup: Setup, step: int) -> Notice:
     return notice(f"neural.step.{PHASES[phase]}", epoch=epoch + 1, batch=batch + 1, batches=setup.batches)
 
 
+@np.errstate(all="ignore")  # near divergence, a number on show may overflow
 def write(facts: Facts, writer: Writer) -> Document:
     match facts:
         case StartFacts():
@@ -85,13 +88,13 @@ def _spreads(setup: Setup, writer: Writer) -> list[Block]:
 def _changes(setup: Setup, changes: list[Change], writer: Writer) -> list[Block]:
     return [
         writer.note("neural.changed.rate", value=value)
-        if index is None
+        if place is None
         else writer.note(
             "neural.changed.weight",
-            weight=s.weight_symbol(setup.network, setup.network.weight(index)),
+            weight=s.weight_symbol(setup.network, setup.network.weight(place)),
             value=value,
         )
-        for _, index, value in changes[-s.MOST_ROWS :]
+        for _, place, value in changes[-s.MOST_ROWS :]
     ]
 
 

@@ -1,0 +1,58 @@
+"""A late moment of a long run, packed so that a stored scene need not train all the way there again.
+
+It is one vector of numbers: a header, θ, the optimiser's memory, and a few points of the curves. It only
+saves time, so one that does not belong to the scene is passed over.
+"""
+
+import base64
+import zlib
+from dataclasses import replace
+
+import numpy as np
+
+from ....neural.history import History
+from ....neural.starting import LARGEST
+from .curves import MEASURES, Recorder
+
+CURVE_POINTS = 24
+HEADER = 3  # the fingerprint, the number of updates, the learning rate
+
+
+def _fingerprint(history: History, updates: int) -> int:
+    """Of everything that decides the state after that many updates."""
+    trainer = history.trainer
+    settings = sorted((name, value) for name, value in trainer.settings.items() if name != "max_iter")
+    changes = sorted(item for item in history.changes.items() if item[0] <= updates)
+    mark = zlib.crc32(repr((settings, changes, updates)).encode())
+    for array in (trainer.train.inputs, trainer.train.targets):
+        mark = zlib.crc32(array.tobytes(), mark)
+    return mark
+
+
+def pack(history: History, recorder: Recorder, updates: int) -> str:
+    state = history.state(updates)
+    epochs = [epoch for epoch in sorted(recorder.points) if epoch <= state.epoch]
+    points = [[epoch, *recorder.points[epoch]] for epoch in epochs[:: len(epochs) // CURVE_POINTS + 1]]
+    header = [_fingerprint(history, state.updates), state.updates, state.rate]
+    numbers = np.concatenate([header, state.theta, *state.memory, *points])
+    return base64.urlsafe_b64encode(numbers.astype("<f8").tobytes()).decode()
+
+
+def unpack(packed: str, history: History, recorder: Recorder) -> None:
+    start, trainer = history.state(0), history.trainer
+    shape = 1 + len(start.memory), len(start.theta)
+    try:
+        numbers = np.frombuffer(base64.urlsafe_b64decode(packed), "<f8")
+        header, arrays, rest = np.split(numbers, [HEADER, HEADER + shape[0] * shape[1]])
+        mark, updates, rate = header[0], int(header[1]), float(header[2])
+        theta, *memory = arrays.reshape(shape).copy()
+        points = rest.reshape(-1, MEASURES + len(trainer.network.sizes))[: CURVE_POINTS + 1]
+    except (ValueError, IndexError, OverflowError):
+        return
+    sound = np.abs(theta).max() < LARGEST and np.isfinite(arrays).all() and rate > 0 and 0 < updates < 2**53
+    if sound and mark == _fingerprint(history, updates):
+        epoch, batch = divmod(updates, trainer.batches)
+        history.keep(replace(start, theta=theta, memory=memory, rate=rate, updates=updates, epoch=epoch, batch=batch))
+        for at, *point in points.tolist():
+            if 0 < at <= epoch:
+                recorder.add(int(at), point)

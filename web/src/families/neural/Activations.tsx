@@ -1,0 +1,51 @@
+/** Each activation beside its derivative. */
+
+import { axes } from "../../figures/axes";
+import { legend } from "../../figures/legend";
+import type { Mark, Stage } from "../../figures/marks";
+import { classColor } from "../../figures/theme";
+import type { ActivationGraph, NetworkPicture } from "../../generated/messages";
+import { Figure } from "../../panels/Figure";
+import { useCall, useLab } from "../../state/hooks";
+
+const TITLE = 16;
+
+function graphMarks(stage: Stage, graphs: ActivationGraph[], used: string[]): Mark[] {
+  const { theme, words } = stage;
+  const columns = stage.width > stage.height * 1.2 ? 3 : 2;
+  const [width, height] = [stage.width / columns, stage.height / Math.ceil((graphs.length + 1) / columns)];
+  const corner = (at: number) => ({ x: (at % columns) * width, y: Math.floor(at / columns) * height });
+  const looks = {
+    a: { kind: "line", stroke: theme.ink, strokeWidth: 2 },
+    slope: { kind: "line", stroke: classColor(theme, 4), strokeWidth: 2, dash: [5, 3] as number[] },
+  } as const;
+  const panels = graphs.flatMap((graph, at): Mark[] => {
+    const area = { x: corner(at).x, y: corner(at).y + TITLE, width, height: height - TITLE };
+    const range = graph.name === "sigmoid" ? { low: -0.1, high: 1.1 } : { low: -1.2, high: graph.name === "tanh" ? 1.2 : 2.2 };
+    const { marks, box, x, y } = axes(stage, { low: -4, high: 4 }, range, { area });
+    const curves = (["a", "slope"] as const).map((of) => ({
+      ...looks[of],
+      points: Array.from(graph.z).flatMap((z, index) => [x(z), y(graph[of][index] as number)]),
+    }));
+    const inUse = used.includes(graph.name);
+    const text = words.t(`param.activation.is.${graph.name}`);
+    return [
+      ...marks,
+      { kind: "group", clip: box, marks: curves },
+      { kind: "text", text, x: box.x + box.width / 2, y: box.y - 12, align: "center", bold: inUse, fill: inUse ? theme.accent : theme.ink },
+    ];
+  });
+  const last = corner(graphs.length);
+  const entries = [
+    { label: "a = f(z)", swatch: looks.a },
+    { label: "f′(z)", swatch: looks.slope },
+  ];
+  return [...panels, ...legend(stage, entries, { x: last.x + 36, y: last.y + height / 3, column: true }).marks];
+}
+
+export function Activations({ picture }: { picture: NetworkPicture }) {
+  const { t } = useLab().words;
+  const { value: graphs = [] } = useCall("neural.activations", {}, "once");
+  const used = picture.layers.map(({ activation }) => activation);
+  return <Figure name="activations" description={t("neural.activations.description")} draw={(stage) => graphMarks(stage, graphs, used)} />;
+}

@@ -1,0 +1,119 @@
+/** The diagram, with the controls that change the network and its training. */
+
+import type { NetworkPicture } from "../../generated/messages";
+import { paramText } from "../../panels/Control";
+import { Figure } from "../../panels/Figure";
+import { IconButton, Segments } from "../../panels/widgets";
+import { useLab } from "../../state/hooks";
+import { diagram } from "./diagram";
+import { act, addLayer, canReshape, hasHiddenLayer, removeLayer, setRate, setWeight, toggleDerived } from "./editing";
+import { numberOf, weightName, weightOf } from "./links";
+import { NumberBox } from "./NumberBox";
+
+const DERIVED = { squares: "x²", products: "x₁x₂", sines: "sin x" };
+const EDGES = ["weights", "gradients"] as const;
+
+export function Network({ picture }: { picture: NetworkPicture }) {
+  const lab = useLab();
+  const { t } = lab.words;
+  const edges = lab.scene.settings.edges === "gradients" ? "gradients" : "weights";
+  const editable = canReshape(lab);
+  const shape = picture.layers.map(({ size }) => size).join("–");
+  const pick = (link: string | undefined) => (link?.startsWith("do:") ? act(lab, link) : lab.choose(link ?? null));
+  return (
+    <>
+      <Figure
+        name="network"
+        description={t("neural.diagram.description", { shape })}
+        draw={(stage) => diagram(stage, picture, { edges, editable, traced: lab.focus })}
+        onPick={pick}
+      />
+      <div class="toolbar">
+        {!lab.hides("edges") && (
+          <Segments
+            label={t("param.edges")}
+            options={EDGES.map((name) => [name, t(`param.edges.is.${name}`)])}
+            value={edges}
+            onChange={(name) => lab.set("edges", name)}
+            disabled={lab.locks("edges")}
+          />
+        )}
+        <WeightBox picture={picture} />
+        {editable && !weightOf(lab.focus) && <Shape picture={picture} />}
+      </div>
+    </>
+  );
+}
+
+function Shape({ picture }: { picture: NetworkPicture }) {
+  const lab = useLab();
+  const { t } = lab.words;
+  const derived = (lab.scene.settings.derived_inputs ?? []) as string[];
+  return (
+    <>
+      <span class="network-group">
+        {t("neural.layers")}
+        <IconButton icon="minus" label={t("neural.do.remove_last")} onClick={() => removeLayer(lab)} disabled={!hasHiddenLayer(picture.layers)} />
+        <IconButton icon="plus" label={t("neural.do.add_layer")} onClick={() => addLayer(lab)} />
+      </span>
+      {!lab.hides("derived_inputs") && (
+        <fieldset class="network-group" aria-label={t("param.derived_inputs")} disabled={lab.locks("derived_inputs")}>
+          {Object.entries(DERIVED).map(([kind, symbol]) => (
+            <button
+              key={kind}
+              type="button"
+              class="chip"
+              title={`${t("param.derived_inputs")}: ${paramText(lab.words, "neural", "derived_inputs", `.is.${kind}`)}`}
+              aria-pressed={derived.includes(kind)}
+              onClick={() => toggleDerived(lab, kind)}
+            >
+              {symbol}
+            </button>
+          ))}
+        </fieldset>
+      )}
+    </>
+  );
+}
+
+function WeightBox({ picture }: { picture: NetworkPicture }) {
+  const lab = useLab();
+  const weight = weightOf(lab.focus);
+  const value = weight && numberOf(picture.layers, weight, "weights");
+  if (!weight || value === undefined) return null;
+  return (
+    <NumberBox
+      key={lab.focus}
+      label={`${weightName(picture.layers, weight)} =`}
+      title={lab.words.t("neural.set_weight")}
+      value={value}
+      onChange={(typed) => setWeight(lab, weight, typed)}
+      disabled={lab.locks("settings")}
+    />
+  );
+}
+
+/** The learning rate from this moment on, and a way to take back everything that was changed by hand. */
+export function RateTools({ picture }: { picture: NetworkPicture }) {
+  const lab = useLab();
+  const { t } = lab.words;
+  const changes = lab.scene.interventions.length;
+  const locked = lab.locks("settings") || lab.locks("learning_rate_init");
+  if (lab.hides("learning_rate_init")) return null;
+  return (
+    <>
+      <NumberBox
+        label={t("neural.rate_now")}
+        title={t("neural.rate_now.help")}
+        value={picture.rate}
+        onChange={(rate) => setRate(lab, rate)}
+        disabled={locked}
+      />
+      {changes > 0 && (
+        <button type="button" disabled={locked} onClick={() => lab.intervene([], lab.scene.step)}>
+          {t("neural.clear_changes", { count: changes })}
+        </button>
+      )}
+    </>
+  );
+}

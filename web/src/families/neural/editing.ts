@@ -1,0 +1,78 @@
+/** Changes made on the diagram: to the network's shape, or to its training from this moment on. */
+
+import type { NetworkLayer } from "../../generated/messages";
+import type { Lab } from "../../state/lab";
+import type { Weight } from "./links";
+
+export function canReshape(lab: Lab): boolean {
+  const names = ["settings", "hidden_layer_sizes"];
+  return !names.some(lab.locks) && !lab.hides("hidden_layer_sizes");
+}
+
+function hiddenLayers(lab: Lab): { size: number; activation: string }[] {
+  const { hidden_layer_sizes: sizes, activation } = lab.scene.settings;
+  return (sizes as number[]).map((size, at) => ({
+    size,
+    activation: Array.isArray(activation) ? activation[at] : activation,
+  }));
+}
+
+/** Typed-in starting weights belong to the old shape, so they go. */
+function reshape(lab: Lab, layers: ReturnType<typeof hiddenLayers>): void {
+  const names = layers.map(({ activation }) => activation);
+  const activation = new Set(names).size > 1 ? names : (names[0] ?? [lab.scene.settings.activation].flat()[0]);
+  const sizes = layers.map(({ size }) => size);
+  const same = String(sizes) === String(lab.scene.settings.hidden_layer_sizes);
+  lab.configure({ hidden_layer_sizes: sizes, activation, ...(!same && { initial_weights: null, focus: "" }) });
+}
+
+export function addLayer(lab: Lab): void {
+  const layers = hiddenLayers(lab);
+  const activation = String([lab.scene.settings.activation].flat()[0] ?? "tanh");
+  reshape(lab, [...layers, layers.at(-1) ?? { size: 3, activation }]);
+}
+
+export function removeLayer(lab: Lab): void {
+  reshape(lab, hiddenLayers(lab).slice(0, -1));
+}
+
+export function toggleDerived(lab: Lab, kind: string): void {
+  const on = lab.scene.settings.derived_inputs as string[];
+  const derived = on.includes(kind) ? on.filter((other) => other !== kind) : [...on, kind];
+  lab.configure({ derived_inputs: derived, initial_weights: null, focus: "" });
+}
+
+/** Carries out a `do:` link of the diagram. */
+export function act(lab: Lab, link: string): void {
+  const [action, number] = link.slice("do:".length).split(",");
+  const layers = hiddenLayers(lab);
+  const layer = layers[Number(number) - 1];
+  if (action === "page") lab.set("unit_page", Number(lab.scene.settings.unit_page) + 1);
+  if (action === "page" || !layer) return;
+  if (action === "activation") {
+    if (lab.locks("activation")) return;
+    const names = lab.controls.find(({ name }) => name === "activation")?.words ?? [];
+    layer.activation = names[(names.indexOf(layer.activation) + 1) % names.length] ?? layer.activation;
+  } else layer.size += action === "more" ? 1 : -1;
+  reshape(lab, layers.filter(({ size }) => size > 0));
+}
+
+/** A change at an earlier moment starts a new future, so the changes that came after it go. */
+function intervene(lab: Lab, change: { rate: number } | { weight: number[]; value: number }): void {
+  const step = lab.frame?.timeline.step ?? 0;
+  const target = (made: object) => String("weight" in made && made.weight);
+  const kept = lab.scene.interventions.filter(
+    (made) => Number(made.step) < step || (made.step === step && target(made) !== target(change)),
+  );
+  lab.intervene([...kept, { step, ...change }], step);
+}
+
+export function setRate(lab: Lab, rate: number): void {
+  intervene(lab, { rate });
+}
+
+export function setWeight(lab: Lab, { layer, unit, source }: Weight, value: number): void {
+  intervene(lab, { weight: [layer, unit, source], value });
+}
+
+export const hasHiddenLayer = (layers: NetworkLayer[] | undefined) => (layers?.length ?? 0) > 2;

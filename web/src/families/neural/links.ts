@@ -1,0 +1,41 @@
+/** How a network's parts are named in links, and on screen. Layers count from 1 and units from 0. */
+
+import type { NetworkLayer } from "../../generated/messages";
+
+export interface Weight {
+  layer: number;
+  unit: number;
+  /** The one after the last unit of the layer before is the bias. */
+  source: number;
+}
+
+export const unitLink = (layer: number, unit: number) => `unit:${layer},${unit}`;
+export const weightLink = ({ layer, unit, source }: Weight) => `weight:${layer},${unit},${source}`;
+
+export function weightOf(link: string | null | undefined): Weight | undefined {
+  const [, layer, unit, source] = /^weight:(\d+),(\d+),(\d+)$/.exec(link ?? "") ?? [];
+  return layer ? { layer: Number(layer), unit: Number(unit), source: Number(source) } : undefined;
+}
+
+const raised = (number: number) => [...String(number)].map((digit) => "⁰¹²³⁴⁵⁶⁷⁸⁹"[Number(digit)]).join("");
+const lowered = (number: number) => [...String(number)].map((digit) => "₀₁₂₃₄₅₆₇₈₉"[Number(digit)]).join("");
+
+export function unitName(layer: number, unit: number): string {
+  return layer ? `a⁽${raised(layer)}⁾${lowered(unit + 1)}` : `x${lowered(unit + 1)}`;
+}
+
+export function weightName(layers: NetworkLayer[], { layer, unit, source }: Weight): string {
+  const start = `⁽${raised(layer)}⁾${lowered(unit + 1)}`;
+  if (source === layers[layer - 1]?.size) return `b${start}`;
+  return `w${start}${Math.max(unit, source) >= 9 ? "," : ""}${lowered(source + 1)}`;
+}
+
+/** The weight or its gradient, if the picture has it: wide layers come a page at a time. */
+export function numberOf(layers: NetworkLayer[], weight: Weight, of: "weights" | "gradients"): number | undefined {
+  const [before, layer] = [layers[weight.layer - 1], layers[weight.layer]];
+  if (!before || !layer) return undefined;
+  const [row, place] = [weight.unit - layer.first, weight.source - before.first];
+  const isBias = weight.source === before.size;
+  if (!isBias && (place < 0 || place >= before.count)) return undefined;
+  return layer[of][row * (before.count + 1) + (isBias ? before.count : place)];
+}
