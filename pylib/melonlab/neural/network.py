@@ -101,7 +101,9 @@ class Network:
 
     def output_sums(self, theta: Floats, inputs: Floats) -> Floats:
         """The last layer's z for any number of rows. It is finite even where huge inputs overflow."""
-        return finite(np.hstack([self.forward(theta, inputs[rows]).z[-1] for rows in self.chunks(len(inputs))]))
+        return finite(
+            np.hstack([self.forward(theta, inputs[rows]).z[-1] for rows in self.chunks(len(inputs))])
+        )
 
 
 def finite(values: Floats) -> Floats:

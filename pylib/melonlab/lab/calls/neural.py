@@ -53,7 +53,8 @@ class Race(TypedDict):
 def activations(session: Session) -> list[ActivationGraph]:
     z = np.union1d(np.linspace(-4, 4, 81), [0, 1e-9])  # the extra point makes a slope's jump upright
     return [
-        {"name": name, "z": z, "a": (a := activate(name, z)), "slope": slope_at(name, a)} for name in ACTIVATIONS
+        {"name": name, "z": z, "a": (a := activate(name, z)), "slope": slope_at(name, a)}
+        for name in ACTIVATIONS
     ]
 
 

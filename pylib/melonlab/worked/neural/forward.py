@@ -174,7 +174,7 @@ def prediction(setup: Setup, model: MLP, row: object, writer: Writer) -> Documen
         label = writer.name(setup.classes[chances.argmax()])
         blocks.append(writer.result("neural.predict.class", label=label, chance=float(chances.max())))
     else:
-        values = model.predict(row).ravel().tolist()
+        values: list[float] = model.predict(row).ravel().tolist()
         for k, (offset, scale) in enumerate(setup.scaling[: s.MOST_ROWS]):
             back = f"{s.product(writer, layers[-1].a[k], scale)} + {writer.factor(offset)}"
             blocks += [

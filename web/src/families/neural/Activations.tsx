@@ -21,7 +21,10 @@ function graphMarks(stage: Stage, graphs: ActivationGraph[], used: string[]): Ma
   } as const;
   const panels = graphs.flatMap((graph, at): Mark[] => {
     const area = { x: corner(at).x, y: corner(at).y + TITLE, width, height: height - TITLE };
-    const range = graph.name === "sigmoid" ? { low: -0.1, high: 1.1 } : { low: -1.2, high: graph.name === "tanh" ? 1.2 : 2.2 };
+    const range =
+      graph.name === "sigmoid"
+        ? { low: -0.1, high: 1.1 }
+        : { low: -1.2, high: graph.name === "tanh" ? 1.2 : 2.2 };
     const { marks, box, x, y } = axes(stage, { low: -4, high: 4 }, range, { area });
     const curves = (["a", "slope"] as const).map((of) => ({
       ...looks[of],
@@ -32,7 +35,15 @@ function graphMarks(stage: Stage, graphs: ActivationGraph[], used: string[]): Ma
     return [
       ...marks,
       { kind: "group", clip: box, marks: curves },
-      { kind: "text", text, x: box.x + box.width / 2, y: box.y - 12, align: "center", bold: inUse, fill: inUse ? theme.accent : theme.ink },
+      {
+        kind: "text",
+        text,
+        x: box.x + box.width / 2,
+        y: box.y - 12,
+        align: "center",
+        bold: inUse,
+        fill: inUse ? theme.accent : theme.ink,
+      },
     ];
   });
   const last = corner(graphs.length);
@@ -40,12 +51,21 @@ function graphMarks(stage: Stage, graphs: ActivationGraph[], used: string[]): Ma
     { label: "a = f(z)", swatch: looks.a },
     { label: "f′(z)", swatch: looks.slope },
   ];
-  return [...panels, ...legend(stage, entries, { x: last.x + 36, y: last.y + height / 3, column: true }).marks];
+  return [
+    ...panels,
+    ...legend(stage, entries, { x: last.x + 36, y: last.y + height / 3, column: true }).marks,
+  ];
 }
 
 export function Activations({ picture }: { picture: NetworkPicture }) {
   const { t } = useLab().words;
   const { value: graphs = [] } = useCall("neural.activations", {}, "once");
   const used = picture.layers.map(({ activation }) => activation);
-  return <Figure name="activations" description={t("neural.activations.description")} draw={(stage) => graphMarks(stage, graphs, used)} />;
+  return (
+    <Figure
+      name="activations"
+      description={t("neural.activations.description")}
+      draw={(stage) => graphMarks(stage, graphs, used)}
+    />
+  );
 }

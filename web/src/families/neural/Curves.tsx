@@ -23,7 +23,12 @@ function seriesOf({ theme, words }: Stage, { curves }: NetworkPicture, kind: Kin
     });
   }
   return (["train", "validation"] as const)
-    .map((rows) => ({ label: words.t(`rows.${rows}`), xs, ys: curves[`${rows}_${kind}`], ...lookOf(theme, rows) }))
+    .map((rows) => ({
+      label: words.t(`rows.${rows}`),
+      xs,
+      ys: curves[`${rows}_${kind}`],
+      ...lookOf(theme, rows),
+    }))
     .filter(({ ys }) => Array.from(ys).some(Number.isFinite));
 }
 
@@ -36,20 +41,36 @@ function curveMarks(stage: Stage, lab: Lab, picture: NetworkPicture, kind: Kind,
   const { epoch, curves, best_epoch: best } = picture;
   const series = seriesOf(stage, picture, kind);
   const lowest = Math.min(...series.flatMap(({ ys }) => Array.from(ys).filter(Number.isFinite)));
-  const range = kind === "score" ? { low: lowest < -1 ? -1 : undefined, high: 1 } : { low: log ? undefined : 0, log };
+  const range =
+    kind === "score" ? { low: lowest < -1 ? -1 : undefined, high: 1 } : { low: log ? undefined : 0, log };
   const { marks, x, box } = chart(stage, {
     series,
-    across: { title: words.t("neural.epoch"), whole: true, low: 0, high: Math.max(1, epoch, curves.epochs[curves.epochs.length - 1] ?? 0) },
+    across: {
+      title: words.t("neural.epoch"),
+      whole: true,
+      low: 0,
+      high: Math.max(1, epoch, curves.epochs[curves.epochs.length - 1] ?? 0),
+    },
     up: { title: titleOf(lab, kind), ...range },
     cursor: epoch,
   });
   const flag = (at: number, fill: string, hint: string): Mark[] =>
-    x(at) > box.x + box.width + 1 ? [] : [{ kind: "marker", shape: "triangle", x: x(at), y: box.y + box.height - 4, radius: 4.5, fill, hint }];
+    x(at) > box.x + box.width + 1
+      ? []
+      : [{ kind: "marker", shape: "triangle", x: x(at), y: box.y + box.height - 4, radius: 4.5, fill, hint }];
   const epochSteps = lab.frame?.timeline.strides.at(-1)?.steps ?? 1;
   const changes = lab.scene.interventions.flatMap(({ step, rate }) =>
-    flag(Number(step) / epochSteps, theme.danger, rate ? `η = ${brief(Number(rate))}` : words.t("neural.weight_was_set")),
+    flag(
+      Number(step) / epochSteps,
+      theme.danger,
+      rate ? `η = ${brief(Number(rate))}` : words.t("neural.weight_was_set"),
+    ),
   );
-  return [...marks, ...changes, ...(best ? flag(best, theme.accent, words.t("neural.best_epoch", { epoch: best })) : [])];
+  return [
+    ...marks,
+    ...changes,
+    ...(best ? flag(best, theme.accent, words.t("neural.best_epoch", { epoch: best })) : []),
+  ];
 }
 
 export function Curves({ picture }: { picture: NetworkPicture }) {
@@ -66,7 +87,11 @@ export function Curves({ picture }: { picture: NetworkPicture }) {
   });
   return (
     <>
-      <Figure name="curves" description={description} draw={(stage) => curveMarks(stage, lab, picture, kind, log)} />
+      <Figure
+        name="curves"
+        description={description}
+        draw={(stage) => curveMarks(stage, lab, picture, kind, log)}
+      />
       <div class="toolbar">
         {!lab.hides("curve") && (
           <Segments

@@ -20,18 +20,24 @@ function hiddenMarks(stage: Stage, lab: Lab, view: HiddenView): Mark[] {
   const { data } = lab;
   const [left, right, bottom, top] = view.bounds;
   const title = (number: number) =>
-    view.axes === "directions" ? words.t("neural.hidden.direction", { number }) : unitName(view.layer, number - 1);
+    view.axes === "directions"
+      ? words.t("neural.hidden.direction", { number })
+      : unitName(view.layer, number - 1);
   let up = padded(view.axes === "unit" ? words.name(data.target) : title(2), bottom, top);
   if (view.axes === "unit" && data.classes.length > 0)
     up = { ...up, low: -0.5, high: data.classes.length - 0.5, names: data.classes.map(words.name) };
   const { marks, ...frame } = axes(stage, padded(title(1), left, right), up);
-  return [...marks, ...pointMarks(stage, data, { ...frame, xs: view.xs, ys: view.ys, lit: lab.litRows.value })];
+  return [
+    ...marks,
+    ...pointMarks(stage, data, { ...frame, xs: view.xs, ys: view.ys, lit: lab.litRows.value }),
+  ];
 }
 
 export function Hidden({ picture: { hidden, layers } }: { picture: NetworkPicture }) {
   const lab = useLab();
   const { t } = lab.words;
-  if (!hidden) return <p class="empty">{layers.length > 2 ? t("status.training") : t("neural.hidden.none")}</p>;
+  if (!hidden)
+    return <p class="empty">{layers.length > 2 ? t("status.training") : t("neural.hidden.none")}</p>;
   const about = t(`neural.hidden.${hidden.axes}`, { count: layers[hidden.layer]?.size ?? 0 });
   return (
     <>

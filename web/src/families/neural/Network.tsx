@@ -6,7 +6,16 @@ import { Figure } from "../../panels/Figure";
 import { IconButton, Segments } from "../../panels/widgets";
 import { useLab } from "../../state/hooks";
 import { diagram } from "./diagram";
-import { act, addLayer, canReshape, hasHiddenLayer, removeLayer, setRate, setWeight, toggleDerived } from "./editing";
+import {
+  act,
+  addLayer,
+  canReshape,
+  hasHiddenLayer,
+  removeLayer,
+  setRate,
+  setWeight,
+  toggleDerived,
+} from "./editing";
 import { numberOf, weightName, weightOf } from "./links";
 import { NumberBox } from "./NumberBox";
 
@@ -19,7 +28,8 @@ export function Network({ picture }: { picture: NetworkPicture }) {
   const edges = lab.scene.settings.edges === "gradients" ? "gradients" : "weights";
   const editable = canReshape(lab);
   const shape = picture.layers.map(({ size }) => size).join("–");
-  const pick = (link: string | undefined) => (link?.startsWith("do:") ? act(lab, link) : lab.choose(link ?? null));
+  const pick = (link: string | undefined) =>
+    link?.startsWith("do:") ? act(lab, link) : lab.choose(link ?? null);
   return (
     <>
       <Figure
@@ -53,11 +63,20 @@ function Shape({ picture }: { picture: NetworkPicture }) {
     <>
       <span class="network-group">
         {t("neural.layers")}
-        <IconButton icon="minus" label={t("neural.do.remove_last")} onClick={() => removeLayer(lab)} disabled={!hasHiddenLayer(picture.layers)} />
+        <IconButton
+          icon="minus"
+          label={t("neural.do.remove_last")}
+          onClick={() => removeLayer(lab)}
+          disabled={!hasHiddenLayer(picture.layers)}
+        />
         <IconButton icon="plus" label={t("neural.do.add_layer")} onClick={() => addLayer(lab)} />
       </span>
       {!lab.hides("derived_inputs") && (
-        <fieldset class="network-group" aria-label={t("param.derived_inputs")} disabled={lab.locks("derived_inputs")}>
+        <fieldset
+          class="network-group"
+          aria-label={t("param.derived_inputs")}
+          disabled={lab.locks("derived_inputs")}
+        >
           {Object.entries(DERIVED).map(([kind, symbol]) => (
             <button
               key={kind}

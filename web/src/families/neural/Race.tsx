@@ -18,7 +18,10 @@ const COLORS = [0, 1, 3, 2];
 const DASHES = [undefined, [7, 3], [2, 3], undefined];
 const MOVES = ["two", "all"];
 
-const lookOf = ({ theme }: Stage, lane: number) => ({ stroke: classColor(theme, COLORS[lane] ?? lane), dash: DASHES[lane] });
+const lookOf = ({ theme }: Stage, lane: number) => ({
+  stroke: classColor(theme, COLORS[lane] ?? lane),
+  dash: DASHES[lane],
+});
 
 function nameOf(layers: NetworkLayer[], link: string | undefined): string {
   const weight = weightOf(link);
@@ -31,19 +34,43 @@ function sliceMarks(stage: Stage, race: RaceFacts, layers: NetworkLayer[], area:
   const across = { title: nameOf(layers, race.weights[0]), low: left, high: right };
   const up = { title: nameOf(layers, race.weights[1]), low: bottom, high: top };
   const { marks, box, x, y } = axes(stage, across, up, { area, grid: false });
-  const image = gridImage(race.width, race.width, (cell) => [theme.muted, 0.35 * (race.heights[cell] as number)]);
+  const image = gridImage(race.width, race.width, (cell) => [
+    theme.muted,
+    0.35 * (race.heights[cell] as number),
+  ]);
   const inside: Mark[] = [{ kind: "raster", ...box, image, smooth: true }];
   for (const level of Array.from(race.levels))
-    inside.push({ kind: "line", points: contourPoints(race.heights, race.width, level, box), stroke: theme.muted, opacity: 0.5 });
+    inside.push({
+      kind: "line",
+      points: contourPoints(race.heights, race.width, level, box),
+      stroke: theme.muted,
+      opacity: 0.5,
+    });
   race.lanes.forEach(({ xs, ys }, lane) => {
     const points = Array.from(xs).flatMap((value, at) => [x(value), y(ys[at] as number)]);
     const [endX = 0, endY = 0] = points.slice(-2);
     const look = lookOf(stage, lane);
     inside.push({ kind: "line", points, ...look, strokeWidth: 2 });
-    inside.push({ kind: "marker", x: endX, y: endY, radius: 4, shape: classShape(lane), fill: look.stroke, stroke: theme.paper });
+    inside.push({
+      kind: "marker",
+      x: endX,
+      y: endY,
+      radius: 4,
+      shape: classShape(lane),
+      fill: look.stroke,
+      stroke: theme.paper,
+    });
   });
   const start = { x: x(race.lanes[0]?.xs[0] ?? 0), y: y(race.lanes[0]?.ys[0] ?? 0) };
-  inside.push({ kind: "marker", ...start, radius: 4, fill: theme.paper, stroke: theme.ink, strokeWidth: 2, hint: stage.words.t("neural.step.start") });
+  inside.push({
+    kind: "marker",
+    ...start,
+    radius: 4,
+    fill: theme.paper,
+    stroke: theme.ink,
+    strokeWidth: 2,
+    hint: stage.words.t("neural.step.start"),
+  });
   return [{ kind: "group", clip: box, marks: inside }, ...marks];
 }
 
@@ -56,7 +83,11 @@ function raceMarks(stage: Stage, race: RaceFacts, layers: NetworkLayer[]): Mark[
   const half = stage.width / 2;
   const { height: foot } = legend(stage, entries);
   const height = stage.height - foot;
-  const series = race.lanes.map(({ losses }, lane) => ({ xs: Array.from(losses, (_, at) => at), ys: losses, ...lookOf(stage, lane) }));
+  const series = race.lanes.map(({ losses }, lane) => ({
+    xs: Array.from(losses, (_, at) => at),
+    ys: losses,
+    ...lookOf(stage, lane),
+  }));
   const first = race.lanes[0]?.losses[0] ?? 1;
   const runaway = series.some(({ ys }) => Array.from(ys).some((loss) => loss > 100 * first));
   const losses = chart(
@@ -78,16 +109,24 @@ export function Race({ picture: { layers } }: { picture: NetworkPicture }) {
   const playing = lab.player.playing.value;
   const key = JSON.stringify([lab.fitKey.value, lab.fit.accepted.value.step, rate, moves, weights]);
   const { value: race, error } = useStream("neural.race", playing ? null : {}, key);
-  const ends = race?.lanes.map(({ solver, losses }) => `${t(`param.solver.is.${solver}`)} ${brief(losses[losses.length - 1] ?? 0)}`);
+  const ends = race?.lanes.map(
+    ({ solver, losses }) => `${t(`param.solver.is.${solver}`)} ${brief(losses[losses.length - 1] ?? 0)}`,
+  );
   return (
     <>
       <Message notice={error} />
       {race ? (
-        <Figure name="race" description={t("neural.race.description", { ends: String(ends?.join(", ")) })} draw={(stage) => raceMarks(stage, race, layers)} />
+        <Figure
+          name="race"
+          description={t("neural.race.description", { ends: String(ends?.join(", ")) })}
+          draw={(stage) => raceMarks(stage, race, layers)}
+        />
       ) : (
         <p class="empty">{t(playing ? "neural.race.paused" : "status.training")}</p>
       )}
-      {race && <p class="remark">{t(`neural.race.${moves === "all" ? "all" : "two"}`, { rows: race.rows })}</p>}
+      {race && (
+        <p class="remark">{t(`neural.race.${moves === "all" ? "all" : "two"}`, { rows: race.rows })}</p>
+      )}
       <div class="toolbar">
         <Select
           label={t("param.race_moves")}
@@ -101,10 +140,20 @@ export function Race({ picture: { layers } }: { picture: NetworkPicture }) {
             label={t(axis ? "param.y_axis" : "param.x_axis")}
             options={race.choices.map((choice) => [choice, `${axis ? "↑" : "→"} ${nameOf(layers, choice)}`])}
             value={link}
-            onChange={(choice) => lab.set("race_weights", race.weights.map((old, at) => (at === axis ? choice : old === choice ? link : old)))}
+            onChange={(choice) =>
+              lab.set(
+                "race_weights",
+                race.weights.map((old, at) => (at === axis ? choice : old === choice ? link : old)),
+              )
+            }
           />
         ))}
-        <NumberBox label="η" title={t("param.race_rate")} value={Number(rate)} onChange={(typed) => lab.set("race_rate", typed)} />
+        <NumberBox
+          label="η"
+          title={t("param.race_rate")}
+          value={Number(rate)}
+          onChange={(typed) => lab.set("race_rate", typed)}
+        />
       </div>
     </>
   );

@@ -55,8 +55,15 @@ function edgeMarks(stage: Stage, layers: NetworkLayer[], boxes: Box[][], options
   const numbered = all.length - layers.slice(1).reduce((sum, { count }) => sum + count, 0) <= MOST_NUMBERED;
   const [lines, over]: [Mark[], Mark[]] = [[], []];
   const describe = (weight: Weight) => {
-    const [value = 0, gradient = 0] = [numberOf(layers, weight, "weights"), numberOf(layers, weight, "gradients")];
-    const hint = words.t("neural.hint.weight", { name: weightName(layers, weight), value: brief(value, 4), gradient: brief(gradient) });
+    const [value = 0, gradient = 0] = [
+      numberOf(layers, weight, "weights"),
+      numberOf(layers, weight, "gradients"),
+    ];
+    const hint = words.t("neural.hint.weight", {
+      name: weightName(layers, weight),
+      value: brief(value, 4),
+      gradient: brief(gradient),
+    });
     const shown = options.edges === "weights" ? value : gradient;
     return { shown, share: Math.abs(shown) / largest, common: { link: weightLink(weight), hint } };
   };
@@ -81,20 +88,40 @@ function edgeMarks(stage: Stage, layers: NetworkLayer[], boxes: Box[][], options
           opacity: traced ? (onPath ? 1 : 0.1) : 0.3 + 0.65 * Math.sqrt(share),
         });
         // Numbers sit near whichever end has the edges further apart, where they do not cross.
-        const along = layer.count === 1 ? 0.35 : before.count === 1 || before.count < layer.count ? 0.72 : 0.76;
+        const along =
+          layer.count === 1 ? 0.35 : before.count === 1 || before.count < layer.count ? 0.72 : 0.76;
         if (numbered && x1 - x0 > 70)
-          over.push({ ...number, ...common, text: brief(shown), x: x0 + (x1 - x0) * along, y: y0 + (y1 - y0) * along });
+          over.push({
+            ...number,
+            ...common,
+            text: brief(shown),
+            x: x0 + (x1 - x0) * along,
+            y: y0 + (y1 - y0) * along,
+          });
       });
       const { shown, share, common } = describe({ layer: n, unit, source: before.size });
       const fill = shown === 0 ? theme.muted : signColor(theme, shown);
       const corner = { x: to.x, y: to.y + to.height };
-      over.push({ ...common, ...corner, kind: "marker", radius: 2.5 + 3 * Math.sqrt(share), fill, stroke: theme.paper });
+      over.push({
+        ...common,
+        ...corner,
+        kind: "marker",
+        radius: 2.5 + 3 * Math.sqrt(share),
+        fill,
+        stroke: theme.paper,
+      });
     });
   });
   return { lines, over, largest };
 }
 
-function response({ theme }: Stage, picture: NetworkPicture, layer: NetworkLayer, place: number, box: Box): Mark[] {
+function response(
+  { theme }: Stage,
+  picture: NetworkPicture,
+  layer: NetworkLayer,
+  place: number,
+  box: Box,
+): Mark[] {
   const cells = layer.responses.length / layer.count;
   if (!cells) return [];
   const [width, start] = [picture.response_width, place * cells];
@@ -122,9 +149,16 @@ function unitMarks(stage: Stage, picture: NetworkPicture, n: number, boxes: Box[
   return boxes.flatMap((box, place) => {
     const unit = layer.first + place;
     const [label, value, dead] = [layer.labels[place], layer.values[place], layer.dead.includes(unit)];
-    const [link, middle, right, bottom] = [unitLink(n, unit), box.y + box.height / 2, box.x + box.width, box.y + box.height];
+    const [link, middle, right, bottom] = [
+      unitLink(n, unit),
+      box.y + box.height / 2,
+      box.x + box.width,
+      box.y + box.height,
+    ];
     const name = label ? words.tell(label) : "";
-    const hint = [unitName(n, unit), name, dead ? words.t("neural.hint.dead") : ""].filter(Boolean).join(": ");
+    const hint = [unitName(n, unit), name, dead ? words.t("neural.hint.dead") : ""]
+      .filter(Boolean)
+      .join(": ");
     const marks: Mark[] = [
       { kind: "rect", ...box, fill: theme.paper, link, hint },
       ...response(stage, picture, layer, place, box),
@@ -134,11 +168,20 @@ function unitMarks(stage: Stage, picture: NetworkPicture, n: number, boxes: Box[
       const points = [box.x, box.y, right, bottom, Number.NaN, Number.NaN, box.x, bottom, right, box.y];
       marks.push({ kind: "line", points, stroke: theme.danger, strokeWidth: 1.5 });
     }
-    if (label && n === 0) marks.push({ ...text, text: fitText(name, box.x - 7, SMALL), x: box.x - 5, y: middle, align: "end" });
-    else if (label) marks.push({ ...text, text: fitText(name, stage.width - right - 7, SMALL), x: right + 5, y: middle });
+    if (label && n === 0)
+      marks.push({ ...text, text: fitText(name, box.x - 7, SMALL), x: box.x - 5, y: middle, align: "end" });
+    else if (label)
+      marks.push({ ...text, text: fitText(name, stage.width - right - 7, SMALL), x: right + 5, y: middle });
     if (value !== undefined) {
       const at = { x: box.x + box.width / 2, y: middle };
-      marks.push({ ...text, ...at, text: brief(value, box.width > 40 ? 3 : 2), align: "center", halo: theme.paper, bold: true });
+      marks.push({
+        ...text,
+        ...at,
+        text: brief(value, box.width > 40 ? 3 : 2),
+        align: "center",
+        halo: theme.paper,
+        bold: true,
+      });
     }
     return marks;
   });
@@ -153,7 +196,13 @@ function button({ theme }: Stage, x: number, y: number, sign: string, link: stri
 }
 
 /** Above a layer its name and size, with buttons to change that; below a wide one, which units are drawn. */
-function captions(stage: Stage, layers: NetworkLayer[], n: number, boxes: Box[][], editable: boolean): Mark[] {
+function captions(
+  stage: Stage,
+  layers: NetworkLayer[],
+  n: number,
+  boxes: Box[][],
+  editable: boolean,
+): Mark[] {
   const { theme, words } = stage;
   const { size, first, count, activation, dead } = layers[n] as NetworkLayer;
   const centre = (at: number) => (boxes[at]?.[0]?.x ?? 0) + (boxes[at]?.[0]?.width ?? 0) / 2;
@@ -162,18 +211,45 @@ function captions(stage: Stage, layers: NetworkLayer[], n: number, boxes: Box[][
   const text = (words: string, y: number, fill = theme.muted): Mark => {
     const fitted = fitText(words, room - 4, SMALL);
     const half = textWidth(fitted, SMALL) / 2;
-    return { kind: "text", text: fitted, x: Math.max(half, Math.min(x, stage.width - half)), y, size: SMALL, fill, align: "center" };
+    return {
+      kind: "text",
+      text: fitted,
+      x: Math.max(half, Math.min(x, stage.width - half)),
+      y,
+      size: SMALL,
+      fill,
+      align: "center",
+    };
   };
-  const name = n === 0 ? words.t("neural.inputs") : words.t(`param.${hidden ? "" : "output_"}activation.is.${activation}`);
-  const marks: Mark[] = [{ ...text(name, 9), ...(hidden && editable && { link: `do:activation,${n}`, hint: words.t("neural.do.activation") }) }];
+  const name =
+    n === 0
+      ? words.t("neural.inputs")
+      : words.t(`param.${hidden ? "" : "output_"}activation.is.${activation}`);
+  const marks: Mark[] = [
+    {
+      ...text(name, 9),
+      ...(hidden && editable && { link: `do:activation,${n}`, hint: words.t("neural.do.activation") }),
+    },
+  ];
   const buttons = hidden && editable && room >= 66;
   marks.push(text(String(size), 29, theme.ink));
   if (buttons) {
-    marks.push(...button(stage, x - 22, 29, "−", `do:fewer,${n}`, words.t(size > 1 ? "neural.do.fewer" : "neural.do.remove_layer")));
+    marks.push(
+      ...button(
+        stage,
+        x - 22,
+        29,
+        "−",
+        `do:fewer,${n}`,
+        words.t(size > 1 ? "neural.do.fewer" : "neural.do.remove_layer"),
+      ),
+    );
     marks.push(...button(stage, x + 22, 29, "+", `do:more,${n}`, words.t("neural.do.more")));
   }
   if (size > count) {
-    const hint = words.t("neural.do.page") + (dead.length ? `\n${words.t("neural.dead_count", { count: dead.length })}` : "");
+    const hint =
+      words.t("neural.do.page") +
+      (dead.length ? `\n${words.t("neural.dead_count", { count: dead.length })}` : "");
     const range = text(`${first + 1}–${first + count} ▸`, stage.height - FOOT - 8, theme.accent);
     marks.push({ ...range, link: `do:page,${n}`, hint } as Mark);
   }
@@ -186,14 +262,21 @@ export function diagram(stage: Stage, picture: NetworkPicture, options: DiagramO
   const boxes = layout(stage, layers);
   const { lines, over, largest } = edgeMarks(stage, layers, boxes, options);
   const dead = layers.reduce((sum, layer) => sum + layer.dead.length, 0);
-  const swatch = (value: number) => ({ kind: "line", stroke: signColor(theme, value), strokeWidth: 4.6 }) as const;
+  const swatch = (value: number) =>
+    ({ kind: "line", stroke: signColor(theme, value), strokeWidth: 4.6 }) as const;
   const entries = [
     { label: `+${brief(largest, 2)}`, swatch: swatch(1) },
     { label: brief(-largest, 2), swatch: swatch(-1) },
     { label: words.t("neural.bias"), swatch: { kind: "marker", radius: 4, fill: theme.muted } as const },
   ];
-  if (dead) entries.push({ label: words.t("neural.dead_count", { count: dead }), swatch: { kind: "marker", radius: 4, fill: theme.danger } });
-  const numbers = layers.at(-1)?.values.length ? words.t(`neural.values.${["forward", "loss"].includes(phase) ? "a" : "delta"}`) : "";
+  if (dead)
+    entries.push({
+      label: words.t("neural.dead_count", { count: dead }),
+      swatch: { kind: "marker", radius: 4, fill: theme.danger },
+    });
+  const numbers = layers.at(-1)?.values.length
+    ? words.t(`neural.values.${["forward", "loss"].includes(phase) ? "a" : "delta"}`)
+    : "";
   if (numbers) entries.push({ label: numbers, swatch: { kind: "marker", radius: 4, fill: theme.ink } });
   return [
     ...lines,

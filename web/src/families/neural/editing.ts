@@ -20,10 +20,15 @@ function hiddenLayers(lab: Lab): { size: number; activation: string }[] {
 /** Typed-in starting weights belong to the old shape, so they go. */
 function reshape(lab: Lab, layers: ReturnType<typeof hiddenLayers>): void {
   const names = layers.map(({ activation }) => activation);
-  const activation = new Set(names).size > 1 ? names : (names[0] ?? [lab.scene.settings.activation].flat()[0]);
+  const activation =
+    new Set(names).size > 1 ? names : (names[0] ?? [lab.scene.settings.activation].flat()[0]);
   const sizes = layers.map(({ size }) => size);
   const same = String(sizes) === String(lab.scene.settings.hidden_layer_sizes);
-  lab.configure({ hidden_layer_sizes: sizes, activation, ...(!same && { initial_weights: null, focus: "" }) });
+  lab.configure({
+    hidden_layer_sizes: sizes,
+    activation,
+    ...(!same && { initial_weights: null, focus: "" }),
+  });
 }
 
 export function addLayer(lab: Lab): void {
@@ -54,7 +59,10 @@ export function act(lab: Lab, link: string): void {
     const names = lab.controls.find(({ name }) => name === "activation")?.words ?? [];
     layer.activation = names[(names.indexOf(layer.activation) + 1) % names.length] ?? layer.activation;
   } else layer.size += action === "more" ? 1 : -1;
-  reshape(lab, layers.filter(({ size }) => size > 0));
+  reshape(
+    lab,
+    layers.filter(({ size }) => size > 0),
+  );
 }
 
 /** A change at an earlier moment starts a new future, so the changes that came after it go. */

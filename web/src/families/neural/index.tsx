@@ -35,7 +35,8 @@ function Followed({ picture }: { picture: NetworkPicture }) {
   const lab = useLab();
   if (!atWork(picture) || picture.batch.length < 2) return null;
   const { t } = lab.words;
-  const follow = (followed: number) => lab.configure({ followed, ...(lab.focus?.startsWith("row:") && { focus: "" }) });
+  const follow = (followed: number) =>
+    lab.configure({ followed, ...(lab.focus?.startsWith("row:") && { focus: "" }) });
   return (
     <Select
       label={t("param.followed")}
@@ -57,7 +58,9 @@ export const neural: FamilyView<NetworkPicture> = {
   under: ({ surface }, stage) => (surface ? surfaceMarks(surface, stage) : []),
   over: batchRings,
   legend: (picture, { theme, words }) =>
-    atWork(picture) ? [{ label: words.t("neural.this_batch"), swatch: { kind: "marker", radius: 6, stroke: theme.ink } }] : [],
+    atWork(picture)
+      ? [{ label: words.t("neural.this_batch"), swatch: { kind: "marker", radius: 6, stroke: theme.ink } }]
+      : [],
   PlotTools: RateTools,
   StepTools: Followed,
 };

@@ -31,7 +31,11 @@ export function weightName(layers: NetworkLayer[], { layer, unit, source }: Weig
 }
 
 /** The weight or its gradient, if the picture has it: wide layers come a page at a time. */
-export function numberOf(layers: NetworkLayer[], weight: Weight, of: "weights" | "gradients"): number | undefined {
+export function numberOf(
+  layers: NetworkLayer[],
+  weight: Weight,
+  of: "weights" | "gradients",
+): number | undefined {
   const [before, layer] = [layers[weight.layer - 1], layers[weight.layer]];
   if (!before || !layer) return undefined;
   const [row, place] = [weight.unit - layer.first, weight.source - before.first];

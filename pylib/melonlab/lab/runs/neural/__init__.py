@@ -46,7 +46,9 @@ class NetworkRun(Run):
     )
     history: History
 
-    def __init__(self, experiment: Experiment, estimator: Estimator, interventions: list[dict[str, Any]]) -> None:
+    def __init__(
+        self, experiment: Experiment, estimator: Estimator, interventions: list[dict[str, Any]]
+    ) -> None:
         super().__init__(experiment, estimator, interventions)
         assert isinstance(estimator, MLP)
         self.model = estimator
@@ -63,7 +65,9 @@ class NetworkRun(Run):
             gentle = not any(c.categories is None and (np.abs(c.values) > 5).any() for c in columns)
             plain = gentle and experiment.task == "classification"
             by_hand: Settings = {"activation": "tanh", "batch_size": 1, "shuffle": False, "alpha": 0.0}
-            pace: Settings = {"solver": "sgd", "learning_rate_init": 0.2} if plain else {"learning_rate_init": 0.01}
+            pace: Settings = (
+                {"solver": "sgd", "learning_rate_init": 0.2} if plain else {"learning_rate_init": 0.01}
+            )
             return {"hidden_layer_sizes": [3]} | by_hand | pace
         epochs: Settings = {"max_iter": min(200, max(10, 300_000 // max(rows, 1)))}
         if len(experiment.features) <= 2:
@@ -145,7 +149,7 @@ class NetworkRun(Run):
         return step > STEPS * self.history.limit
 
     def _updates_before(self, step: int) -> int:
-        """The updates made before the batch that this step shows: at the start the first, at the end the last."""
+        """The updates made before the batch that this step shows. The start shows the first batch."""
         return max(0, int(min((step - 1) // STEPS, self.history.limit - 1)))
 
     def state_at(self, step: int) -> State:
@@ -167,7 +171,7 @@ class NetworkRun(Run):
         elif phase in ("backward", "gradient"):
             values = [np.empty(0), *(delta[:, followed] for delta in work.delta)]
         layers = self._painter.layers(state.theta, work.gradient, values, view["unit_page"])
-        surface = moment.plane and self._painter.on_plane(state.theta, moment.plane, layers)
+        surface = self._painter.on_plane(state.theta, moment.plane, layers) if moment.plane else None
         seen_by = hidden_layer(trainer.network, view["seen_by"]) if view["data_tab"] == "hidden" else 0
         parts = [rows for rows in (self.recorder.train, self.recorder.validation) if rows]
         return {
@@ -187,7 +191,11 @@ class NetworkRun(Run):
 
     def _followed(self, batch: Rows, view: Settings) -> int:
         """The chosen row if the batch has it, and otherwise the one at the chosen place."""
-        places = [place for row in numbers_of(view["focus"], "row", 1) for place in np.flatnonzero(batch.numbers == row)]
+        places = [
+            place
+            for row in numbers_of(view["focus"], "row", 1)
+            for place in np.flatnonzero(batch.numbers == row)
+        ]
         return int(places[0] if places else view.get("followed", 0) % len(batch.numbers))
 
     def notices(self, step: int) -> list[Notice]:

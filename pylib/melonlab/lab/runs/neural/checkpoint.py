@@ -52,7 +52,9 @@ def unpack(packed: str, history: History, recorder: Recorder) -> None:
     sound = np.abs(theta).max() < LARGEST and np.isfinite(arrays).all() and rate > 0 and 0 < updates < 2**53
     if sound and mark == _fingerprint(history, updates):
         epoch, batch = divmod(updates, trainer.batches)
-        history.keep(replace(start, theta=theta, memory=memory, rate=rate, updates=updates, epoch=epoch, batch=batch))
+        history.keep(
+            replace(start, theta=theta, memory=memory, rate=rate, updates=updates, epoch=epoch, batch=batch)
+        )
         for at, *point in points.tolist():
             if 0 < at <= epoch:
                 recorder.add(int(at), point)

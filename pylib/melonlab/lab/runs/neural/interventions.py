@@ -1,6 +1,6 @@
 """What the user did to a run, as a scene holds it, and the links by which the page names a network's parts.
 
-``{"step": 250, "rate": 0.01}`` changes the learning rate, and ``{"step": 0, "weight": [1, 0, 2], "value": 0.5}``
+``{"step": 25, "rate": 0.01}`` changes the learning rate, and ``{"step": 0, "weight": [1, 0, 2], "value": 1}``
 sets a weight. Either takes effect after the last update that the step has finished.
 """
 
@@ -23,7 +23,9 @@ def check(intervention: dict[str, Any]) -> None:
     """Everything that can be told before the network is built."""
     if intervention.keys() == {"step", "rate"}:
         RATE.check(intervention["rate"])
-    elif intervention.keys() == {"step", "weight", "value"} and len(WEIGHT.check(intervention["weight"])) == 3:
+    elif (
+        intervention.keys() == {"step", "weight", "value"} and len(WEIGHT.check(intervention["weight"])) == 3
+    ):
         VALUE.check(intervention["value"])
     else:
         raise _unfit(intervention)

@@ -69,7 +69,10 @@ class Painter:
         drawn = [_page_of(size, page) for size in network.sizes]
         sources = [[*units, size] for units, size in zip(drawn, network.sizes, strict=True)]
         weights, gradients = (
-            [nothing, *(block[sources[k], _span(drawn[k + 1])].T for k, block in enumerate(network.blocks(v)))]
+            [
+                nothing,
+                *(block[sources[k], _span(drawn[k + 1])].T for k, block in enumerate(network.blocks(v))),
+            ]
             for v in (theta, finite(gradient))
         )
         dead = self._dead(theta)
@@ -107,7 +110,10 @@ class Painter:
         if "relu" not in names:
             return [[] for _ in self.network.sizes]
         outputs = zip(names, self.network.forward(theta, self.measured.inputs).a, strict=True)
-        return [[], *(np.flatnonzero(~a.any(axis=1)).tolist() if name == "relu" else [] for name, a in outputs)]
+        return [
+            [],
+            *(np.flatnonzero(~a.any(axis=1)).tolist() if name == "relu" else [] for name, a in outputs),
+        ]
 
     def on_plane(self, theta: Floats, plane: Plane, layers: list[NetworkLayer]) -> Surface:
         """The model's surface. The same pass gives each unit's response, which is put into ``layers``."""
@@ -165,7 +171,7 @@ def _main_directions(a: Floats) -> Floats:
     """The first two principal components."""
     centred = a - a.mean(axis=1, keepdims=True)
     centred = centred[np.sort(np.argsort(-centred.var(axis=1), kind="stable")[:MOST_MIXED])]
-    directions = np.linalg.eigh(centred @ centred.T)[1][:, :-3:-1]
+    directions: Floats = np.linalg.eigh(centred @ centred.T)[1][:, :-3:-1]
     # A direction has no sign of its own. Fixing one stops the picture from flipping between frames.
     directions *= np.where(np.linspace(1, 2, len(centred)) @ directions < 0, -1, 1)
     return directions.T @ centred

@@ -1,0 +1,159 @@
+import numpy as np
+import pytest
+
+import melonlab as ml
+from melonlab.lab.calls import neural as calls
+from melonlab.lab.runs import neural as module
+from melonlab.lab.runs.neural.curves import MOST_POINTS
+from melonlab.lab.session import Session
+from melonlab.worked.markdown import to_markdown
+
+RATE, EDIT = {"step": 52, "rate": 0.2}, {"step": 0, "weight": [1, 0, 1], "value": 2}
+
+
+def opened(data="moons", session=None, **parts):
+    settings = {name: parts.pop(name) for name in parts.keys() - {"step", "interventions", "checkpoint"}}
+    return (session or Session()).open({"model": "mlp", "data": data, "settings": settings, **parts}).finish()
+
+
+def theta(session):
+    return session.model.state_.theta.tolist()
+
+
+def picture(session):
+    return session.run.picture(session.moment)
+
+
+@pytest.mark.parametrize("data", ["moons", "sine", "iris", "weather", "mazur"])
+@pytest.mark.parametrize("early", [False, True])
+def test_a_finished_run_equals_fit(data, early):
+    if data == "mazur" and early:
+        with pytest.raises(ml.MelonError, match="too few rows"):
+            opened(data, early_stopping=True)
+        return
+    session = opened(data, max_iter=12, early_stopping=early, n_iter_no_change=2)
+    fitted = session.resolved.estimator().fit(**session.experiment.fit_arguments)
+    assert session.model.fitted_state() == fitted.fitted_state()
+    assert session.run.timeline(session.step)["endless"] is not early
+
+
+@pytest.mark.parametrize(
+    ("data", "least"),
+    [("moons", 0.9), ("xor", 0.9), ("spirals", 0.9), ("rings", 0.9), ("sine", 0.9), ("hills", 0.85), ("wine", 0.93), ("diabetes", 0.3)],
+)
+def test_the_suggested_network_learns(data, least):
+    assert opened(data).scores()["test"] >= least
+
+
+def test_the_suggested_network_learns_the_xor_gate():
+    assert opened("xor-gate").scores()["train"] == 1
+
+
+def test_playing_goes_on_past_the_planned_epochs():
+    session = opened(max_iter=2)
+    session.play(session.step, 10)
+    assert theta(session) == theta(opened(max_iter=4))
+    assert theta(opened(session=session, max_iter=2, step=5)) == theta(opened(max_iter=9, step=5))
+
+
+def test_interventions_take_effect_at_their_step_whatever_came_before():
+    session, plain = opened(max_iter=5), opened(max_iter=5, step=50)
+    assert theta(opened(session=session, max_iter=5, step=50, interventions=[RATE])) == theta(plain)
+    assert picture(session)["rate"] == 0.2
+    late = theta(opened(session=session, max_iter=5, interventions=[RATE]))
+    assert late == theta(opened(max_iter=5, interventions=[RATE])) != theta(opened(max_iter=5))
+    assert opened(step=0, interventions=[EDIT]).model.coefs_[0][1, 0] == 2
+
+
+@pytest.mark.parametrize(
+    "bad",
+    [{}, {"step": -1, "rate": 1}, {"step": 0, "rate": "x"}, EDIT | {"value": float("nan")}, EDIT | {"weight": [1, 0]}, EDIT | {"weight": [9, 0, 0]}],
+)
+def test_bad_interventions_are_refused(bad):
+    with pytest.raises(ml.MelonError):
+        opened(interventions=[bad])
+
+
+def test_a_checkpoint_saves_the_training_and_changes_nothing(monkeypatch):
+    monkeypatch.setattr(module, "WORTH_A_CHECKPOINT", 1)
+    scene = {"step": 4003, "interventions": [RATE]}
+    session = opened(**scene)
+    packed = session.run.checkpoint(4003)
+    resumed = opened(**scene, checkpoint=packed)
+    assert theta(resumed) == theta(session)
+    assert len(resumed.run.recorder.points) < len(session.run.recorder.points) / 2
+    for other in (packed[:-16], packed[:40], "é!", packed):
+        assert theta(opened(step=4003, checkpoint=other)) == theta(opened(step=4003))
+
+
+def test_curves_measure_each_epoch_and_stay_short():
+    session = opened(size=20, batch_size=20, max_iter=1024, validation_share=0.25)
+    curves, arguments = picture(session)["curves"], session.experiment.fit_arguments
+    assert len(curves["epochs"]) <= MOST_POINTS + 1
+    assert curves["epochs"][-1] == 1024
+    assert curves["validation_score"][-1] == session.scores()["validation"]
+    chances = session.model.predict_proba(arguments["X"])
+    right = chances[arguments["y"][:, None] == session.model.classes_]
+    assert curves["train_loss"][-1] == pytest.approx(-np.log(right).mean())
+
+
+def test_gradients_vanish_in_a_deep_sigmoid_network():
+    sizes = picture(opened(hidden_layer_sizes=[4] * 8, activation="sigmoid", step=0))["curves"]["gradients"]
+    assert sizes[0][0] < sizes[-1][0] / 1000
+
+
+def test_dead_relus_are_found():
+    silenced = {"step": 0, "weight": [1, 2, 2], "value": -100}
+    assert picture(opened(activation="relu", step=0, interventions=[silenced]))["layers"][1]["dead"] == [2]
+
+
+def test_the_picture_holds_the_models_own_numbers():
+    session = opened("iris", hidden_layer_sizes=[20, 2], max_iter=3, unit_page=1, data_tab="hidden")
+    shown, model = picture(session), session.model
+    assert np.array_equal(shown["layers"][2]["weights"][:, :-1], model.coefs_[1][8:16].T)
+    assert shown["surface"]["values"] == pytest.approx(session.plane.surface(model, shown["surface"]["width"])["values"])
+    rows = session.experiment.train
+    a = np.asarray(session.experiment.inputs(rows), dtype=float)
+    for W, b in zip(model.coefs_[:2], model.intercepts_[:2], strict=True):
+        a = np.maximum(a @ W + b, 0)
+    assert shown["hidden"]["ys"][rows] == pytest.approx(a[:, 1])
+    assert set(shown["batch"]) <= set(rows)
+
+
+@pytest.mark.parametrize("rate", [3, 1e6])
+def test_divergence_ends_the_run_with_advice_and_finite_pictures(rate):
+    session = opened("saddle", activation="linear", solver="sgd", learning_rate_init=rate, data_tab="hidden", focus="weight:1,0,0")
+    run, shown = session.run, picture(session)
+    assert [notice["key"] for notice in run.notices(session.step)] == ["neural.notice.diverged"]
+    assert not run.timeline(session.step)["endless"]
+    assert run.go(10**6, 1) == run.last == session.step
+    drawn = [layer[part] for layer in shown["layers"] for part in ("responses", "weights", "gradients")]
+    assert all(np.isfinite(array).all() for array in [*drawn, shown["surface"]["values"], shown["hidden"]["bounds"]])
+    assert run.worked(session.moment, session.writer("en")) and run.worked_focus(session.moment, session.writer("en"))
+
+
+@pytest.mark.parametrize("data", ["clusters", "sine", "weather"])
+@pytest.mark.parametrize(
+    ("focus", "title"),
+    [("row:3", "The prediction"), ("unit:1,2", "Unit 3 of layer 1"), ("weight:2,0,1", "The gradient"), ("weight:7,0,0", None), ("row:9999", None), ("unit:0,0", None)],
+)
+def test_what_is_chosen_is_worked_out(data, focus, title):
+    session = opened(data, step=7, focus=focus)
+    document = session.run.worked_focus(session.moment, session.writer("en"))
+    assert document is None if title is None else title in to_markdown([document])
+
+
+def test_the_solution_is_the_start_and_the_first_update():
+    session = opened("xor-gate")
+    assert len(list(session.run.solution(session.writer("zh")))) == 6
+
+
+@pytest.mark.parametrize("moves", ["two", "all"])
+def test_the_race_starts_level_and_follows_training(moves):
+    settings = {"batch_size": 4, "solver": "momentum", "learning_rate_init": 0.1, "max_iter": calls.RACE_UPDATES}
+    session = opened("xor-gate", race_moves=moves, race_weights=["weight:1,0,1"], **settings)
+    *_, race = calls.race(session)
+    assert [lane["solver"] for lane in race["lanes"]] == ["sgd", "momentum", "rmsprop", "adam"]
+    assert len({(lane["losses"][0], lane["xs"][0]) for lane in race["lanes"]}) == 1
+    assert all(lane["losses"][-1] < lane["losses"][0] for lane in race["lanes"])
+    assert bool(race["lanes"][1]["xs"][-1] == session.model.coefs_[0][1, 0]) is (moves == "all")
