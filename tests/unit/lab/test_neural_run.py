@@ -39,7 +39,16 @@ def test_a_finished_run_equals_fit(data, early):
 
 @pytest.mark.parametrize(
     ("data", "least"),
-    [("moons", 0.9), ("xor", 0.9), ("spirals", 0.9), ("rings", 0.9), ("sine", 0.9), ("hills", 0.85), ("wine", 0.93), ("diabetes", 0.3)],
+    [
+        ("moons", 0.9),
+        ("xor", 0.9),
+        ("spirals", 0.9),
+        ("rings", 0.9),
+        ("sine", 0.9),
+        ("hills", 0.85),
+        ("wine", 0.93),
+        ("diabetes", 0.3),
+    ],
 )
 def test_the_suggested_network_learns(data, least):
     assert opened(data).scores()["test"] >= least
@@ -67,7 +76,14 @@ def test_interventions_take_effect_at_their_step_whatever_came_before():
 
 @pytest.mark.parametrize(
     "bad",
-    [{}, {"step": -1, "rate": 1}, {"step": 0, "rate": "x"}, EDIT | {"value": float("nan")}, EDIT | {"weight": [1, 0]}, EDIT | {"weight": [9, 0, 0]}],
+    [
+        {},
+        {"step": -1, "rate": 1},
+        {"step": 0, "rate": "x"},
+        EDIT | {"value": float("nan")},
+        EDIT | {"weight": [1, 0]},
+        EDIT | {"weight": [9, 0, 0]},
+    ],
 )
 def test_bad_interventions_are_refused(bad):
     with pytest.raises(ml.MelonError):
@@ -111,7 +127,9 @@ def test_the_picture_holds_the_models_own_numbers():
     session = opened("iris", hidden_layer_sizes=[20, 2], max_iter=3, unit_page=1, data_tab="hidden")
     shown, model = picture(session), session.model
     assert np.array_equal(shown["layers"][2]["weights"][:, :-1], model.coefs_[1][8:16].T)
-    assert shown["surface"]["values"] == pytest.approx(session.plane.surface(model, shown["surface"]["width"])["values"])
+    assert shown["surface"]["values"] == pytest.approx(
+        session.plane.surface(model, shown["surface"]["width"])["values"]
+    )
     rows = session.experiment.train
     a = np.asarray(session.experiment.inputs(rows), dtype=float)
     for W, b in zip(model.coefs_[:2], model.intercepts_[:2], strict=True):
@@ -122,20 +140,38 @@ def test_the_picture_holds_the_models_own_numbers():
 
 @pytest.mark.parametrize("rate", [3, 1e6])
 def test_divergence_ends_the_run_with_advice_and_finite_pictures(rate):
-    session = opened("saddle", activation="linear", solver="sgd", learning_rate_init=rate, data_tab="hidden", focus="weight:1,0,0")
+    session = opened(
+        "saddle",
+        activation="linear",
+        solver="sgd",
+        learning_rate_init=rate,
+        data_tab="hidden",
+        focus="weight:1,0,0",
+    )
     run, shown = session.run, picture(session)
     assert [notice["key"] for notice in run.notices(session.step)] == ["neural.notice.diverged"]
     assert not run.timeline(session.step)["endless"]
     assert run.go(10**6, 1) == run.last == session.step
     drawn = [layer[part] for layer in shown["layers"] for part in ("responses", "weights", "gradients")]
-    assert all(np.isfinite(array).all() for array in [*drawn, shown["surface"]["values"], shown["hidden"]["bounds"]])
-    assert run.worked(session.moment, session.writer("en")) and run.worked_focus(session.moment, session.writer("en"))
+    assert all(
+        np.isfinite(array).all() for array in [*drawn, shown["surface"]["values"], shown["hidden"]["bounds"]]
+    )
+    assert run.worked(session.moment, session.writer("en")) and run.worked_focus(
+        session.moment, session.writer("en")
+    )
 
 
 @pytest.mark.parametrize("data", ["clusters", "sine", "weather"])
 @pytest.mark.parametrize(
     ("focus", "title"),
-    [("row:3", "The prediction"), ("unit:1,2", "Unit 3 of layer 1"), ("weight:2,0,1", "The gradient"), ("weight:7,0,0", None), ("row:9999", None), ("unit:0,0", None)],
+    [
+        ("row:3", "The prediction"),
+        ("unit:1,2", "Unit 3 of layer 1"),
+        ("weight:2,0,1", "The gradient"),
+        ("weight:7,0,0", None),
+        ("row:9999", None),
+        ("unit:0,0", None),
+    ],
 )
 def test_what_is_chosen_is_worked_out(data, focus, title):
     session = opened(data, step=7, focus=focus)
@@ -150,7 +186,12 @@ def test_the_solution_is_the_start_and_the_first_update():
 
 @pytest.mark.parametrize("moves", ["two", "all"])
 def test_the_race_starts_level_and_follows_training(moves):
-    settings = {"batch_size": 4, "solver": "momentum", "learning_rate_init": 0.1, "max_iter": calls.RACE_UPDATES}
+    settings = {
+        "batch_size": 4,
+        "solver": "momentum",
+        "learning_rate_init": 0.1,
+        "max_iter": calls.RACE_UPDATES,
+    }
     session = opened("xor-gate", race_moves=moves, race_weights=["weight:1,0,1"], **settings)
     *_, race = calls.race(session)
     assert [lane["solver"] for lane in race["lanes"]] == ["sgd", "momentum", "rmsprop", "adam"]

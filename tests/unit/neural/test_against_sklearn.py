@@ -10,7 +10,11 @@ import melonlab as ml
 
 pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 X = np.random.default_rng(0).normal(size=(45, 3))
-TARGETS = {"two": (X[:, 0] > 0) * 1, "three": X.argmax(axis=1), "values": np.column_stack([X[:, 0] * X[:, 1], X[:, 2]])}
+TARGETS = {
+    "two": (X[:, 0] > 0) * 1,
+    "three": X.argmax(axis=1),
+    "values": np.column_stack([X[:, 0] * X[:, 1], X[:, 2]]),
+}
 
 
 @pytest.mark.parametrize("target", TARGETS)
@@ -27,7 +31,9 @@ def test_training_follows_scikit_learn(target, activation, solver):
         **shared,
     )
     # Its starting weights are not kept, so they are read from a twin whose updates are too small to count.
-    twin = getattr(neural_network, name)(**theirs.get_params() | {"learning_rate_init": 1e-300, "max_iter": 1}).fit(X, y)
+    twin = getattr(neural_network, name)(
+        **theirs.get_params() | {"learning_rate_init": 1e-300, "max_iter": 1}
+    ).fit(X, y)
     start = [{"W": W.T, "b": b} for W, b in zip(twin.coefs_, twin.intercepts_, strict=True)]
     plain = {"standardize_targets": False} if target == "values" else {}
     ours = getattr(ml, name)(solver=solver, initial_weights=start, **shared, **plain).fit(X, y)
@@ -37,7 +43,9 @@ def test_training_follows_scikit_learn(target, activation, solver):
     assert ours.predict(X) == pytest.approx(theirs.predict(X))
     if target != "values":
         assert ours.predict_proba(X) == pytest.approx(theirs.predict_proba(X))
-        assert ours.loss_curve_ == pytest.approx(theirs.loss_curve_, rel=0.01)  # penalties are taken once an epoch
+        assert ours.loss_curve_ == pytest.approx(
+            theirs.loss_curve_, rel=0.01
+        )  # penalties are taken once an epoch
 
 
 @pytest.mark.parametrize(("name", "splits"), [("digits", 1), ("wine", 4), ("breast_cancer", 2)])

@@ -33,7 +33,9 @@ def test_each_epoch_has_its_own_order_from_the_seed():
     assert len({tuple(order) for order in (first.order(0), first.order(1), second.order(0))}) == 3
 
 
-@pytest.mark.parametrize(("init", "variance"), [("he", 2 / 100), ("xavier", 2 / 400), ("auto", 2 / 100), ("zero", 0)])
+@pytest.mark.parametrize(
+    ("init", "variance"), [("he", 2 / 100), ("xavier", 2 / 400), ("auto", 2 / 100), ("zero", 0)]
+)
 def test_starting_weights_have_their_variance(init, variance):
     model = ml.MLPClassifier((100, 300), init=init)
     model.start(X, LABELS)
@@ -111,7 +113,13 @@ def test_class_order_decides_which_class_the_output_stands_for():
         ({"output_activation": "softmax", "loss": "squared_error"}, "neural_softmax_loss"),
         *(
             ({"hidden_layer_sizes": [], "initial_weights": weights}, "neural_weights")
-            for weights in ("x", [], [{"W": [[1]], "b": [0]}], [{"W": [[1, None]], "b": [0]}], [{"W": [[1, 2]]}])
+            for weights in (
+                "x",
+                [],
+                [{"W": [[1]], "b": [0]}],
+                [{"W": [[1, None]], "b": [0]}],
+                [{"W": [[1, 2]]}],
+            )
         ),
     ],
 )
@@ -129,6 +137,11 @@ def test_restored_state_is_checked():
     expected, state = model.predict(X), json.loads(json.dumps(model.fitted_state()))
     model.restore_state(state)
     assert np.array_equal(model.predict(X), expected)
-    for damage in ({"layers": state["layers"][:1]}, {"scale": [0]}, {"offset": [0, 0], "scale": [1, 1]}, {"seed": "x"}):
+    for damage in (
+        {"layers": state["layers"][:1]},
+        {"scale": [0]},
+        {"offset": [0, 0], "scale": [1, 1]},
+        {"seed": "x"},
+    ):
         with pytest.raises(ValueError):
             model.restore_state(state | damage)

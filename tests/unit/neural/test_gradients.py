@@ -16,9 +16,14 @@ ENDINGS = {
     "softmax for two": (ml.MLPClassifier, TWO, {"output_activation": "softmax"}),
     "several sigmoids": (ml.MLPClassifier, THREE, {"output_activation": "sigmoid"}),
     "sigmoid, squared error": (ml.MLPClassifier, THREE, {"loss": "squared_error"}),
-    **{name: (ml.MLPRegressor, VALUES, {"output_activation": name}) for name in ("linear", "relu", "sigmoid")},
+    **{
+        name: (ml.MLPRegressor, VALUES, {"output_activation": name}) for name in ("linear", "relu", "sigmoid")
+    },
 }
-SHAPES = [((4, 3), name) for name in ACTIVATIONS] + [((), "relu"), ((2, 3, 2), ["tanh", "leaky_relu", "sigmoid"])]
+SHAPES = [((4, 3), name) for name in ACTIVATIONS] + [
+    ((), "relu"),
+    ((2, 3, 2), ["tanh", "leaky_relu", "sigmoid"]),
+]
 
 
 @pytest.mark.parametrize("ending", ENDINGS)

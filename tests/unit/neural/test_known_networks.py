@@ -29,16 +29,20 @@ def test_mazurs_forward_and_backward_pass():
     assert facts.back[1].delta == close([0.138498561629, -0.038098236517])
     assert facts.back[0].error == close([0.036350306393, 0.041370322649])
     assert facts.back[0].delta == close([0.008771354689, 0.009954254705])
-    assert facts.back[0].gradient_W == close([[0.000438567734, 0.000877135469], [0.000497712735, 0.000995425471]])
-    assert facts.back[1].gradient_W == close([[0.082167040564, 0.082667627848], [-0.022602540477, -0.022740242216]])
+    assert facts.back[0].gradient_W == close(
+        [[0.000438567734, 0.000877135469], [0.000497712735, 0.000995425471]]
+    )
+    assert facts.back[1].gradient_W == close(
+        [[0.082167040564, 0.082667627848], [-0.022602540477, -0.022740242216]]
+    )
     assert facts.update_of(Weight(2, 0, 0)).new == close(0.358916479718)
     assert facts.new_loss == close(0.280471446791)
 
 
 def test_mazurs_new_weights():
     model = mazur().model
-    assert model.coefs_[0].T == close([[0.149780716133, 0.199561432266], [0.249751143632, 0.299502287265]])
-    assert model.coefs_[1].T == close([[0.358916479718, 0.408666186076], [0.511301270239, 0.561370121108]])
+    assert close([[0.149780716133, 0.199561432266], [0.249751143632, 0.299502287265]]) == model.coefs_[0].T
+    assert close([[0.358916479718, 0.408666186076], [0.511301270239, 0.561370121108]]) == model.coefs_[1].T
     assert model.intercepts_[0] == close([0.345614322655, 0.345022872647])
     assert model.intercepts_[1] == close([0.530750719186, 0.619049118258])
 
@@ -58,7 +62,9 @@ def test_mazurs_loss_after_ten_thousand_updates():
         (
             "adam",
             0.1 / (1 + 1e-8),
-            lambda g: 0.1 * ((0.09 + 0.1 * g) / 0.19) / (((0.000999 + 0.001 * g * g) / 0.001999) ** 0.5 + 1e-8),
+            lambda g: (
+                0.1 * ((0.09 + 0.1 * g) / 0.19) / (((0.000999 + 0.001 * g * g) / 0.001999) ** 0.5 + 1e-8)
+            ),
         ),
     ],
 )

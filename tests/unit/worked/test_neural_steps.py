@@ -67,7 +67,9 @@ def test_adams_moments_are_those_of_the_formula():
 def test_early_stopping_ends_with_a_step_of_its_own():
     y = np.arange(11) % 2
     model = ml.MLPClassifier(early_stopping=True, n_iter_no_change=2, random_state=None).fit(X, y)
-    assert f"keeps the weights of epoch {model.state_.best_epoch}," in ml.explain(model, X, y)[-1].to_markdown()
+    assert (
+        f"keeps the weights of epoch {model.state_.best_epoch}," in ml.explain(model, X, y)[-1].to_markdown()
+    )
 
 
 def test_other_rows_than_the_fits_are_refused(case):
