@@ -11,11 +11,11 @@ import numpy as np
 
 from ..arrays import Array, Floats, Ints
 from ..data.split import folds
-from ..errors import Notice
+from ..errors import MelonError, Notice
 from ..estimator import Estimator
 from .experiment import Experiment
 from .pausing import Work, as_part, in_slices, reporting, watched
-from .scores import score
+from .scores import mean, score
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class CrossValidation:
 
     @property
     def mean(self) -> float:
-        return float(self.scores.mean())
+        return mean(self.scores)
 
     @property
     def spread(self) -> float:
@@ -49,8 +49,10 @@ class CrossValidation:
 def dealt(experiment: Experiment, k: int) -> list[tuple[Ints, Ints]]:
     """Each fold's (other rows, own rows). They do not depend on the model, so comparisons are paired."""
     rows = np.sort(np.concatenate([experiment.train, experiment.validation]))
-    if experiment.task == "regression":
-        k = min(k, len(rows) // 2)  # R² of a single row means nothing
+    if experiment.task == "regression":  # R² of a single row means nothing
+        if len(rows) < 4:
+            raise MelonError("too_few_to_score", rows=len(rows))
+        k = min(k, len(rows) // 2)
     pairs = folds(experiment.strata(rows), len(rows), k, experiment.settings["seed"])
     return [(rows[kept], rows[held]) for kept, held in pairs]
 
@@ -59,14 +61,16 @@ def fold_of(experiment: Experiment, others: Ints, own: Ints) -> Fold:
     validating = len(experiment.validation) if experiment.validating else 0
     train, validation = experiment._divide(others, validating / (len(others) + len(own)))
     same = {part.name: getattr(experiment, part.name) for part in fields(Experiment)}
-    return Fold(**same | {"source": experiment.table, "edits": []}, given=(train, validation, own))
+    same.update(source=experiment.table, edits=[])  # so that the edits are not made again for each fold
+    return Fold(**same, given=(train, validation, own))
 
 
 def cross_validating(
     experiment: Experiment, estimator: Estimator, k: int = 5, *, training: bool = False
 ) -> Work[CrossValidation]:
     """Yields the share done and returns the result. ``estimator`` itself is left as it is."""
-    scores, training_scores, doubts = [], [], {}
+    scores, training_scores = [], []
+    doubts: dict[str, Notice] = {}
     pairs = dealt(experiment, k)
     for place, (others, own) in enumerate(pairs):
         fold, model = fold_of(experiment, others, own), type(estimator)(**estimator.get_params())
@@ -80,8 +84,12 @@ def cross_validating(
     return CrossValidation(np.array(scores), np.array(training_scores), list(doubts.values()))
 
 
+def predicting(experiment: Experiment, model: Estimator, rows: Ints) -> Work[Array]:
+    return in_slices(lambda some: model.predict(experiment.inputs(some)), rows)
+
+
 def scoring(experiment: Experiment, model: Estimator, rows: Ints) -> Work[float]:
-    predicted: Array = yield from in_slices(lambda some: model.predict(experiment.inputs(some)), rows)
+    predicted = yield from predicting(experiment, model, rows)
     return score(experiment.task, experiment.y(rows), predicted)
 
 

@@ -75,3 +75,8 @@ def in_slices(outputs_of: Callable[[Ints], Array], rows: Ints) -> Work[Array]:
             return np.concatenate(parts)
         size *= 2 if perf_counter() - started < SLICE else 1
         yield done / len(rows)
+
+
+def quietly(work: Work[T]) -> Generator[None, None, T]:
+    """The same work, for a caller that has no progress to show."""
+    return reporting(work, lambda _: None)

@@ -1,0 +1,67 @@
+"""Scenes that differ a little from the one on show, and their cross-validation, which is remembered."""
+
+import json
+from typing import Any, TypedDict, cast
+
+from ..errors import MelonError, Notice
+from ..evaluate.crossval import cross_validating
+from ..evaluate.pausing import Work
+from ..evaluate.scores import mean
+from .describe import Control, controls
+from .scenes import Draft, Resolved, Scene, resolve
+from .session import Session
+
+MOST_REMEMBERED = 300
+
+
+class FoldScores(TypedDict):
+    scores: list[float]
+    training_scores: list[float]
+    mean: float
+    spread: float
+    training_mean: float
+    doubts: list[Notice]
+
+
+def variant(session: Session, draft: Draft | Scene) -> Resolved:
+    """A scene on the session's own data."""
+    return resolve(cast(Draft, draft), session.experiment.source, session.resolved)
+
+
+def with_settings(resolved: Resolved, settings: dict[str, Any]) -> Resolved:
+    """The scene's plain fit, without the user's interventions, and with these settings changed."""
+    scene = resolved.scene
+    draft: Draft = {"model": scene["model"], "data": scene["data"], "edits": scene["edits"]}
+    draft["settings"] = scene["settings"] | settings
+    return resolve(draft, resolved.experiment.source, resolved)
+
+
+def tunable(resolved: Resolved) -> list[Control]:
+    """The controls that change the fit but not which rows are held out."""
+    shown = [control for control in controls(resolved) if control["place"] != "hidden"]
+    own = [control for control in shown if control["group"] == "model"]
+    return own + [control for control in shown if control["name"] in ("scale", "fill")]
+
+
+def fold_scores(session: Session, resolved: Resolved, k: int) -> Work[FoldScores]:
+    """Remembered, so that a stopped sweep goes on where it was and choosing a point repeats nothing."""
+    experiment = resolved.experiment
+    if not len(experiment.train):
+        raise MelonError("nothing_to_learn")
+    source, known = session.kept.get("fold_scores", (None, {}))
+    if source is not experiment.source or len(known) > MOST_REMEMBERED:
+        known = {}
+        session.kept["fold_scores"] = experiment.source, known
+    key = json.dumps([resolved.scene["model"], experiment.edits, resolved.sheet.of("prepare", "model"), k])
+    if key not in known:
+        result = yield from cross_validating(experiment, resolved.estimator(), k, training=True)
+        known[key] = FoldScores(
+            scores=result.scores.tolist(),
+            training_scores=result.training_scores.tolist(),
+            mean=result.mean,
+            spread=result.spread,
+            training_mean=mean(result.training_scores),
+            doubts=result.doubts,
+        )
+    found: FoldScores = known[key]
+    return found

@@ -1,0 +1,205 @@
+/** One model of a comparison: its picture, scores and settings. */
+
+import { useSignal } from "@preact/signals";
+import type { ComponentChildren } from "preact";
+import { useEffect } from "preact/hooks";
+import { noticeOf } from "../../engine/client";
+import { plotMarks } from "../../figures/plot";
+import { surfaceMarks } from "../../figures/surface";
+import type { Control, Draft, Entrant, FoldScores, Notice, TrialResult } from "../../generated/messages";
+import { useLab, useStream } from "../../state/hooks";
+import { brief, scoreText } from "../../state/words";
+import { Field, paramText } from "../Control";
+import { Figure } from "../Figure";
+import { IconButton, Message, Select } from "../widgets";
+import { foldCount, spreadText, valueText, Work } from "./parts";
+import { Errors, Matrix } from "./Report";
+
+interface Props {
+  letter: string;
+  entrant: Entrant;
+  onChange: (entrant: Entrant) => void;
+  onRemove?: () => void;
+  onFolds: (result: FoldScores | null) => void;
+}
+
+export function EntrantCard({ letter, entrant, onChange, onRemove, onFolds }: Props) {
+  const lab = useLab();
+  const { t } = lab.words;
+  const { scene: draft } = entrant;
+  const stopped = useSignal(false);
+  const problem = useSignal<Notice | null>(null);
+  const asked = JSON.stringify(draft);
+  useEffect(() => {
+    stopped.value = false;
+  }, [asked]);
+
+  // The picture comes first, and the slower cross-validation after it.
+  const fitted = useSignal<string | null>(null);
+  const trial = useStream(
+    "judge_compare.trial",
+    stopped.value && fitted.value !== asked ? null : { draft },
+    0,
+  );
+  const result = trial.value?.result;
+  useEffect(() => {
+    fitted.value = result && !trial.running ? asked : null;
+  }, [result, trial.running]);
+  const ready = fitted.value === asked;
+  const folds = useStream(
+    "judge_sweep.folds",
+    ready && !stopped.value ? { draft, k: foldCount(lab) } : null,
+    0,
+  );
+  const scores = (ready && folds.value?.result) || null;
+  useEffect(() => onFolds(scores), [scores]);
+
+  const change = async (changed: Draft, model?: string) => {
+    try {
+      onChange(await lab.client.call("judge_compare.entrant", { draft: changed, model }));
+      problem.value = null;
+    } catch (error) {
+      problem.value = noticeOf(error);
+    }
+  };
+  const open = () => {
+    const { table } = lab.scene;
+    lab.load(table ? { ...draft, table } : draft);
+    lab.dialog.value = null;
+  };
+  const failure = trial.error ?? (ready ? folds.error : undefined);
+  const sample = Number(failure?.values.sample);
+  const name = `${letter} · ${t(`param.model.is.${draft.model}`)}`;
+  const share = ready ? folds.value?.progress : trial.value?.progress;
+  const work = !scores && !failure && (
+    <Work share={share ?? 0} stopped={stopped.value} onStop={(stop) => (stopped.value = stop)} />
+  );
+  return (
+    <section class="judge-entrant" aria-label={name} data-entrant={letter}>
+      <div class="toolbar judge-tools">
+        <b>{letter}</b>
+        <Select
+          label={t("param.model")}
+          options={entrant.models.map((model) => [model, t(`param.model.is.${model}`)])}
+          value={draft.model}
+          onChange={(model) => change(draft, model)}
+        />
+        {!lab.locks("settings") && !lab.locks("family") && (
+          <button type="button" onClick={open}>
+            {t("judge.compare.open")}
+          </button>
+        )}
+        {onRemove && (
+          <IconButton icon="close" label={t("judge.compare.remove", { name })} onClick={onRemove} />
+        )}
+      </div>
+      <div class="judge-picture">
+        {result ? <Picture name={name} result={result} /> : <div class="empty">{work}</div>}
+      </div>
+      <ScoreList
+        result={result}
+        folds={scores ? spreadText(scores, lab.data.task) : (result && work) || "–"}
+      />
+      <Message notice={failure}>
+        {sample > 0 && (
+          <button type="button" onClick={() => lab.set("sample", sample)}>
+            {t("action.sample", { count: sample })}
+          </button>
+        )}
+      </Message>
+      <Message notice={result?.doubts[0] ?? scores?.doubts[0]} quiet />
+      <EntrantSettings entrant={entrant} problem={problem.value} onChange={change} />
+    </section>
+  );
+}
+
+/** The model over the data's plane or, where there is none, its errors. */
+function Picture({ name, result: { surface, report } }: { name: string; result: TrialResult }) {
+  const lab = useLab();
+  const { data, words } = lab;
+  const { plot } = data;
+  if (!surface || !plot) {
+    if (report.task === "classification") return <Matrix report={report} />;
+    return report.targets[0] ? <Errors report={report.targets[0]} /> : null;
+  }
+  return (
+    <Figure
+      name="entrant"
+      description={words.t("judge.compare.picture", {
+        name,
+        x: words.name(plot.x.name),
+        y: words.name(plot.y.name),
+      })}
+      draw={(stage) => plotMarks(stage, data, plot, { under: (inner) => surfaceMarks(surface, inner) })}
+      onPick={() => {}}
+    />
+  );
+}
+
+function ScoreList({ result, folds }: { result?: TrialResult | null; folds: ComponentChildren }) {
+  const { words, data } = useLab();
+  const { t } = words;
+  const seconds = result?.seconds ?? Number.NaN;
+  const time =
+    seconds < 1
+      ? t("judge.compare.ms", { time: brief(1000 * seconds, 2) })
+      : t("judge.compare.s", { time: brief(seconds, 2) });
+  return (
+    <dl class="judge-scores">
+      <dt>{t("judge.compare.folds")}</dt>
+      <dd data-judged="folds">{folds}</dd>
+      <dt>{t("judge.compare.test")}</dt>
+      <dd data-judged="test">{scoreText(result?.test, data.task)}</dd>
+      <dt>
+        {result ? t("judge.compare.train", { count: result.training_rows }) : t("param.scored_rows.is.train")}
+      </dt>
+      <dd data-judged="train">{scoreText(result?.train, data.task)}</dd>
+      <dt>{t("judge.compare.time")}</dt>
+      <dd data-judged="time">{result ? time : "–"}</dd>
+    </dl>
+  );
+}
+
+interface SettingsProps {
+  entrant: Entrant;
+  problem: Notice | null;
+  onChange: (draft: Draft) => void;
+}
+
+function EntrantSettings({ entrant: { scene, family, controls }, problem, onChange }: SettingsProps) {
+  const { words } = useLab();
+  const { settings } = scene;
+  const changed = controls
+    .filter((control) => JSON.stringify(settings[control.name]) !== JSON.stringify(control.default))
+    .map((c) => `${paramText(words, family, c.name)} ${valueText(words, family, c, settings[c.name])}`);
+  const fields = (place: Control["place"]) =>
+    controls
+      .filter((control) => control.place === place)
+      .map((control) => (
+        <Field
+          key={control.name}
+          control={control}
+          family={family}
+          value={settings[control.name]}
+          onChange={(value) => onChange({ ...scene, settings: { ...settings, [control.name]: value } })}
+          onType={(text) => onChange({ ...scene, typed: { [control.name]: text } })}
+          problem={problem?.values.setting === control.name ? problem : null}
+        />
+      ));
+  const besideControl = controls.some(({ name }) => name === problem?.values.setting);
+  return (
+    <>
+      <Message notice={besideControl ? null : problem} />
+      <details>
+        <summary>
+          {words.t("judge.compare.settings")} <span class="remark">{changed.join(" · ")}</span>
+        </summary>
+        {fields("main")}
+        <details>
+          <summary>{words.t("judge.compare.more")}</summary>
+          {fields("more")}
+        </details>
+      </details>
+    </>
+  );
+}

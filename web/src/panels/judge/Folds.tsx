@@ -1,0 +1,198 @@
+/** k-fold cross-validation of the present settings, or of a range of values for one of them. */
+
+import { useSignal } from "@preact/signals";
+import type { Control, Sweep } from "../../generated/messages";
+import { useCall, useLab, useStream } from "../../state/hooks";
+import type { Lab } from "../../state/lab";
+import { scoreText } from "../../state/words";
+import { paramText } from "../Control";
+import { Figure } from "../Figure";
+import { Message, Select } from "../widgets";
+import { FoldsSelect, foldCount, keyOf, spreadText, valueText, Work } from "./parts";
+import { curveMarks, foldMarks, ROW_HEIGHT, rankMarks, type Tried } from "./spreads";
+
+export function Folds() {
+  const lab = useLab();
+  const { t } = lab.words;
+  const { family } = lab.fit.setup.value;
+  const names = useCall("judge_sweep.parameters", {}, lab.fitKey.value).value ?? [];
+  const controls = lab.controls.filter(({ name }) => names.includes(name) && !lab.hides(name));
+  const { sweep, sweep_values: typed } = lab.scene.settings;
+  const swept = lab.controls.find(({ name, place }) => name === sweep && place !== "hidden");
+  return (
+    <>
+      <div class="toolbar judge-tools">
+        <FoldsSelect />
+        {!lab.hides("sweep") && (
+          <Select
+            label={t("param.sweep")}
+            options={[
+              ["", t("judge.folds.vary")],
+              ...controls.map(({ name }): [string, string] => [name, paramText(lab.words, family, name)]),
+            ]}
+            value={swept?.name ?? ""}
+            onChange={(name) => lab.configure({ sweep: name, sweep_values: "" })}
+            disabled={lab.locks("sweep")}
+          />
+        )}
+        {swept && !lab.hides("sweep") && (
+          <input
+            key={`${swept.name} ${typed}`}
+            type="text"
+            aria-label={t("param.sweep_values")}
+            title={t("param.sweep_values.help")}
+            placeholder={t("judge.folds.values")}
+            defaultValue={String(typed)}
+            onChange={({ currentTarget }) => lab.set("sweep_values", currentTarget.value.trim())}
+            disabled={lab.locks("sweep")}
+          />
+        )}
+      </div>
+      {swept ? <Curve key={swept.name} control={swept} /> : <OneSetting />}
+      {lab.scene.interventions.length > 0 && <p class="remark">{t("judge.folds.plain")}</p>}
+    </>
+  );
+}
+
+/** What the scores depend on: all that changes the fit, but for the setting being varied. */
+function questionOf(lab: Lab, varied?: string): string {
+  return lab.fit.accepted.value.model + keyOf(lab, ({ group, name }) => group !== "view" && name !== varied);
+}
+
+/** Stopping holds until the question changes. */
+function useStop(...question: unknown[]): [boolean, (stopped: boolean) => void] {
+  const stoppedAt = useSignal<string | null>(null);
+  const key = JSON.stringify(question);
+  return [stoppedAt.value === key, (stopped) => (stoppedAt.value = stopped ? key : null)];
+}
+
+function OneSetting() {
+  const lab = useLab();
+  const { t } = lab.words;
+  const { task } = lab.data;
+  const args = { k: foldCount(lab) };
+  const [stopped, onStop] = useStop(args, questionOf(lab));
+  const { value, error } = useStream("judge_sweep.folds", stopped ? null : args, questionOf(lab));
+  const result = value?.result;
+  if (error) return <Message notice={error} />;
+  if (!result) {
+    return (
+      <div class="empty">
+        <Work share={value?.progress ?? 0} {...{ stopped, onStop }} />
+      </div>
+    );
+  }
+  const scores = result.scores.map((score) => scoreText(score, task)).join(", ");
+  return (
+    <>
+      <p class="judge-line">
+        <span data-judged="folds" title={t("param.cv_folds.help")}>
+          <b>{spreadText(result, task)}</b> {t("judge.folds.mean", { k: result.scores.length })}
+        </span>
+      </p>
+      <Figure
+        name="folds"
+        description={t("judge.folds.description", { scores })}
+        draw={(stage) => foldMarks(stage, task, result)}
+        onPick={() => {}}
+      />
+      {result.doubts.map((doubt) => (
+        <Message key={doubt.key} notice={doubt} quiet />
+      ))}
+    </>
+  );
+}
+
+function triedIn(lab: Lab, control: Control, { points, best }: Sweep): Tried[] {
+  const { words } = lab;
+  const { task } = lab.data;
+  return points.map(({ value, result, failure }, index) => {
+    const label = valueText(words, lab.fit.setup.value.family, control, value);
+    const lines = [
+      failure && words.t("judge.sweep.failed", { value: label, reason: words.tell(failure) }),
+      result &&
+        words.t("judge.sweep.point", {
+          value: label,
+          score: spreadText(result, task),
+          training: scoreText(result.training_mean, task),
+        }),
+    ];
+    return {
+      label,
+      result,
+      at: typeof value === "number" ? value : undefined,
+      link: `value:${index}`,
+      hint: lines.find(Boolean) || undefined,
+      best: index === best,
+      current: JSON.stringify(value) === JSON.stringify(lab.scene.settings[control.name]),
+    };
+  });
+}
+
+function Curve({ control }: { control: Control }) {
+  const lab = useLab();
+  const { t, tell } = lab.words;
+  const { task } = lab.data;
+  const { name } = control;
+  const args = { name, k: foldCount(lab), typed: String(lab.scene.settings.sweep_values) };
+  const [stopped, onStop] = useStop(args, questionOf(lab, name));
+  const { value: sweep, error } = useStream(
+    "judge_sweep.curve",
+    stopped ? null : args,
+    questionOf(lab, name),
+  );
+  if (error) return <Message notice={error} />;
+  if (!sweep) return <p class="empty">{t("judge.working")}</p>;
+
+  const tried = triedIn(lab, control, sweep);
+  const title = paramText(lab.words, lab.fit.setup.value.family, name);
+  const locked = lab.locks(name) || lab.locks("settings");
+  const apply = (link: string | undefined) => {
+    const point = sweep.points[tried.findIndex((each) => each.link === link)];
+    if (point && !locked) lab.set(name, point.value);
+  };
+  const best = tried.find((each) => each.best);
+  const now = lab.scene.settings[name];
+  const numeric = tried.length > 1 && tried.every(({ at }) => at !== undefined);
+  const across = { title, log: sweep.log, whole: control.kind === "int" };
+  const scores = tried.flatMap(({ label, result }) =>
+    result ? `${label}: ${spreadText(result, task)}` : [],
+  );
+  // One remark is enough: the first value that failed, or else the first whose fit is in doubt.
+  const troubles = sweep.points.map(({ failure, result }) => failure ?? result?.doubts[0]);
+  const troubled = troubles.findIndex(Boolean);
+  const trouble = troubles[troubled];
+  return (
+    <>
+      <p class="judge-line">
+        {best?.result && (
+          <span data-judged="best">
+            {t("judge.sweep.best", { value: best.label })} <b>{spreadText(best.result, task)}</b>
+          </span>
+        )}
+        {sweep.progress < 1 ? (
+          <Work share={sweep.progress} {...{ stopped, onStop }} />
+        ) : (
+          !locked && <span>{t("judge.sweep.choose")}</span>
+        )}
+      </p>
+      <div class="judge-figure" style={{ minHeight: numeric ? 130 : 48 + tried.length * ROW_HEIGHT }}>
+        <Figure
+          name="sweep"
+          description={t("judge.sweep.description", { name: title, scores: scores.join("; ") })}
+          draw={(stage) =>
+            numeric
+              ? curveMarks(stage, task, tried, across, typeof now === "number" ? now : undefined)
+              : rankMarks(stage, task, tried)
+          }
+          onPick={apply}
+        />
+      </div>
+      {trouble && (
+        <p class="remark">
+          {t("judge.sweep.failed", { value: tried[troubled]?.label ?? "", reason: tell(trouble) })}
+        </p>
+      )}
+    </>
+  );
+}

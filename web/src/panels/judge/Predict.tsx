@@ -1,0 +1,162 @@
+/** The model's answer for a row that the user types in, and the way to its answers for a file. */
+
+import { type Signal, useSignal } from "@preact/signals";
+import { useEffect, useId, useRef } from "preact/hooks";
+import { rowOf } from "../../figures/points";
+import type { RowAnswer, RowField, RowForm } from "../../generated/messages";
+import { useCall, useLab } from "../../state/hooks";
+import { brief, scoreText } from "../../state/words";
+import { Sheet } from "../Worked";
+import { Dialog, Message, Select } from "../widgets";
+import { FileDialog } from "./PredictFile";
+import { keyOf } from "./parts";
+import { ClassName } from "./Report";
+
+const MOST_PROBABILITIES = 3;
+type Typed = Signal<Record<string, string>>;
+
+export function Predict() {
+  const lab = useLab();
+  const dataKey = keyOf(lab, ({ group }) => group === "data" || group === "prepare");
+  // Clearing the choice of a row leaves the form as it is.
+  const start = useRef<number | null>(null);
+  start.current = rowOf(lab.focus) ?? start.current;
+  const { value: form, error } = useCall("judge_predict.form", { start: start.current }, dataKey);
+  if (!form) return error ? <Message notice={error} /> : <p class="empty">{lab.words.t("judge.working")}</p>;
+  const current = form.fields.every(({ name }, at) => name === lab.data.features[at]);
+  return current ? (
+    <TypedRow key={JSON.stringify([form.start, form.fields.map(({ name }) => name)])} form={form} />
+  ) : null;
+}
+
+function TypedRow({ form }: { form: RowForm }) {
+  const lab = useLab();
+  const { t } = lab.words;
+  const typed: Typed = useSignal({});
+  const explaining = useSignal(false);
+  const file = useSignal<File | null>(null);
+  const picker = useRef<HTMLInputElement>(null);
+  const lang = explaining.value ? lab.lang.value : null;
+  const { value, error } = useCall("judge_predict.row", { start: form.start, cells: typed.value, lang });
+  useEffect(() => {
+    if (file.value) lab.player.pause();
+  }, [file.value]);
+
+  const answer = value && <Answer answer={value} />;
+  const inputs = (
+    <>
+      <Message notice={error} />
+      <div class="judge-fields">
+        {form.fields.map((field) => (
+          <Cell key={field.name} field={field} typed={typed} />
+        ))}
+      </div>
+      {value?.cautions.map((caution) => (
+        <Message key={caution.key} notice={caution} quiet />
+      ))}
+      <p class="remark">
+        {t("judge.predict.start", { row: form.start + 1 })}{" "}
+        {form.left_out > 0 && t("judge.predict.left_out", { count: form.left_out })}
+      </p>
+    </>
+  );
+  return (
+    <>
+      <div class="toolbar judge-tools judge-pinned">
+        <div class="judge-answer" aria-live="polite">
+          {answer}
+        </div>
+        <button type="button" onClick={() => (explaining.value = true)}>
+          {t("judge.predict.explain")}
+        </button>
+        <button type="button" onClick={() => picker.current?.click()}>
+          {t("judge.predict.file")}
+        </button>
+        <input
+          ref={picker}
+          type="file"
+          hidden
+          data-file="predict"
+          onChange={({ currentTarget }) => {
+            file.value = currentTarget.files?.[0] ?? null;
+            currentTarget.value = ""; // so that the same file can be chosen again
+          }}
+        />
+      </div>
+      {inputs}
+      {explaining.value && (
+        <Dialog wide title={t("judge.predict.title")} onClose={() => (explaining.value = false)}>
+          <div class="judge-why">
+            <div>
+              <div class="judge-answer">{answer}</div>
+              {inputs}
+            </div>
+            <div class="judge-working">{value?.working && <Sheet document={value.working} />}</div>
+          </div>
+        </Dialog>
+      )}
+      {file.value && <FileDialog file={file.value} onClose={() => (file.value = null)} />}
+    </>
+  );
+}
+
+function Answer({ answer: { values, probabilities } }: { answer: RowAnswer }) {
+  const { words, data } = useLab();
+  const likely = probabilities.slice(0, MOST_PROBABILITIES).filter(([, share]) => share >= 0.0005);
+  const shareText = ([index, share]: [number, number]) =>
+    `${words.name(data.classes[index] ?? "")} ${scoreText(share, "classification")}`;
+  return (
+    <>
+      {Object.entries(values).map(([target, value]) => (
+        <p key={target}>
+          {words.name(target)} →{" "}
+          <b data-judged="prediction">
+            {typeof value === "string" ? (
+              <ClassName index={Math.max(0, data.classes.indexOf(value))} name={value} />
+            ) : (
+              brief(value, 5)
+            )}
+          </b>
+        </p>
+      ))}
+      {likely.length > 0 && <p class="remark">{likely.map(shareText).join(" · ")}</p>}
+    </>
+  );
+}
+
+function Cell({ field, typed }: { field: RowField; typed: Typed }) {
+  const { t, name } = useLab().words;
+  const id = useId();
+  const text = Object.hasOwn(typed.value, field.name) ? (typed.value[field.name] as string) : field.text;
+  const type = (next: string) => (typed.value = { ...typed.value, [field.name]: next });
+  const label = name(field.name);
+  return (
+    <div>
+      <label for={id} title={label}>
+        {label}
+      </label>
+      {field.choices ? (
+        <Select
+          id={id}
+          label={label}
+          options={[
+            ...field.choices.map((choice) => [choice, name(choice)] as const),
+            ["", t("judge.predict.missing")],
+          ]}
+          value={text}
+          onChange={type}
+        />
+      ) : (
+        <input
+          id={id}
+          type="text"
+          value={text}
+          placeholder={t("judge.predict.missing")}
+          autocomplete="off"
+          spellcheck={false}
+          onInput={(event) => type(event.currentTarget.value)}
+        />
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,191 @@
+/** The views of one report on a model's predictions. */
+
+import { useSignal } from "@preact/signals";
+import { useEffect, useMemo } from "preact/hooks";
+import { outline } from "../../figures/outline";
+import { classColor, classShape } from "../../figures/theme";
+import type { ClassReport, RocCurve, TargetReport } from "../../generated/messages";
+import { useLab } from "../../state/hooks";
+import { brief, scoreText } from "../../state/words";
+import { Figure } from "../Figure";
+import { regressionMarks, rocMarks } from "./errors";
+import { cellOf, matrixMarks, matrixRoom, rowsIn } from "./matrix";
+
+const MOST_LISTED = 40;
+
+export function ClassName({ index, name }: { index: number; name: string }) {
+  const { theme, words } = useLab();
+  const d = outline({ kind: "marker", x: 6, y: 6, radius: 4, shape: classShape(index) });
+  return (
+    <span class="judge-class">
+      <svg viewBox="0 0 12 12" aria-hidden="true">
+        <path d={d} fill={classColor(theme, index)} />
+      </svg>
+      {words.name(name)}
+    </span>
+  );
+}
+
+/** The score beside that of a model that has learnt nothing. */
+export function Headline({ report }: { report: ClassReport | TargetReport }) {
+  const { t, name } = useLab().words;
+  const item = (id: string, label: string, text: string) => (
+    <span data-judged={id} title={id === "baseline" ? t("judge.baseline.help") : undefined}>
+      {label} <b>{text}</b>
+    </span>
+  );
+  if ("accuracy" in report) {
+    const always = t("judge.baseline.classes", { name: name(report.classes[report.majority] ?? "") });
+    return (
+      <p class="judge-line">
+        {item("accuracy", t("score.classification"), scoreText(report.accuracy, "classification"))}
+        {item("baseline", always, scoreText(report.baseline, "classification"))}
+      </p>
+    );
+  }
+  return (
+    <p class="judge-line">
+      {item("r2", t("score.regression"), scoreText(report.r2, "regression"))}
+      {item("rmse", t("judge.rmse"), brief(report.rmse ?? Number.NaN))}
+      {item("baseline", t("judge.baseline.mean"), brief(report.baseline ?? Number.NaN))}
+    </p>
+  );
+}
+
+/** Pointing at a cell lights its rows in the plot and the table. Choosing it keeps them lit and lists them. */
+export function Matrix({ report, name = "confusion" }: { report: ClassReport; name?: string }) {
+  const lab = useLab();
+  const chosen = useSignal<string | undefined>(undefined);
+  const pointed = useSignal<string | undefined>(undefined);
+  const link = pointed.value ?? chosen.value;
+  useEffect(() => lab.hover.subscribe((hover) => (pointed.value = cellOf(hover) && (hover as string))), []);
+  useEffect(() => {
+    const cell = cellOf(link);
+    if (!cell) return;
+    lab.litRows.value = new Set(rowsIn(report, cell));
+    return () => {
+      lab.litRows.value = null;
+    };
+  }, [link, report]);
+
+  const cell = cellOf(chosen.value);
+  const listed = useMemo(() => (cell ? rowsIn(report, cell) : []), [report, chosen.value]);
+  const right = report.classes.reduce(
+    (sum, _, i) => sum + (report.counts[i * (report.classes.length + 1)] ?? 0),
+    0,
+  );
+  return (
+    <>
+      <div class="judge-figure" style={matrixRoom(report)}>
+        <Figure
+          name={name}
+          description={lab.words.t("judge.matrix.description", { right, rows: report.rows.length })}
+          draw={(stage) => matrixMarks(stage, report, chosen.value)}
+          onPick={(picked) => (chosen.value = picked === chosen.value ? undefined : picked)}
+        />
+      </div>
+      {listed.length > 0 && <RowList rows={listed} />}
+    </>
+  );
+}
+
+function RowList({ rows }: { rows: number[] }) {
+  const lab = useLab();
+  const { t } = lab.words;
+  return (
+    <div class="judge-rows remark">
+      {t("judge.matrix.rows")}
+      {rows.slice(0, MOST_LISTED).map((row) => (
+        <button
+          key={row}
+          type="button"
+          class="chip"
+          aria-pressed={lab.focus === `row:${row}`}
+          onClick={() => lab.choose(`row:${row}`)}
+          onPointerEnter={() => (lab.hover.value = `row:${row}`)}
+          onPointerLeave={() => (lab.hover.value = null)}
+        >
+          {row + 1}
+        </button>
+      ))}
+      {rows.length > MOST_LISTED && t("judge.matrix.more", { count: rows.length - MOST_LISTED })}
+    </div>
+  );
+}
+
+const MEASURES = ["precision", "recall", "f1"] as const;
+
+export function ClassTable({ report }: { report: ClassReport }) {
+  const { t } = useLab().words;
+  const share = (value = Number.NaN) => (Number.isNaN(value) ? "–" : value.toFixed(3));
+  return (
+    <table class="judge-table" aria-label={t("judge.classes.title")}>
+      <thead>
+        <tr>
+          <th scope="col">{t("judge.class")}</th>
+          {MEASURES.map((measure) => (
+            <th key={measure} scope="col" title={t(`judge.${measure}.help`)}>
+              {t(`judge.${measure}`)}
+            </th>
+          ))}
+          <th scope="col">{t("judge.support")}</th>
+        </tr>
+      </thead>
+      <tbody>
+        {report.classes.map((name, index) => (
+          <tr key={name}>
+            <th scope="row">
+              <ClassName index={index} name={name} />
+            </th>
+            {MEASURES.map((measure) => (
+              <td key={measure}>{share(report[measure][index])}</td>
+            ))}
+            <td>{report.support[index]}</td>
+          </tr>
+        ))}
+      </tbody>
+      <tfoot>
+        <tr>
+          <th scope="row" title={t("judge.macro.help")}>
+            {t("judge.macro")}
+          </th>
+          {MEASURES.map((measure, index) => (
+            <td key={measure}>{share(report.macro[index])}</td>
+          ))}
+          <td>{report.rows.length}</td>
+        </tr>
+      </tfoot>
+    </table>
+  );
+}
+
+export function Roc({ report: { classes }, curves }: { report: ClassReport; curves: RocCurve[] | null }) {
+  const { t, name } = useLab().words;
+  if (!curves?.length) return <p class="empty">{t(curves ? "judge.roc.none" : "judge.working")}</p>;
+  const areas = curves.map(({ positive, area }) => `${name(classes[positive] ?? "")} ${area.toFixed(3)}`);
+  return (
+    <Figure
+      name="roc"
+      description={t("judge.roc.description", { areas: areas.join(", ") })}
+      draw={(stage) => rocMarks(stage, classes, curves)}
+    />
+  );
+}
+
+export function Errors({ report, residuals = false }: { report: TargetReport; residuals?: boolean }) {
+  const lab = useLab();
+  const { t, name } = lab.words;
+  const figure = residuals ? "residuals" : "fit";
+  const description = t(`judge.${figure}.description`, {
+    target: name(report.name),
+    r2: scoreText(report.r2, "regression"),
+    rmse: brief(report.rmse ?? Number.NaN),
+  });
+  return (
+    <Figure
+      name={figure}
+      description={description}
+      draw={(stage) => regressionMarks(stage, lab.data, report, residuals)}
+    />
+  );
+}

@@ -1,0 +1,125 @@
+/** The scores of the model at the step on show: one view at a time in the pane, or all of them enlarged. */
+
+import { useSignal } from "@preact/signals";
+import type { ComponentChildren } from "preact";
+import type { ClassReport, Judgement, TargetReport } from "../../generated/messages";
+import { useLab, useStream } from "../../state/hooks";
+import { Dialog, IconButton, Message, Segments, Select } from "../widgets";
+import { ClassTable, Errors, Headline, Matrix, Roc } from "./Report";
+
+const ROW_SETS = ["train", "validation", "test"] as const;
+
+interface View {
+  id: string;
+  /** Catalogue keys: a short one for the switch, and a full one. */
+  label: string;
+  title: string;
+  content: ComponentChildren;
+}
+
+function viewsOf(report: ClassReport | TargetReport, curves: Judgement["curves"]): View[] {
+  const view = (id: string, title: string, content: ComponentChildren, label = title) => ({
+    id,
+    label,
+    title,
+    content,
+  });
+  if (!("accuracy" in report)) {
+    return [
+      view("overall", "judge.view.fit", <Errors report={report} />),
+      view("errors", "judge.view.residuals", <Errors report={report} residuals />),
+    ];
+  }
+  return [
+    view("overall", "judge.matrix.title", <Matrix key={String(report.classes)} report={report} />),
+    view("errors", "judge.classes.title", <ClassTable report={report} />),
+    view("roc", "judge.roc.title", <Roc report={report} curves={curves} />),
+  ].map((each) => ({ ...each, label: `param.scores_view.is.${each.id}` }));
+}
+
+function RowsSelect({ rows }: { rows: Judgement["rows"] }) {
+  const lab = useLab();
+  const { t } = lab.words;
+  const present = ROW_SETS.filter((_, index) => lab.data.counts[index]);
+  return lab.hides("scored_rows") ? null : (
+    <Select
+      label={t("param.scored_rows")}
+      options={present.map((name) => [name, t(`param.scored_rows.is.${name}`)])}
+      value={rows}
+      onChange={(name) => lab.set("scored_rows", name)}
+      disabled={lab.locks("scored_rows")}
+    />
+  );
+}
+
+export function Scores() {
+  const lab = useLab();
+  const { t, name } = lab.words;
+  const enlarged = useSignal(false);
+  const target = useSignal(0);
+  const { scored_rows: rows, scores_view: wanted } = lab.scene.settings;
+  const { value, error } = useStream("judge.scores", {
+    rows: rows as Judgement["rows"],
+    with_roc: wanted === "roc" || enlarged.value,
+  });
+  if (error) return <Message notice={error} />;
+  if (!value)
+    return <p class="empty">{t(lab.status.value === "loading" ? "status.loading" : "judge.working")}</p>;
+
+  const reports = value.report.task === "regression" ? value.report.targets : [value.report];
+  const report = (reports[target.value] ?? reports[0]) as ClassReport | TargetReport;
+  const views = viewsOf(report, value.curves);
+  const shown = views.find(({ id }) => id === wanted) ?? (views[0] as View);
+  const choices = (
+    <>
+      <RowsSelect rows={value.rows} />
+      {value.report.task === "regression" && reports.length > 1 && (
+        <Select
+          label={t("param.target")}
+          options={value.report.targets.map((each, index) => [index, name(each.name)])}
+          value={target.value}
+          onChange={(index) => (target.value = index)}
+        />
+      )}
+    </>
+  );
+  return (
+    <>
+      <div class="toolbar judge-tools">
+        {choices}
+        {!lab.hides("scores_view") && (
+          <Segments
+            label={t("param.scores_view")}
+            options={views.map(({ id, label }) => [id, t(label)])}
+            value={shown.id}
+            onChange={(id) => lab.set("scores_view", id)}
+            disabled={lab.locks("scores_view")}
+          />
+        )}
+        <IconButton icon="fit" label={t("judge.enlarge")} onClick={() => (enlarged.value = true)} />
+      </div>
+      <Headline report={report} />
+      {shown.content}
+      {enlarged.value && (
+        <Dialog
+          wide
+          title={t("judge.scores.title", { rows: t(`judge.scores.${value.rows}`) })}
+          onClose={() => (enlarged.value = false)}
+        >
+          <div class="toolbar">
+            {choices}
+            <Headline report={report} />
+          </div>
+          <div class="judge-all">
+            {viewsOf(report, value.curves).map(({ id, title, content }) => (
+              <section key={id}>
+                <h3>{t(title)}</h3>
+                {content}
+              </section>
+            ))}
+          </div>
+        </Dialog>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,88 @@
+/** Pictures of a model's errors: ROC curves for classes, and predictions and residuals for numbers. */
+
+import { extent, max } from "d3-array";
+import { type AxisSpec, axes } from "../../figures/axes";
+import { entryWidth, type LegendEntry, legend } from "../../figures/legend";
+import type { Mark, Stage } from "../../figures/marks";
+import { pointMarks } from "../../figures/points";
+import { classColor, classShape } from "../../figures/theme";
+import type { DataFacts, RocCurve, TargetReport } from "../../generated/messages";
+import { brief } from "../../state/words";
+
+const LEGEND_LINE = 19;
+
+export function rocMarks(stage: Stage, classes: string[], curves: RocCurve[]): Mark[] {
+  const { theme, words, width, height } = stage;
+  const nameOf = ({ positive }: RocCurve) => words.name(classes[positive] ?? "");
+  const entries = curves.map(
+    (curve): LegendEntry => ({
+      label: `${curve.area.toFixed(3)}  ${nameOf(curve)}`,
+      link: `class:${curve.positive}`,
+      swatch: { kind: "marker", radius: 4, ...lookOfClass(stage, curve.positive) },
+    }),
+  );
+  const side = Math.min(width * 0.42, max(entries, entryWidth) ?? 0);
+  const unit = (title: string) => ({ title: words.t(title), low: 0, high: 1 });
+  const area = { x: 0, y: 0, width: width - side, height };
+  const { box, x, y, marks } = axes(stage, unit("judge.roc.x"), unit("judge.roc.y"), {
+    area,
+    aspect: height > 240 ? 1 : null,
+  });
+  const left = box.x + box.width + 10;
+  const lines = Math.floor(height / LEGEND_LINE) - 1;
+  marks.push(
+    { kind: "line", points: [x(0), y(0), x(1), y(1)], stroke: theme.muted, dash: [3, 3] },
+    { kind: "text", text: words.t("judge.roc.area"), x: left + 22, y: 9, size: 12, fill: theme.muted },
+    ...legend(stage, entries, { x: left, y: LEGEND_LINE, width: width - left, column: true, lines }).marks,
+  );
+  for (const curve of curves) {
+    const { fill, shape } = lookOfClass(stage, curve.positive);
+    const corners = Array.from(curve.xs, (rate, at) => [rate, curve.ys[at] as number] as const);
+    const points = corners.flatMap(([across, up]) => [x(across), y(up)]);
+    marks.push({ kind: "line", points, stroke: fill, strokeWidth: 2, link: `class:${curve.positive}` });
+    corners.forEach(([across, up], at) => {
+      const threshold = brief(curve.thresholds[at] as number);
+      const hint = words.t("judge.roc.point", {
+        name: nameOf(curve),
+        threshold,
+        x: brief(across),
+        y: brief(up),
+      });
+      const radius = corners.length > 20 ? 0.5 : 3;
+      marks.push({ kind: "marker", x: x(across), y: y(up), radius, fill, shape, hint });
+    });
+  }
+  return marks;
+}
+
+function lookOfClass({ theme }: Stage, index: number) {
+  return { fill: classColor(theme, index), shape: classShape(index) };
+}
+
+function spanOf(title: string, ...lists: Iterable<number>[]): AxisSpec {
+  const ends = lists.flatMap((list) => extent(list) as [number, number]);
+  const [low = 0, high = 1] = extent(ends);
+  const margin = high * 0.06 - low * 0.06;
+  return { title, low: low - margin, high: high + margin };
+}
+
+/** A perfect model's points would all lie on the dashed line. */
+export function regressionMarks(
+  stage: Stage,
+  data: DataFacts,
+  report: TargetReport,
+  residuals: boolean,
+): Mark[] {
+  const { t } = stage.words;
+  const xs = report.predicted;
+  const ys = residuals ? report.residuals : report.actual;
+  const across = spanOf(t("judge.predicted"), xs, residuals ? [] : ys);
+  const up = residuals ? spanOf(t("judge.residual"), ys, [0]) : { ...across, title: t("judge.actual") };
+  const { marks, ...frame } = axes(stage, across, up);
+  const points = frame.x.domain().flatMap((value) => [frame.x(value), frame.y(residuals ? 0 : value)]);
+  return [
+    ...marks,
+    { kind: "line", points, stroke: stage.theme.ink, dash: [4, 3] },
+    ...pointMarks(stage, data, { ...frame, xs, ys, plain: true }),
+  ];
+}

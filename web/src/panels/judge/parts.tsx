@@ -1,0 +1,72 @@
+/** Small things that the judging panels share. */
+
+import type { Control, FoldScores } from "../../generated/messages";
+import { useLab } from "../../state/hooks";
+import type { Lab } from "../../state/lab";
+import { brief, scoreText, type Words } from "../../state/words";
+import { paramText } from "../Control";
+import { Select } from "../widgets";
+
+export type Task = "classification" | "regression";
+const USUAL_FOLDS = [2, 3, 5, 10, 20];
+
+export function spreadText({ mean, spread }: FoldScores, task: Task): string {
+  return `${scoreText(mean, task)} ± ${spread > 100 ? brief(spread) : scoreText(spread, task)}`;
+}
+
+/** A setting's value as its control would show it. */
+export function valueText(words: Words, family: string, control: Control, value: unknown): string {
+  if (Array.isArray(value))
+    return value.map((item) => valueText(words, family, control, item)).join(", ") || words.t("control.none");
+  if (value === null) return words.t("control.none");
+  if (typeof value === "number") return brief(value, 4);
+  if (typeof value === "boolean") return words.t(value ? "judge.on" : "judge.off");
+  if (control.words.includes(String(value))) return paramText(words, family, control.name, `.is.${value}`);
+  return value === "inf" ? "∞" : words.name(String(value));
+}
+
+/** Changes when the data or its split does, and with the settings that `counts` accepts. */
+export function keyOf(lab: Lab, counts: (control: Control) => boolean): string {
+  const { data, table, edits, settings } = lab.fit.accepted.value;
+  const values = lab.controls.filter(counts).map(({ name }) => [name, settings[name]]);
+  return JSON.stringify([data, table?.length, table?.slice(-40), edits, values]);
+}
+
+export function foldCount(lab: Lab): number {
+  return lab.scene.settings.cv_folds as number;
+}
+
+export function FoldsSelect() {
+  const lab = useLab();
+  const { t } = lab.words;
+  const counts = [...new Set([...USUAL_FOLDS, foldCount(lab)])].sort((a, b) => a - b);
+  return lab.hides("cv_folds") ? null : (
+    <Select
+      label={t("param.cv_folds")}
+      options={counts.map((k) => [k, t("judge.folds.count", { k })])}
+      value={foldCount(lab)}
+      onChange={(k) => lab.set("cv_folds", k)}
+      disabled={lab.locks("cv_folds")}
+    />
+  );
+}
+
+interface WorkProps {
+  /** Left out while it is not known. */
+  share?: number;
+  stopped: boolean;
+  onStop: (stopped: boolean) => void;
+}
+
+/** How far the work has come, with the button that stops it or lets it go on. */
+export function Work({ share, stopped, onStop }: WorkProps) {
+  const { t } = useLab().words;
+  return (
+    <span class="judge-work">
+      <progress value={share} aria-label={t(stopped ? "status.stopped" : "judge.working")} />
+      <button type="button" class="chip" onClick={() => onStop(!stopped)}>
+        {t(stopped ? "action.resume" : "action.stop")}
+      </button>
+    </span>
+  );
+}
