@@ -88,6 +88,9 @@ def test_the_page_keeps_its_wheel_and_keys(embed):
         embed.page.keyboard.press(key)
     assert embed.page.evaluate("heard") == ["ArrowLeft", "PageDown", "Control", "z"]
     assert embed.scene() == before
+    embed.element.get_by_role("slider").press("ArrowLeft")
+    assert len(embed.page.evaluate("heard")) == 4
+    assert embed.wait().scene() != before
 
 
 def test_attributes_hide_lock_and_choose_the_language(embed):

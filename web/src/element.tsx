@@ -5,6 +5,7 @@ import { render } from "preact";
 import { runtime } from "./engine/runtime";
 import type { Draft, Summary } from "./generated/messages";
 import { App } from "./panels/App";
+import { keepTypingInside } from "./panels/share/typing";
 import { Address } from "./state/address";
 import { Lab } from "./state/lab";
 import { draftOf, FIELD_OF_ATTRIBUTE, type Fields, fingerprint } from "./state/links";
@@ -114,6 +115,7 @@ export class MelonLabElement extends HTMLElement {
     for (const undoing of followOptions(lab)) visit.until(undoing);
     visit.watch(() => this.setAttribute("status", lab.status.value));
     this.announceChanges(visit);
+    keepTypingInside(this, visit.ended);
     if (this.hasAttribute("site")) void this.begin(visit);
     else this.beginWhenNear(visit);
     render(<Frame visit={visit} />, this.root);
