@@ -125,11 +125,12 @@ def _formula(parts: list[str]) -> str:
         if r"\begin" in part:
             pieces.append(_fitted(rf"\({tex}\)"))
         elif width(part) > LINE_WIDTH:  # nothing can break between \left and \right
-            pieces.append(r"\(" + re.sub(r"\\(l|r)(?:eft|ight)\b", r"\\Big\1", tex) + r"\)")
+            breakable = re.sub(r"\\(l|r)(?:eft|ight)\b", r"\\Big\1", tex)
+            pieces.append(r"\newline" * (place > 1) + rf"\({breakable}\)")
         else:
             pieces.append(rf"\mbox{{\({tex}\)}}")
     layout = r"\raggedright\leftskip=1.5em\hangindent=2em\lineskiplimit=5pt\lineskip=6pt\relpenalty=9999"
-    return f"{{{layout}\\noindent\n" + "\\allowbreak\n".join(pieces) + r"\par}"
+    return f"{{{layout}\\noindent\n" + "\\allowbreak\n".join(pieces) + r"\par}\smallskip"
 
 
 def _tables(grid: Grid) -> Iterator[str]:
