@@ -1,3 +1,36 @@
+import type { SvmPicture } from "../../generated/messages";
+import type { Lab } from "../../state/lab";
+import { addStyles } from "../../styles";
 import type { FamilyView } from "../types";
+import { Box } from "./Box";
+import { Gram } from "./Gram";
+import { Lift } from "./Lift";
+import { Multipliers } from "./Multipliers";
+import { Objectives } from "./Objectives";
+import { legend, over, under } from "./overlay";
+import { PlotTools } from "./PlotTools";
+import { Problem } from "./Problem";
+import styles from "./svm.css";
+import { Tuning } from "./Tuning";
 
-export const svm: FamilyView = { modelTabs: [] };
+addStyles(styles);
+
+function liftable({ data }: Lab): boolean {
+  return data.task === "classification" && data.plot !== null && !data.plot.flat;
+}
+
+export const svm: FamilyView<SvmPicture> = {
+  modelTabs: [
+    { id: "multipliers", label: "svm.tab.multipliers", View: Multipliers },
+    { id: "lift", label: "svm.tab.lift", View: Lift, when: liftable },
+    { id: "gram", label: "svm.tab.gram", View: Gram },
+    { id: "tuning", label: "svm.tab.tuning", View: Tuning, standsAlone: true },
+  ],
+  workedTabs: [{ id: "problem", label: "svm.tab.problem", View: Problem }],
+  scoreTabs: [{ id: "objectives", label: "svm.tab.objectives", View: Objectives }],
+  under,
+  over,
+  legend,
+  PlotTools,
+  insets: { box: Box },
+};

@@ -17,7 +17,6 @@ from ....worked.svm.gather import MachineSteps
 from ...plane import Plane
 
 MOST_SEGMENTS = 300  # more would only hide the points
-NO_SEGMENTS = np.empty(0)
 
 
 class SvmRuler(TypedDict):
@@ -69,20 +68,22 @@ class Slice:
         )
         return plotted
 
-    def tube_slack(self, machine: MachineSteps, state: State) -> Floats:
+    def tube_slack(self, machine: MachineSteps, state: State) -> Floats | None:
         """From each row outside the tube, straight up or down to its edge."""
         dual, outside = machine.dual, np.flatnonzero(state.slack > machine.solver.tol)
         if not (self.whole and self.plane.flat) or len(outside) > MOST_SEGMENTS:
-            return NO_SEGMENTS
+            return None
         rows = dual.rows[outside % len(dual.rows)]
         x, y = self._plotted(dual.X[rows])[:, 0], self.plane.experiment.outcomes[machine.row_numbers[rows]]
         return np.column_stack([x, y, x, y + state.errors[outside]])
 
-    def margin_slack(self, machine: MachineSteps, state: State, f: Floats) -> Floats:
+    def margin_slack(self, machine: MachineSteps, state: State, f: Floats) -> Floats | None:
         """From each row that has slack to the nearest point of its own margin."""
         dual, short = machine.dual, np.flatnonzero(state.slack > machine.solver.tol)
-        if not self.whole or len(short) > MOST_SEGMENTS or state.w_squared <= 1e-12 * state.alpha.sum():
-            return NO_SEGMENTS
+        if not self.whole or len(short) > MOST_SEGMENTS or dual.hard:
+            return None
+        if state.w_squared <= 1e-12 * state.alpha.sum():  # there is no margin yet
+            return np.empty(0)
         points, signs, w = dual.X[dual.rows[short]], dual.signs[short], machine.w(state)
         if w is None:
             feet = np.empty_like(points)

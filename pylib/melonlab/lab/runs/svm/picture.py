@@ -28,7 +28,7 @@ class SvmRows(TypedDict):
 class SvmPlane(TypedDict):
     surface: Surface
     decision: Array | None  # f on the surface's grid, if one classifier is on show
-    slack: Array  # segments, as x₀, y₀, x₁, y₁, …
+    slack: Array | None  # segments, as x₀, y₀, x₁, y₁, …; None where they are not drawn
     ruler: SvmRuler | None
 
 
@@ -115,7 +115,7 @@ def _plane(cut: Slice, model: SVC | SVR, shown: MachineSteps, alone: bool, momen
     plane: SvmPlane
     if isinstance(model, SVC) and not alone:
         surface = cut.plane.surface_of(_shares(model, cut, size), size, model.classes_)
-        return {"surface": surface, "decision": None, "slack": np.empty(0), "ruler": None}
+        return {"surface": surface, "decision": None, "slack": None, "ruler": None}
     f = cut.decisions(model, shown.machine, size)
     if isinstance(model, SVR):
         surface = cut.plane.surface_of(f.reshape(-1, 1), size, None)
@@ -126,7 +126,7 @@ def _plane(cut: Slice, model: SVC | SVR, shown: MachineSteps, alone: bool, momen
         surface = cut.plane.surface_of(np.column_stack([side, 1 - side]), size, classes)
         slack, ruler = cut.margin_slack(shown, state, f), cut.ruler(shown.w(state), state.b)
         plane = {"surface": surface, "decision": f, "slack": slack, "ruler": ruler}
-    return plane if moment.view["slack"] else plane | {"slack": np.empty(0)}
+    return plane if moment.view["slack"] else plane | {"slack": None}
 
 
 def _shares(model: SVC, cut: Slice, size: int) -> Floats:

@@ -1,0 +1,108 @@
+/** The multipliers and their KKT state, and the user's own choice of the next pair. */
+
+import { useSignal } from "@preact/signals";
+import { useEffect } from "preact/hooks";
+import { rowOf } from "../../figures/points";
+import type { SvmPicture } from "../../generated/messages";
+import { Figure } from "../../panels/Figure";
+import { useLab } from "../../state/hooks";
+import { kktMarks } from "./kkt";
+import { MachineName } from "./machine";
+
+export function Multipliers({ picture }: { picture: SvmPicture }) {
+  const lab = useLab();
+  const { rows } = picture;
+  const description = lab.words.t("svm.multipliers.description", {
+    rows: rows.rows.length,
+    support: rows.alpha.filter(Boolean).length,
+    violators: rows.violating.filter(Boolean).length,
+  });
+  return (
+    <>
+      <Figure
+        name="multipliers"
+        description={description}
+        draw={(stage) => kktMarks(stage, lab.data, picture)}
+      />
+      <div class="toolbar">
+        <MachineName picture={picture} />
+        {!lab.hides("next-pair") && !lab.locks("timeline") && <NextPair picture={picture} />}
+      </div>
+    </>
+  );
+}
+
+function NextPair({ picture }: { picture: SvmPicture }) {
+  const lab = useLab();
+  const { t } = lab.words;
+  const { interventions } = lab.scene;
+  const step = lab.frame?.timeline.step ?? 0;
+  const open = useSignal(false);
+  const typed = useSignal(["", ""]);
+  const rows = typed.value.map((text) => Number(text) - 1);
+  const valid = rows[0] !== rows[1] && rows.every((row) => picture.rows.rows.includes(row));
+  const finished = step >= picture.steps;
+
+  // While choosing, a click on a row anywhere fills the next blank.
+  useEffect(() => {
+    const row = rowOf(lab.focus);
+    if (!open.value || row === undefined) return;
+    const [first = "", second = ""] = typed.value;
+    typed.value = first && !second ? [first, String(row + 1)] : [String(row + 1), ""];
+    lab.choose(null);
+  }, [lab.focus]);
+
+  const begin = () => {
+    open.value = true;
+    if (picture.pairs.length > 1) lab.set("pair", picture.machine); // the longest machine may change
+    if (finished) lab.goTo(0);
+  };
+  const take = (event: Event) => {
+    event.preventDefault();
+    const earlier = interventions.filter(
+      (other) => (other.machine ?? 0) !== picture.machine || Number(other.step) <= step,
+    );
+    lab.intervene([...earlier, { step: step + 1, machine: picture.machine, rows }], step + 1);
+    typed.value = ["", ""];
+  };
+  const reset = interventions.length > 0 && (
+    <button type="button" onClick={() => lab.intervene([], step)}>
+      {t("svm.pair.reset")}
+    </button>
+  );
+  if (!open.value || finished) {
+    return (
+      <>
+        <button type="button" onClick={begin} disabled={picture.steps === 0}>
+          {t(finished ? "svm.pair.from_start" : "svm.pair.choose")}
+        </button>
+        {reset}
+      </>
+    );
+  }
+  return (
+    <form class="toolbar svm-pair" onSubmit={take}>
+      <span>{t("svm.pair.how")}</span>
+      {typed.value.map((text, index) => (
+        <input
+          key={index}
+          type="number"
+          min={1}
+          placeholder={"①②"[index]}
+          aria-label={t("svm.pair.variable", { index: index + 1 })}
+          value={text}
+          onInput={({ currentTarget }) => {
+            typed.value = typed.value.map((other, at) => (at === index ? currentTarget.value : other));
+          }}
+        />
+      ))}
+      <button type="submit" class="primary" disabled={!valid}>
+        {t("svm.pair.take")}
+      </button>
+      <button type="button" onClick={() => (open.value = false)}>
+        {t("action.close")}
+      </button>
+      {!valid && typed.value.every(Boolean) && <span role="status">{t("svm.pair.invalid")}</span>}
+    </form>
+  );
+}

@@ -1,0 +1,18 @@
+/** The primal, the Lagrangian and the dual, whichever step is on show. */
+
+import type { SvmPicture } from "../../generated/messages";
+import { Sheet } from "../../panels/Worked";
+import { Message } from "../../panels/widgets";
+import { useCall, useLab } from "../../state/hooks";
+import { machineKey } from "./machine";
+
+export function Problem({ picture }: { picture: SvmPicture }) {
+  const lab = useLab();
+  const { notation, digits } = lab.fit.accepted.value.settings;
+  const { value, error } = useCall(
+    "svm.problem",
+    { lang: lab.lang.value },
+    machineKey(lab, picture, notation, digits),
+  );
+  return value ? <Sheet document={value} /> : <Message notice={error} />;
+}

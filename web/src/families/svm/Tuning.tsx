@@ -1,0 +1,110 @@
+/** The map of cross-validated score over C and γ. Choosing a cell applies it. */
+
+import { extent } from "d3-array";
+import { axes } from "../../figures/axes";
+import type { Mark, Stage } from "../../figures/marks";
+import { tint } from "../../figures/theme";
+import type { SvmMap } from "../../generated/messages";
+import { Figure } from "../../panels/Figure";
+import { Message } from "../../panels/widgets";
+import { useLab, useStream } from "../../state/hooks";
+import type { Lab } from "../../state/lab";
+import { brief, scoreText } from "../../state/words";
+
+const [WAITING, UNCONVERGED, IMPOSSIBLE] = [0, 2, 3];
+
+function settingsOf({ C, gamma }: SvmMap, cell: number): { C?: number; gamma?: number } {
+  return { C: C[cell % C.length], ...(gamma.length > 0 && { gamma: gamma[Math.floor(cell / C.length)] }) };
+}
+
+function describe({ data }: Lab, map: SvmMap, cell: number): string {
+  const { C = 0, gamma } = settingsOf(map, cell);
+  const [score, spread] = [map.scores, map.spreads].map((values) => scoreText(values[cell], data.task));
+  return `C = ${brief(C)}${gamma === undefined ? "" : `, γ = ${brief(gamma)}`}: ${score} ± ${spread}`;
+}
+
+function mapMarks(stage: Stage, lab: Lab, map: SvmMap): Mark[] {
+  const { theme } = stage;
+  const named = (title: string, values: number[]) => ({
+    title,
+    names: values.map((value) => brief(value)),
+    low: -0.5,
+    high: Math.max(1, values.length) - 0.5,
+  });
+  const flat = map.gamma.length === 0;
+  const area = {
+    x: 0,
+    y: flat ? stage.height / 2 - 60 : 0,
+    width: stage.width,
+    height: flat ? 120 : stage.height,
+  };
+  const { x, y, marks } = axes(stage, named("C", map.C), named(flat ? "" : "γ", map.gamma), {
+    area,
+    grid: false,
+  });
+  const [width, height] = [x(1) - x(0), y(0) - y(1)];
+  const [least = 0, most = 1] = extent(map.scores);
+  const worst = Math.max(least, Math.min(0, most - 1)); // R² has no floor
+  const current = lab.scene.settings;
+  const cells = Array.from(map.states).flatMap((state, cell): Mark[] => {
+    if (state === WAITING) return [];
+    const centre = { x: x(cell % map.C.length), y: y(Math.floor(cell / map.C.length)) };
+    const label = { kind: "text", ...centre, align: "center", size: 12, fill: theme.ink } as const;
+    if (state === IMPOSSIBLE) return [{ ...label, text: "–" }];
+    const score = map.scores[cell] as number;
+    const share = Math.max(0, (score - worst) / (most - worst || 1));
+    const applied = Object.entries(settingsOf(map, cell)).every(([name, value]) => current[name] === value);
+    const box = {
+      x: centre.x - width / 2 + 1,
+      y: centre.y - height / 2 + 1,
+      width: width - 2,
+      height: height - 2,
+    };
+    const paint = {
+      fill: tint(theme, theme.accent, 0.04 + 0.46 * share ** 3),
+      ...(applied && { stroke: theme.ink, strokeWidth: 2 }),
+    };
+    const text = scoreText(score, lab.data.task) + (state === UNCONVERGED ? "*" : "");
+    return [
+      { kind: "rect", ...box, ...paint, link: `cell:${cell}`, hint: describe(lab, map, cell) },
+      { ...label, text, bold: cell === map.best },
+    ];
+  });
+  return [...marks, ...cells];
+}
+
+export function Tuning() {
+  const lab = useLab();
+  const { t } = lab.words;
+  const { data, table, edits, settings } = lab.fit.accepted.value;
+  // The map stays as it is when one of its cells is applied.
+  const others = lab.controls.filter(
+    ({ name, group }) => group !== "view" && name !== "C" && name !== "gamma",
+  );
+  const key = JSON.stringify([
+    data,
+    table?.length,
+    table?.slice(-40),
+    edits,
+    others.map(({ name }) => settings[name]),
+  ]);
+  const { value: map, error, running } = useStream("svm.tune", {}, key);
+  if (!map) return error ? <Message notice={error} /> : <p class="empty">{t("status.training")}</p>;
+  const apply = (link: string | undefined) => {
+    if (link && !["C", "gamma", "settings"].some(lab.locks))
+      lab.configure(settingsOf(map, Number(link.slice("cell:".length))));
+  };
+  const remark = [
+    t(map.rows < map.of ? "svm.map.sample" : "svm.map.how", { folds: map.folds, rows: map.rows, of: map.of }),
+    map.best === null || running ? "" : t("svm.map.best", { cell: describe(lab, map, map.best) }),
+    map.states.includes(UNCONVERGED) ? t("svm.map.unconverged") : "",
+  ].join(" ");
+  return (
+    <>
+      <Figure name="tuning" description={remark} draw={(stage) => mapMarks(stage, lab, map)} onPick={apply} />
+      <p class="remark svm-map" aria-busy={running}>
+        {remark}
+      </p>
+    </>
+  );
+}

@@ -1,0 +1,185 @@
+/** The machine on the data's plot: boundary and margins (or the tube), slack, w, and ringed support vectors. */
+
+import type { LegendEntry } from "../../figures/legend";
+import { type Mark, type Marker, type Point, type Stage, textWidth } from "../../figures/marks";
+import type { PlotStage } from "../../figures/plot";
+import { pointRadius } from "../../figures/points";
+import { contourPoints, curvePoints, surfaceMarks } from "../../figures/surface";
+import { classColor, type Theme } from "../../figures/theme";
+import type { SvmPicture, SvmPlane, SvmRuler } from "../../generated/messages";
+import { brief } from "../../state/words";
+
+/** In the order of Python's `Standing`. */
+export const STANDINGS = ["clear", "on", "slack", "wrong"] as const;
+const MOST_RINGS = 800;
+const MARGIN_DASH = [5, 4];
+const ARROW = 40;
+
+export function taskOf(picture: SvmPicture): "svc" | "svr" {
+  return picture.epsilon === null ? "svc" : "svr";
+}
+
+function ringOf(theme: Theme, standing: number): Pick<Marker, "stroke" | "strokeWidth" | "dash"> {
+  return (
+    [
+      { stroke: theme.muted, strokeWidth: 0.7 },
+      { stroke: theme.ink, strokeWidth: 1.7 },
+      { stroke: theme.muted, strokeWidth: 1.1, dash: [2.5, 2] },
+    ][standing] ?? { stroke: theme.danger, strokeWidth: 1.7, dash: [6, 2] }
+  );
+}
+
+/** Among thousands, rings would hide the points, so only those on the margin keep theirs. */
+function crowded(picture: SvmPicture): boolean {
+  return picture.support.length > MOST_RINGS;
+}
+
+export function under(picture: SvmPicture, stage: PlotStage): Mark[] {
+  const { plane, epsilon } = picture;
+  if (!plane) return [];
+  const { theme, box, x, y } = stage;
+  const { surface, decision, slack } = plane;
+  const marks = surfaceMarks(surface, stage, { borders: decision === null });
+  if (epsilon !== null && stage.plot.flat) marks.unshift(...tube(plane, epsilon, stage));
+  for (const level of decision ? [-1, 1, 0] : []) {
+    const points = contourPoints(decision ?? [], surface.width, level, box);
+    const look = level ? { strokeWidth: 1.1, dash: MARGIN_DASH } : { strokeWidth: 2 };
+    marks.push({ kind: "line", points, stroke: theme.ink, ...look });
+  }
+  const points = Array.from(slack ?? []).flatMap((value, at) =>
+    at % 2 === 0 ? [x(value)] : at % 4 === 1 ? [y(value)] : [y(value), Number.NaN, Number.NaN],
+  );
+  return [...marks, { kind: "line", points, stroke: theme.danger, strokeWidth: 1.2, opacity: 0.75 }];
+}
+
+function tube({ surface }: SvmPlane, epsilon: number, stage: PlotStage): Mark[] {
+  const color = classColor(stage.theme, 4);
+  const edge = (by: number) =>
+    curvePoints(
+      Array.from(surface.values, (f) => f + by),
+      stage,
+    );
+  const [upper, lower] = [edge(epsilon), edge(-epsilon)];
+  const back = lower.map((_, at) => lower[lower.length - 2 - at + 2 * (at % 2)] as number);
+  return [
+    { kind: "line", points: [...upper, ...back], closed: true, fill: color, opacity: 0.14 },
+    ...[upper, lower].map((points): Mark => ({ kind: "line", points, stroke: color, dash: MARGIN_DASH })),
+  ];
+}
+
+export function over(picture: SvmPicture, stage: PlotStage): Mark[] {
+  const { theme, plot, data, x, y } = stage;
+  const placeOf = (row: number) => ({ x: x(plot.xs[row] as number), y: y(plot.ys[row] as number) });
+  const radius = pointRadius(data);
+  const rings = Array.from(picture.support).flatMap((row, at): Mark[] => {
+    const [standing, weight] = [picture.standing[at] as number, picture.weight[at] as number];
+    const place = placeOf(row);
+    if ((crowded(picture) && standing !== 1) || !Number.isFinite(place.x + place.y)) return [];
+    return [{ kind: "marker", ...place, radius: radius * (1.35 + weight) + 1, ...ringOf(theme, standing) }];
+  });
+  const ruler = picture.plane?.ruler;
+  return [
+    ...rings.slice(0, 3 * MOST_RINGS),
+    ...(ruler ? rulerMarks(ruler, picture.width, stage) : []),
+    ...(picture.alone ? pairMarks(picture, theme, placeOf, 2.35 * radius + 4) : []),
+  ];
+}
+
+/** The two rows that this step moved, numbered as in the worked step. */
+export function pairMarks(
+  { moved }: SvmPicture,
+  theme: Theme,
+  placeOf: (row: number) => Point,
+  radius: number,
+): Mark[] {
+  return moved.flatMap((row, index): Mark[] => {
+    const { x, y } = placeOf(row);
+    const label = { x: x + (index ? 1 : -1) * (radius + 6), y: y - radius, text: "①②"[index] ?? "" };
+    if (!Number.isFinite(x + y)) return [];
+    return [
+      { kind: "marker", x, y, radius, stroke: theme.accent, strokeWidth: 2.2 },
+      {
+        kind: "text",
+        ...label,
+        align: "center",
+        size: 16,
+        bold: true,
+        fill: theme.accent,
+        halo: theme.paper,
+      },
+    ];
+  });
+}
+
+export function arrow(from: Point, to: Point, stroke: string): Mark {
+  const angle = Math.atan2(to.y - from.y, to.x - from.x);
+  const size = Math.min(8, Math.hypot(to.x - from.x, to.y - from.y) / 2);
+  const barb = (turn: number) => [to.x - size * Math.cos(angle + turn), to.y - size * Math.sin(angle + turn)];
+  const points = [
+    from.x,
+    from.y,
+    to.x,
+    to.y,
+    Number.NaN,
+    Number.NaN,
+    ...barb(0.45),
+    to.x,
+    to.y,
+    ...barb(-0.45),
+  ];
+  return { kind: "line", points, stroke, strokeWidth: 1.8 };
+}
+
+function rulerMarks(ruler: SvmRuler, width: number | null, { theme, x, y, box }: PlotStage): Mark[] {
+  const point = (values: ArrayLike<number>, at = 0) => ({
+    x: x(values[at] as number),
+    y: y(values[at + 1] as number),
+  });
+  const [from, to, foot] = [point(ruler.width), point(ruler.width, 2), point(ruler.foot)];
+  const length = Math.hypot(to.x - from.x, to.y - from.y);
+  const along = (start: Point, by: number) => ({
+    x: start.x + ((to.x - from.x) / length) * by,
+    y: start.y + ((to.y - from.y) / length) * by,
+  });
+  const look = { kind: "text", align: "center", fill: theme.accent, halo: theme.paper, bold: true } as const;
+  const middle = along(from, length / 2);
+  const text = `2/‖w‖ = ${brief(width ?? Number.POSITIVE_INFINITY)}`;
+  // A narrow margin has no room for its label, which then goes just past its end.
+  const place = length > 70 ? middle : along(from, -10 - (Math.abs(to.x - from.x) / length) * 44);
+  const half = textWidth(text, undefined, true) / 2 + 3;
+  return [
+    arrow(middle, from, theme.accent),
+    arrow(middle, to, theme.accent),
+    { ...look, text, x: Math.max(box.x + half, Math.min(box.x + box.width - half, place.x)), y: place.y },
+    arrow(foot, along(foot, ARROW), theme.accent),
+    { ...look, text: "w", size: 15, ...along(foot, ARROW + 9) },
+  ];
+}
+
+export function legend(picture: SvmPicture, { theme, words }: Stage): LegendEntry[] {
+  const task = taskOf(picture);
+  const standings = crowded(picture) ? [1] : task === "svc" ? [1, 2, 3] : [1, 2];
+  const entries: LegendEntry[] = standings.map((standing) => ({
+    label: words.t(`svm.standing.${task}.${STANDINGS[standing]}`),
+    swatch: { kind: "marker", radius: 6.5, ...ringOf(theme, standing) },
+  }));
+  if (picture.plane?.decision) {
+    entries.unshift(
+      { label: "f(x) = 0", swatch: { kind: "line", stroke: theme.ink, strokeWidth: 2 } },
+      { label: "f(x) = ±1", swatch: { kind: "line", stroke: theme.ink, dash: MARGIN_DASH } },
+    );
+  }
+  if (task === "svr" && picture.plane?.surface.height === 1) {
+    entries.unshift({
+      label: "f(x) ± ε",
+      swatch: { kind: "line", stroke: classColor(theme, 4), dash: MARGIN_DASH },
+    });
+  }
+  if (picture.plane?.slack) {
+    entries.push({
+      label: words.t("svm.slack"),
+      swatch: { kind: "line", stroke: theme.danger, strokeWidth: 1.2 },
+    });
+  }
+  return entries;
+}
