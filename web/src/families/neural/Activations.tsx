@@ -24,8 +24,8 @@ function graphMarks(stage: Stage, graphs: ActivationGraph[], used: string[]): Ma
     const range =
       graph.name === "sigmoid"
         ? { low: -0.1, high: 1.1 }
-        : { low: -1.2, high: graph.name === "tanh" ? 1.2 : 2.2 };
-    const { marks, box, x, y } = axes(stage, { low: -4, high: 4 }, range, { area });
+        : { low: -1.2, high: 1.5 };
+    const { marks, box, x, y } = axes(stage, { low: -5, high: 5 }, range, { area });
     const curves = (["a", "slope"] as const).map((of) => ({
       ...looks[of],
       points: Array.from(graph.z).flatMap((z, index) => [x(z), y(graph[of][index] as number)]),

@@ -85,7 +85,7 @@ function edgeMarks(stage: Stage, layers: NetworkLayer[], boxes: Box[][], options
           points: [x0, y0, x1, y1],
           stroke: shown === 0 ? theme.muted : signColor(theme, shown),
           strokeWidth: (onPath ? 1.5 : 0.6) + 4 * share,
-          opacity: traced ? (onPath ? 1 : 0.1) : 0.3 + 0.65 * Math.sqrt(share),
+          opacity: traced ? (onPath ? 1 : 0.2) : 0.3 + 0.65 * Math.sqrt(share),
         });
         // Numbers sit near whichever end has the edges further apart, where they do not cross.
         const along =
@@ -180,7 +180,6 @@ function unitMarks(stage: Stage, picture: NetworkPicture, n: number, boxes: Box[
         text: brief(value, box.width > 40 ? 3 : 2),
         align: "center",
         halo: theme.paper,
-        bold: true,
       });
     }
     return marks;

@@ -25,7 +25,7 @@ def _fingerprint(history: History, updates: int) -> int:
     changes = sorted(item for item in history.changes.items() if item[0] <= updates)
     mark = zlib.crc32(repr((settings, changes, updates)).encode())
     for array in (trainer.train.inputs, trainer.train.targets):
-        mark = zlib.crc32(array.tobytes(), mark)
+        mark = zlib.crc32(array.astype(np.float32).tobytes(), mark)  # the last bit differs between machines
     return mark
 
 

@@ -174,4 +174,4 @@ def _main_directions(a: Floats) -> Floats:
     directions: Floats = np.linalg.eigh(centred @ centred.T)[1][:, :-3:-1]
     # A direction has no sign of its own. Fixing one stops the picture from flipping between frames.
     directions *= np.where(np.linspace(1, 2, len(centred)) @ directions < 0, -1, 1)
-    return directions.T @ centred
+    return np.asarray(directions.T @ centred)
