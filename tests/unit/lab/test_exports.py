@@ -1,0 +1,138 @@
+"""Whatever is exported as code is run here, and must do what the lab did."""
+
+import json
+import re
+
+import numpy as np
+import pytest
+from markdown_it import MarkdownIt
+
+import melonlab as ml
+from melonlab.export.model_file import loads
+from melonlab.lab.calls import export
+from melonlab.lab.exports import exported
+from melonlab.lab.session import Session
+from melonlab.words import LANGUAGES
+from nasty import NAMES, nasty_table
+
+EDITS = [
+    {"row": 0, "cells": {"x1": 2.5}},
+    {"row": 3, "cells": {}, "erased": True},
+    {"row": 200, "cells": {"x1": 0, "x2": 0.1, "class": "new"}},
+]
+QUICK = {"max_iter": 5}
+SCENES = {
+    "cart": {"data": "moons", "settings": {"size": 90, "data_seed": 2, "max_depth": 3, "seed": 5}},
+    "book": {"data": "watermelon-2.0-split", "settings": {"pruning": "reduced_error"}},
+    "gaps": {"data": "penguins", "model": "c45", "settings": {"ignored": ["island"], "sample": 100}},
+    "regression": {"data": "diabetes", "model": "svm", "settings": {"C": 50, "scale": "minmax"}},
+    "hard margin": {"data": "lihang-7.1"},
+    "svm": {"data": "moons", "model": "svm", "edits": EDITS},
+    "network": {"data": "penguins", "model": "mlp", "settings": QUICK},
+    "early stopping": {"data": "moons", "model": "mlp", "settings": {"early_stopping": True, "tol": 0.1}},
+    "two targets": {"data": "mazur"},
+    "chosen split": {"data": "weather", "interventions": [{"path": [], "feature": "humidity"}]},
+    "changed pair": {"data": "lihang-ex7.2", "interventions": [{"step": 1, "rows": [1, 4]}]},
+    "changed rate and weight": {
+        "data": "moons",
+        "model": "mlp",
+        "settings": QUICK,
+        "interventions": [{"step": 0, "weight": [1, 0, 1], "value": 1}, {"step": 25, "rate": 0.1}],
+    },
+    "tree at a step": {"data": "watermelon-3.0", "step": 2},
+    "svm at a step": {"data": "moons", "model": "svm", "edits": EDITS, "step": 7},
+    "network at a step": {"data": "sine", "model": "mlp", "step": 31},
+}
+
+
+def run(source):
+    namespace = {}
+    exec(compile(source, "exported", "exec"), namespace)
+    return namespace
+
+
+def assert_reproduced(session, namespace):
+    """The same scores, and the very same outputs for every row."""
+    scores = {part: score for part, score in session.scores().items() if score is not None}
+    assert {part: namespace["scores"][part] for part in scores} == pytest.approx(scores, abs=1e-12)
+    rows = session.experiment.raw(session.experiment.train)
+    shown = loads(exported(session, "model", "en"))
+    method = next(name for name in ("predict_proba", "decision_function", "predict") if hasattr(shown, name))
+    np.testing.assert_array_equal(getattr(namespace["model"], method)(rows), getattr(shown, method)(rows))
+
+
+@pytest.mark.parametrize("name", SCENES)
+def test_the_script_reproduces_the_experiment(name):
+    session = Session().open(SCENES[name]).finish()
+    script = exported(session, "script", "en")
+    assert ("Session" in script) == (name.endswith("at a step") or name.startswith("changed"))
+    assert_reproduced(session, run(script))
+
+
+@pytest.mark.parametrize("name", ["book", "network", "svm", "svm at a step"])
+def test_the_notebook_does_too(name):
+    session = Session().open(SCENES[name]).finish()
+    notebook = json.loads(exported(session, "notebook", "zh"))
+    assert notebook["nbformat"] == 4
+    code = [cell["source"] for cell in notebook["cells"] if cell["cell_type"] == "code"]
+    assert_reproduced(session, run("\n".join(code)))
+
+
+def test_a_large_table_travels_packed():
+    session = Session(ml.load_dataset("penguins")).open({}).finish()
+    script = exported(session, "script", "en")
+    assert "unpack_table" in script and max(map(len, script.splitlines())) <= 110
+    assert_reproduced(session, run(script))
+
+
+def text_of(session, what, paper="markdown", lang="en"):
+    *_, text = export.text(session, what, paper, lang)
+    return text
+
+
+@pytest.fixture(params=["id3", "c45", "cart", "mlp", "svm"], scope="module")
+def nasty(request):
+    settings = QUICK if request.param == "mlp" else {}
+    return Session(nasty_table()).open({"model": request.param, "settings": settings}).finish()
+
+
+def test_nasty_names_stay_text_in_the_script_and_the_model_file(nasty):
+    namespace = run(text_of(nasty, "script"))
+    assert namespace["table"].names == NAMES
+    assert_reproduced(nasty, namespace)
+    answer = export.predict(nasty, text_of(nasty, "model"), "en")
+    assert answer["header"][answer["added"] :] == NAMES
+    assert [row[0] for row in answer["preview"]] == namespace["model"].predict(nasty_table()).tolist()
+
+
+@pytest.mark.parametrize("model", ["id3", "c45", "cart"])
+def test_nasty_names_stay_text_in_a_trees_code(model):
+    table = nasty_table()
+    session = Session(table).open({"model": model}).finish()
+    predict = run(text_of(session, "python"))["predict"]
+    rows = [dict(zip(NAMES, cells, strict=True)) for cells in np.asarray(table).tolist()]
+    assert list(map(predict, rows)) == session.model.predict(table).tolist()
+    leaves = session.model.get_n_leaves()
+    assert len(text_of(session, "rules").splitlines()) == leaves
+    outside_quotes = re.sub(r'"(\\.|[^"\\])*"', "", text_of(session, "dot"))
+    assert set(outside_quotes).isdisjoint('"<$\\')
+
+
+@pytest.mark.parametrize("lang", LANGUAGES)
+def test_nasty_names_stay_text_on_paper(nasty, lang):
+    html = MarkdownIt().enable("table").render(text_of(nasty, "solution", "markdown", lang))
+    assert not re.search("<(img|a|code)", html)
+    latex = text_of(nasty, "solution", "latex", lang)
+    assert r"\input" not in latex and not re.search(r"(?<!\\)[%#$]", latex.partition("\n")[2])
+
+
+def test_a_solution_past_the_limit_is_refused_not_cut(monkeypatch):
+    session = Session().open({"data": "weather"}).finish()
+    steps = len(list(session.run.solution(session.writer("en"))))
+    monkeypatch.setattr(export, "MOST_STEPS", steps)
+    solution = text_of(session, "solution")
+    assert text_of(session, "step").splitlines()[0] in solution
+    assert solution.count("\n1. ") == 1  # the pseudocode
+    monkeypatch.setattr(export, "MOST_STEPS", steps - 1)
+    with pytest.raises(ml.MelonError, match="more than"):
+        text_of(session, "solution")

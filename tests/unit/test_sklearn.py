@@ -1,0 +1,114 @@
+"""All eight estimators among scikit-learn's tools, pandas and pickle."""
+
+import os
+import pickle
+import subprocess
+import sys
+import warnings
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.base import clone, is_classifier
+from sklearn.exceptions import NotFittedError
+from sklearn.model_selection import GridSearchCV
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.utils.estimator_checks import check_estimator
+
+import melonlab as ml
+
+GRIDS = {
+    "ID3Classifier": {"max_depth": [1, 4]},
+    "C45Classifier": {"max_depth": [1, 4]},
+    "CARTClassifier": {"max_depth": [1, 4]},
+    "CARTRegressor": {"max_depth": [1, 4]},
+    "MLPClassifier": {"max_iter": [1, 20]},
+    "MLPRegressor": {"max_iter": [1, 20]},
+    "SVC": {"C": [0.001, 1]},
+    "SVR": {"C": [0.001, 1000]},
+}
+SMO_TOLERANCE = {
+    "check_sample_weight_equivalence_on_dense_data": (
+        "It wants weights to equal repeated rows to 1e-7. SMO stops at tol=1e-3, and gamma='scale' ignores "
+        "weights, as in scikit-learn's own SVC and SVR."
+    )
+}
+EXPECTED_FAILURES = {"SVC": SMO_TOLERANCE, "SVR": SMO_TOLERANCE}
+
+each_estimator = pytest.mark.parametrize("name", GRIDS)
+
+
+def problem(estimator):
+    """Penguins have text columns and gaps."""
+    return ml.load_dataset("penguins").xy("species" if is_classifier(estimator) else "body_mass_g")
+
+
+def frame_of(table):
+    return pd.DataFrame({column.name: column.cells() for column in table.columns})
+
+
+@each_estimator
+def test_check_estimator(name):
+    expected = EXPECTED_FAILURES.get(name, {})
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", ".*does not inherit from")  # numpy is all that MelonLab needs
+        results = check_estimator(
+            getattr(ml, name)(), expected_failed_checks=expected, on_skip=None, on_fail=None
+        )
+    failed = {r["check_name"]: r["exception"] for r in results if r["status"] in ("failed", "xfail")}
+    assert failed.keys() == expected.keys(), failed
+    assert sum(result["status"] == "passed" for result in results) > 45
+
+
+@each_estimator
+def test_a_search_in_two_processes_finds_what_one_does(name):
+    estimator = getattr(ml, name)()
+    X, y = problem(estimator)
+    grid = {f"{name.lower()}__{setting}": values for setting, values in GRIDS[name].items()}
+    pipeline = make_pipeline(ml.Preparation(), estimator)
+    folds = [(np.arange(k, len(y), 2), np.arange(1 - k, len(y), 2)) for k in (0, 1)]
+    one, two = (
+        GridSearchCV(pipeline, grid, cv=folds, n_jobs=jobs, error_score="raise").fit(frame_of(X), y)
+        for jobs in (1, 2)
+    )
+    np.testing.assert_allclose(two.cv_results_["mean_test_score"], one.cv_results_["mean_test_score"])
+    assert two.best_index_ == 1
+    assert two.best_score_ > 0.6
+
+
+@each_estimator
+def test_after_scikit_learns_own_scaler_and_through_pickle(name):
+    estimator = getattr(ml, name)()
+    X, y = ml.load_dataset("iris" if is_classifier(estimator) else "plane").xy()
+    X = np.asarray(X)
+    pipeline = make_pipeline(StandardScaler(), estimator).fit(X, y)
+    assert pipeline.score(X, y) > 0.9
+    np.testing.assert_array_equal(pickle.loads(pickle.dumps(pipeline)).predict(X), pipeline.predict(X))
+    with pytest.raises(NotFittedError):
+        clone(estimator).predict(X)
+
+
+@each_estimator
+def test_a_data_frame_is_matched_by_name_whatever_its_types(name):
+    estimator = getattr(ml, name)(**{setting: values[1] for setting, values in GRIDS[name].items()})
+    X, y = problem(estimator)
+    preparation = ml.Preparation(numeric=not estimator.TAKES_TEXT_AND_GAPS)
+    expected = make_pipeline(preparation, estimator).fit(X, y).predict(X)
+    frame = frame_of(X).convert_dtypes().set_axis(np.arange(len(y))[::-1])
+    pipeline = clone(make_pipeline(preparation, estimator)).fit(frame, pd.Series(y).convert_dtypes())
+    reordered = frame[frame.columns[::-1]].astype({"island": "category"})
+    np.testing.assert_array_equal(pipeline.predict(reordered), expected)
+
+
+def test_the_estimators_need_numpy_alone():
+    program = f"""
+import sys, melonlab as ml
+for name in {list(GRIDS)}:
+    getattr(ml, name)().fit([[0], [1], [2], [3]], [0, 0, 1, 1]).predict([[1]])
+others = {{"sklearn", "scipy", "pandas", "charset_normalizer", "arff", "python_calamine"}}
+print(*others & set(sys.modules))
+"""
+    environment = os.environ | {"PYTHONPATH": str(Path(ml.__file__).parents[1])}
+    assert subprocess.check_output([sys.executable, "-c", program], env=environment).strip() == b""
