@@ -10,8 +10,9 @@ import numpy as np
 from ..errors import MelonError
 from ..params import Param
 
-POINTS = 9
+POINTS = 11
 MOST_VALUES = 30
+LADDER = [float(f"{digit}e{power}") for power in range(-9, 10) for digit in (1, 3)]
 WIDTHS = (1, 2, 4, 8, 16, 32, 64)
 
 
@@ -41,9 +42,10 @@ def _spaced(param: Param, current: float) -> list[float]:
         return [(current or 1.0) * 10.0**power for power in range(-3, 4)]
     low, high = param.slider
     if param.log:
-        return list(np.geomspace(low, high, POINTS))
-    few = param.kind == "int" and high - low < 12
-    return list(np.linspace(low, high, int(high - low) + 1 if few else POINTS + 2))
+        rungs = [rung for rung in LADDER if low <= rung <= high]
+        return rungs if len(rungs) <= POINTS else rungs[::2]
+    few = param.kind == "int" and high - low <= POINTS
+    return list(np.linspace(low, high, int(high - low) + 1 if few else POINTS))
 
 
 def typed_values(param: Param, text: str) -> list[Any]:
