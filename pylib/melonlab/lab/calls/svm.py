@@ -15,7 +15,8 @@ from ..session import Session
 
 
 def problem(session: Session, lang: str) -> Document:
-    return write_problem(_shown(session).problem(), session.writer(lang))
+    document = write_problem(_shown(session).problem(), session.writer(lang))
+    return Document(document.title, [block for block in document.blocks if block["kind"] != "pseudocode"])
 
 
 def gram(session: Session) -> SvmGram:

@@ -55,18 +55,17 @@ def _score(subject: Subject, index: str) -> str:
     return rf"\mathbf{{w}}\cdot{_mapped(subject, index)} + b"
 
 
-def _objective(subject: Subject, writer: Writer) -> str:
+def _objective(subject: Subject) -> str:
     if subject.hard:
         return HALF_NORM
     slack = r"\xi_i" if subject.classes else r"(\xi_i + \hat\xi_i)"
-    if subject.C is None:
-        return rf"{HALF_NORM} + \sum_i C_i {slack}"
-    return rf"{HALF_NORM} + {writer.number(subject.C)}\times\sum_i {slack}"
+    return HALF_NORM + (rf" + \sum_i C_i {slack}" if subject.C is None else rf" + C\sum_i {slack}")
 
 
 def _primal(facts: ProblemFacts, writer: Writer) -> list[Block]:
     subject = facts.subject
     kind = "hard" if subject.hard else task(subject)
+    price = Tex("C_i" if subject.C is None else f"C = {writer.number(subject.C)}")
     conditions = {
         "hard": [rf"y_i({_score(subject, 'i')}) \ge 1"],
         "svc": [rf"y_i({_score(subject, 'i')}) \ge 1 - \xi_i,\quad \xi_i \ge 0"],
@@ -76,8 +75,8 @@ def _primal(facts: ProblemFacts, writer: Writer) -> list[Block]:
         ],
     }[kind]
     blocks: list[Block] = [
-        writer.paragraph(f"svm.primal.{kind}", C=Tex("C_i") if subject.C is None else subject.C),
-        formula(rf"\min\ {_objective(subject, writer)}"),
+        writer.paragraph(f"svm.primal.{kind}", price=price),
+        formula(rf"\min\ {_objective(subject)}"),
         *(formula(rf"\text{{s.t.}}\ \ {condition}") for condition in conditions),
     ]
     numbered: list[Block] = [formula(_constraint(subject, v, writer)) for v in facts.variables]
@@ -124,7 +123,7 @@ def _lagrangian(facts: ProblemFacts, writer: Writer) -> list[Block]:
     weight = coefficient(subject)
     stationary = rf"\mathbf{{w}} = \sum_i {weight} {_mapped(subject, 'i')},\quad \sum_i {weight} = 0"
     return [
-        formula("L", *(f"{_objective(subject, writer)} - {form}" for form in forms)),
+        formula("L", *(f"{_objective(subject)} - {form}" for form in forms)),
         writer.paragraph("svm.lagrangian.hard" if subject.hard else "svm.lagrangian.soft"),
         formula(stationary + ("" if subject.hard else r",\quad \alpha_i + \mu_i = C")),
     ]

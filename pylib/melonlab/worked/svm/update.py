@@ -36,10 +36,17 @@ def write_update(facts: UpdateFacts, writer: Writer) -> Document:
         *_offset(facts, writer),
         writer.heading("svm.update.rise"),
         *_rise(facts, writer),
-        pseudocode(writer, *range(3, 10)),
+        pseudocode(writer, *_lines(facts)),
     ]
     rows = {"first": row_cell(subject, facts.first), "second": row_cell(subject, facts.second)}
     return Document(title(subject, writer, "svm.title.update", step=facts.step, **rows), blocks)
+
+
+def _lines(facts: UpdateFacts) -> list[int]:
+    """The lines of the pseudocode that did something."""
+    clipped = facts.unclipped is None or not facts.low <= facts.unclipped <= facts.high
+    idle = {3: facts.by_user, 4: facts.by_user, 6: facts.unclipped is None, 7: not clipped}
+    return [line for line in range(3, 10) if not idle.get(line)]
 
 
 def _kkt(facts: UpdateFacts, writer: Writer) -> list[Block]:

@@ -10,22 +10,22 @@ import type { SvmPicture, SvmPlane, SvmRuler } from "../../generated/messages";
 import { brief } from "../../state/words";
 
 /** In the order of Python's `Standing`. */
-export const STANDINGS = ["clear", "on", "slack", "wrong"] as const;
+const STANDINGS = ["clear", "on", "slack", "wrong"] as const;
 const MOST_RINGS = 800;
 const MARGIN_DASH = [5, 4];
 const ARROW = 40;
 
-export function taskOf(picture: SvmPicture): "svc" | "svr" {
+function taskOf(picture: SvmPicture): "svc" | "svr" {
   return picture.epsilon === null ? "svc" : "svr";
 }
 
 function ringOf(theme: Theme, standing: number): Pick<Marker, "stroke" | "strokeWidth" | "dash"> {
   return (
     [
-      { stroke: theme.muted, strokeWidth: 0.7 },
-      { stroke: theme.ink, strokeWidth: 1.7 },
-      { stroke: theme.muted, strokeWidth: 1.1, dash: [2.5, 2] },
-    ][standing] ?? { stroke: theme.danger, strokeWidth: 1.7, dash: [6, 2] }
+      { stroke: theme.muted, strokeWidth: 1, dash: [1.5, 2.5] },
+      { stroke: theme.ink, strokeWidth: 2 },
+      { stroke: theme.muted, strokeWidth: 0.9 },
+    ][standing] ?? { stroke: theme.danger, strokeWidth: 1.8, dash: [4, 2] }
   );
 }
 
@@ -75,13 +75,13 @@ export function over(picture: SvmPicture, stage: PlotStage): Mark[] {
     const [standing, weight] = [picture.standing[at] as number, picture.weight[at] as number];
     const place = placeOf(row);
     if ((crowded(picture) && standing !== 1) || !Number.isFinite(place.x + place.y)) return [];
-    return [{ kind: "marker", ...place, radius: radius * (1.35 + weight) + 1, ...ringOf(theme, standing) }];
+    return [{ kind: "marker", ...place, radius: radius * (1.25 + 0.7 * weight) + 1, ...ringOf(theme, standing) }];
   });
   const ruler = picture.plane?.ruler;
   return [
-    ...rings.slice(0, 3 * MOST_RINGS),
+    ...rings,
     ...(ruler ? rulerMarks(ruler, picture.width, stage) : []),
-    ...(picture.alone ? pairMarks(picture, theme, placeOf, 2.35 * radius + 4) : []),
+    ...(picture.alone ? pairMarks(picture, theme, placeOf, 1.95 * radius + 4) : []),
   ];
 }
 
@@ -94,7 +94,7 @@ export function pairMarks(
 ): Mark[] {
   return moved.flatMap((row, index): Mark[] => {
     const { x, y } = placeOf(row);
-    const label = { x: x + (index ? 1 : -1) * (radius + 6), y: y - radius, text: "①②"[index] ?? "" };
+    const label = { x: x + radius + 5, y: y + (index ? 1 : -1) * (radius + 2), text: "①②"[index] ?? "" };
     if (!Number.isFinite(x + y)) return [];
     return [
       { kind: "marker", x, y, radius, stroke: theme.accent, strokeWidth: 2.2 },
@@ -111,7 +111,7 @@ export function pairMarks(
   });
 }
 
-export function arrow(from: Point, to: Point, stroke: string): Mark {
+function arrow(from: Point, to: Point, stroke: string): Mark {
   const angle = Math.atan2(to.y - from.y, to.x - from.x);
   const size = Math.min(8, Math.hypot(to.x - from.x, to.y - from.y) / 2);
   const barb = (turn: number) => [to.x - size * Math.cos(angle + turn), to.y - size * Math.sin(angle + turn)];
@@ -144,13 +144,12 @@ function rulerMarks(ruler: SvmRuler, width: number | null, { theme, x, y, box }:
   const look = { kind: "text", align: "center", fill: theme.accent, halo: theme.paper, bold: true } as const;
   const middle = along(from, length / 2);
   const text = `2/‖w‖ = ${brief(width ?? Number.POSITIVE_INFINITY)}`;
-  // A narrow margin has no room for its label, which then goes just past its end.
-  const place = length > 70 ? middle : along(from, -10 - (Math.abs(to.x - from.x) / length) * 44);
+  const place = along(from, -10 - (Math.abs(to.x - from.x) / length) * 44);
   const half = textWidth(text, undefined, true) / 2 + 3;
   return [
     arrow(middle, from, theme.accent),
     arrow(middle, to, theme.accent),
-    { ...look, text, x: Math.max(box.x + half, Math.min(box.x + box.width - half, place.x)), y: place.y },
+    { ...look, text, x: Math.max(box.x + half, Math.min(box.x + box.width - half, place.x)), y: Math.max(box.y + 10, Math.min(box.y + box.height - 10, place.y)) },
     arrow(foot, along(foot, ARROW), theme.accent),
     { ...look, text: "w", size: 15, ...along(foot, ARROW + 9) },
   ];
