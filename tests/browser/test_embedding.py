@@ -83,7 +83,9 @@ def test_the_page_keeps_its_wheel_and_keys(embed):
     embed.element.locator("canvas").hover()
     embed.page.mouse.wheel(0, 120)
     embed.page.wait_for_function("scrollY > 0")
-    embed.page.evaluate("document.activeElement.blur(); heard = []; onkeydown = e => { heard.push(e.key); }; 0")
+    embed.page.evaluate(
+        "document.activeElement.blur(); heard = []; onkeydown = e => { heard.push(e.key); }; 0"
+    )
     for key in ("ArrowLeft", "PageDown", "Control+z"):
         embed.page.keyboard.press(key)
     assert embed.page.evaluate("heard") == ["ArrowLeft", "PageDown", "Control", "z"]

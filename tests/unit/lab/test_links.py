@@ -116,11 +116,12 @@ def test_a_link_that_unpacks_to_a_gigabyte_is_refused():
             opened(fields, **parts)
 
 
-def test_a_stored_network_carries_its_checkpoint_and_reopens_with_the_same_weights():
-    session = Session().open({"model": "mlp", "settings": {"size": 40}, "step": 30_000}).finish()
+def test_a_stored_network_carries_its_checkpoint_and_reopens_with_the_same_weights(monkeypatch):
+    monkeypatch.setattr("melonlab.lab.runs.neural.WORTH_A_CHECKPOINT", 1)
+    session = Session().open({"model": "mlp", "settings": {"size": 40}, "step": 5000}).finish()
     fields = stored(session, session.scene["step"])["fields"]
     assert "checkpoint" in fields
     again = Session().open(read_fields({"typed": fields})).finish()
-    assert again.step == 30_000
+    assert again.step == 5000
     for ours, theirs in zip(session.model.coefs_, again.model.coefs_, strict=True):
         assert (ours == theirs).all()

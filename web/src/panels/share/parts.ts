@@ -9,14 +9,15 @@ export interface Part {
   label: string;
   within?: string;
   lockable?: boolean;
-  /** A tab or a setting that this scene has no use for. */
+  /** A tab that this scene has no use for. */
   absent?: boolean;
   /** Seldom wanted by itself, so the dialog folds it away. */
   minor?: boolean;
 }
 
 const IN_HEADER = "family lessons worksheet compare share export undo present theme language".split(" ");
-const LOCKABLE = ["family", "data", "settings", "algorithm", "timeline", "points"];
+const OF_FAMILY = { tree: ["choose-split"], neural: [], svm: ["next-pair"] };
+const LOCKABLE = ["family", "data", "settings", "algorithm", "timeline", "points", "choose-split"];
 
 export function partsOf(lab: Lab): Part[] {
   const { words } = lab;
@@ -36,12 +37,13 @@ export function partsOf(lab: Lab): Part[] {
       absent: when?.(lab) === false,
     })),
   ]);
-  const settings = lab.controls.map(({ name, place }) => ({
+  // The other settings are idle, or have controls of their own in some tab, which come and go with that.
+  const listed = lab.controls.filter(({ place }) => place !== "hidden");
+  const settings = listed.map(({ name, place }) => ({
     name,
     label: paramText(words, lab.fit.setup.value.family, name),
     within: "settings",
     lockable: true,
-    absent: place === "hidden",
     minor: place === "more",
   }));
   return [
@@ -52,6 +54,7 @@ export function partsOf(lab: Lab): Part[] {
     ...fixed(undefined, "header"),
     ...fixed("header", ...IN_HEADER).map((part) => ({ ...part, minor: true })),
     ...fixed(undefined, "data", "timeline", "tabs", "score", "points", "axes", "save"),
+    ...fixed(undefined, ...OF_FAMILY[lab.fit.setup.value.family]),
   ];
 }
 
