@@ -17,6 +17,7 @@ import numpy as np
 
 from ..arrays import Floats
 from .activations import ACTIVATIONS, FUNCTIONS
+from .products import product_for
 
 CELLS_AT_ONCE = 250_000  # of a layer's activations, when many rows are put through
 
@@ -129,17 +130,20 @@ class Pass:
 
         # Each loop below gets its arrays ready-made: on a small network, looking them up would take
         # as long as the arithmetic.
-        blocks, gradients = network.blocks(theta), network.blocks(self.gradient)
-        names = network.activations
-        self._forward = [
-            (blocks[k].T, self.z[k], FUNCTIONS[names[k]], self.a[k], with_one[k]) for k in range(len(units))
-        ]
-        self._backward = [
-            (blocks[k + 1][:-1], self.delta[k + 1], ACTIVATIONS[names[k]].slope, *self._arrays(k))
-            for k in reversed(range(len(units) - 1))
-        ]
-        self._first_gradient = (self.delta[0].T, gradients[0])
-        self._gradients = [(with_one[k - 1], self.delta[k].T, gradients[k]) for k in range(1, len(units))]
+        names, gradients = network.activations, network.blocks(self.gradient)
+        self._forward, self._backward, self._gradients = [], [], []
+        for k, block in enumerate(network.blocks(theta)):
+            inputs, count = block.shape
+            f = FUNCTIONS[names[k]]
+            self._forward.append(
+                (product_for(count, inputs, rows), block.T, self.z[k], f, self.a[k], with_one[k])
+            )
+            self._gradients.append(
+                (product_for(inputs, rows, count), self.delta[k].T, gradients[k], with_one[k])
+            )
+            if k > 0:
+                above = product_for(inputs, count, rows), block[:-1], self.delta[k]
+                self._backward.insert(0, (*above, ACTIVATIONS[names[k - 1]].slope, *self._arrays(k - 1)))
         self._output_slope = ACTIVATIONS[names[-1]].slope if network.loss == "squared_error" else None
 
     def _arrays(self, k: int) -> tuple[Floats, Floats, Floats, Floats]:
@@ -147,8 +151,8 @@ class Pass:
 
     def forward(self, x: Floats) -> None:
         """x is (inputs + 1, rows)."""
-        for W, z, f, a, a_with_one in self._forward:
-            W.dot(x, z)
+        for multiply, W, z, f, a, a_with_one in self._forward:
+            multiply(W, x, z)
             f(z, a)
             x = a_with_one
 
@@ -161,10 +165,10 @@ class Pass:
             np.multiply(error, slope, delta)
         else:  # cross-entropy's derivative cancels the slope of sigmoid or softmax, and leaves ŷ − y
             np.subtract(self.a[-1], y, self.delta[-1])
-        for W_transposed, delta_above, find_slope, a, slope, error, delta in self._backward:
-            W_transposed.dot(delta_above, error)
+        for multiply, W_transposed, delta_above, find_slope, a, slope, error, delta in self._backward:
+            multiply(W_transposed, delta_above, error)
             find_slope(a, slope)
             np.multiply(error, slope, delta)
-        x.dot(*self._first_gradient)
-        for a_below, delta_transposed, gradient in self._gradients:
-            a_below.dot(delta_transposed, gradient)
+        for multiply, delta_transposed, gradient, a_with_one in self._gradients:
+            multiply(x, delta_transposed, gradient)
+            x = a_with_one

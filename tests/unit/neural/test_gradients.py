@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import melonlab as ml
+from melonlab.neural import products
 from melonlab.neural.activations import ACTIVATIONS, activate
 from melonlab.neural.losses import loss_terms
 
@@ -39,6 +40,14 @@ def test_gradients_match_central_differences(ending, hidden, activation, alpha, 
     ]
     assert np.abs(estimate).max() > 1e-3
     assert trainer.examine(theta, trainer.train).gradient == pytest.approx(np.array(estimate), abs=1e-7)
+
+
+def test_the_browsers_matrix_products_give_the_same_gradient(monkeypatch):
+    rows = RANDOM.normal(size=(90, 3))
+    trainer = ml.MLPClassifier((40, 30, 8)).start(rows, np.arange(90) % 3)
+    expected = trainer.examine(trainer.state.theta, trainer.train).gradient
+    monkeypatch.setattr(products, "HAS_BLAS", False)
+    assert trainer.examine(trainer.state.theta, trainer.train).gradient == pytest.approx(expected, abs=1e-14)
 
 
 def test_activations_follow_their_definitions():

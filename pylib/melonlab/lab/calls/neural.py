@@ -51,7 +51,7 @@ class Race(TypedDict):
 
 
 def activations(session: Session) -> list[ActivationGraph]:
-    z = np.union1d(np.arange(-50, 51) / 10, [1e-9])  # the extra point makes a slope's jump upright
+    z = np.insert(np.arange(-50, 51) / 10, 51, 1e-9)  # the extra point makes a slope's jump upright
     return [
         {"name": name, "z": z, "a": (a := activate(name, z)), "slope": slope_at(name, a)}
         for name in ACTIVATIONS

@@ -141,7 +141,9 @@ def _batch_loss(facts: BatchFacts, writer: Writer) -> Formula:
     symbols, numbers = r"\sum \ell", str(writer.number(facts.row_losses.sum()))
     if alpha:
         symbols += r" + \tfrac{\alpha}{2} \sum w^2"
-        numbers += rf" + \tfrac{{{writer.number(alpha)}}}{{2}} \times {writer.number(np.square(weights).sum())}"
+        numbers += (
+            rf" + \tfrac{{{writer.number(alpha)}}}{{2}} \times {writer.number(np.square(weights).sum())}"
+        )
     if l1:
         symbols += r" + \lambda \sum |w|"
         numbers += f" + {s.product(writer, l1, np.abs(weights).sum())}"

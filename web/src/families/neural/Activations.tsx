@@ -21,10 +21,7 @@ function graphMarks(stage: Stage, graphs: ActivationGraph[], used: string[]): Ma
   } as const;
   const panels = graphs.flatMap((graph, at): Mark[] => {
     const area = { x: corner(at).x, y: corner(at).y + TITLE, width, height: height - TITLE };
-    const range =
-      graph.name === "sigmoid"
-        ? { low: -0.1, high: 1.1 }
-        : { low: -1.2, high: 1.5 };
+    const range = graph.name === "sigmoid" ? { low: -0.1, high: 1.1 } : { low: -1.2, high: 1.5 };
     const { marks, box, x, y } = axes(stage, { low: -5, high: 5 }, range, { area });
     const curves = (["a", "slope"] as const).map((of) => ({
       ...looks[of],
