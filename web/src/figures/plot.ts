@@ -5,7 +5,7 @@ import type { DataFacts, Plot } from "../generated/messages";
 import { brief } from "../state/words";
 import { type Axes, axes } from "./axes";
 import { classEntries, entryWidth, type LegendEntry, legend } from "./legend";
-import type { Mark, Stage } from "./marks";
+import type { Box, Mark, Stage } from "./marks";
 import { outcomeColors, pointMarks, rowOf } from "./points";
 
 export interface PlotStage extends Stage, Omit<Axes, "marks"> {
@@ -44,20 +44,25 @@ function dataEntries(stage: Stage, data: DataFacts, plot: Plot): LegendEntry[] {
   return entries;
 }
 
-/** Where the plot and its legend go: side by side if there is room, else the legend on top. */
+/** The plot and its legend, which goes beside or above it: whichever leaves the larger plot. */
 export function plotLayout(stage: Stage, data: DataFacts, plot: Plot, more: LegendEntry[] = []): Axes {
   const { words, width, height } = stage;
   const entries = [...dataEntries(stage, data, plot), ...more];
-  const side = Math.min(170, max(entries, entryWidth) ?? 0);
-  const beside = width - side >= height * (plot.aspect ?? 1.2) && entries.length * 19 < height;
-  const above = legend(stage, beside ? [] : entries, { lines: 3 });
-  const area = { x: 0, y: above.height, width: beside ? width - side : width, height: height - above.height };
   const names = plot.flat && data.task === "classification" ? data.classes.map(words.name) : undefined;
   const across = { ...plot.x, title: words.name(plot.x.name) };
   const up = { ...plot.y, title: words.name(plot.y.name), names };
-  const frame = axes(stage, across, up, { area, aspect: plot.aspect, grid: false });
-  const place = { x: frame.box.x + frame.box.width + 12, y: frame.box.y, width: side, column: true };
-  return { ...frame, marks: [...frame.marks, ...(beside ? legend(stage, entries, place) : above).marks] };
+  const within = (area: Box) => axes(stage, across, up, { area, aspect: plot.aspect, grid: false });
+  const size = ({ box }: Axes) => box.width * box.height;
+
+  const row = legend(stage, entries, { lines: 3 });
+  const below = within({ x: 0, y: row.height, width, height: height - row.height });
+  const side = Math.min(170, max(entries, entryWidth) ?? 0);
+  const beside = within({ x: 0, y: 0, width: width - side, height });
+  const { box } = beside;
+  const column = legend(stage, entries, { x: box.x + box.width + 12, y: box.y, width: side, column: true });
+  const [frame, key] =
+    size(beside) > size(below) && box.y + column.height < height ? [beside, column] : [below, row];
+  return { ...frame, marks: [...frame.marks, ...key.marks] };
 }
 
 export function plotMarks(stage: Stage, data: DataFacts, plot: Plot, layers: Layers = {}): Mark[] {

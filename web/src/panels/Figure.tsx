@@ -51,8 +51,12 @@ export function Figure(props: FigureProps) {
       const context = canvas.current?.getContext("2d");
       if (!context || !drawn.current) return;
       const { marks, stage } = drawn.current;
-      context.canvas.width = Math.round(size.peek().width * devicePixelRatio); // which also clears it
-      context.canvas.height = Math.round(size.peek().height * devicePixelRatio);
+      // A slide deck enlarges its slides with a transform.
+      const density =
+        devicePixelRatio *
+        Math.max(1, context.canvas.getBoundingClientRect().width / (size.peek().width || 1));
+      context.canvas.width = Math.round(size.peek().width * density); // which also clears it
+      context.canvas.height = Math.round(size.peek().height * density);
       context.scale(context.canvas.width / stage.width, context.canvas.height / stage.height);
       paint(context, bare ? marks : withRings(marks, lab.lit.peek(), stage.theme));
     });
