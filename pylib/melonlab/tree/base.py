@@ -81,7 +81,8 @@ class TreeEstimator(Estimator):
             sample, validation = _hold_out(sample, settings["validation_fraction"], plan.seed)
         forced = forced_splits(draft.schema_, splits)
         fitted = yield from history.fit(draft._rules(settings), plan, sample, validation, forced)
-        vars(self).update(vars(draft), tree_=fitted.tree.compact(), ccp_alpha_=fitted.chosen_alpha)
+        tree = fitted.tree.compact() if fitted.stages else fitted.tree
+        vars(self).update(vars(draft), tree_=tree, ccp_alpha_=fitted.chosen_alpha)
         return fitted
 
     def as_sample(self, X: Any, y: Any) -> Sample:

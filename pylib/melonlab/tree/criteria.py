@@ -13,7 +13,7 @@ Scale a node's weights to sum to 1. Let P be the weight of a branch, and S the w
 so running sums along a sorted column score all its cuts at once.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import ClassVar
 
 import numpy as np
@@ -31,13 +31,17 @@ def xlogx(x: Floats) -> Floats:
     return x * np.log2(np.abs(x) + 1e-300)
 
 
+def _sums(group: Ints, values: Floats, groups: int) -> Floats:
+    return np.bincount(group, values, groups).astype(float, copy=False)
+
+
 def entropy(shares: Floats) -> Floats:
     bits: Floats = np.abs(xlogx(shares).sum(axis=-1))
     return bits
 
 
 def gini(shares: Floats) -> Floats:
-    impurity: Floats = (shares * (1 - shares)).sum(axis=-1)
+    impurity: Floats = np.vecdot(shares, 1 - shares)
     return impurity
 
 
@@ -69,22 +73,30 @@ class Criterion:
 
     def node_losses(self, value: Floats, entries: Entries, y: Array) -> Floats:
         losses = entries.weight * self.loss(value, entries.node, y[entries.row])
-        return np.bincount(entries.node, losses, len(value)).astype(float)
+        return _sums(entries.node, losses, len(value))
 
     def term(self, S: Floats, P: Floats) -> Floats:
         return S * S / (P + 1e-300)
 
-    def binary_gain(self, P: Floats, rho: Floats | float, sums: Sums) -> Floats:
-        """For two branches the terms come to (S_left − P·S/ρ)² · ρ / (P·(ρ − P)). Overwrites S_left."""
-        total = None
-        for left, whole in sums:
-            if whole is not None:
-                left -= P * (whole / rho)
-            left *= left
-            total = left if total is None else np.add(total, left, out=total)
-        assert total is not None
-        total *= rho / (np.abs(P * (rho - P)) + NEGLIGIBLE)
-        return total
+    def binary_gain(self, P: Floats, rho: Floats | float, unit: float = 1.0) -> Callable[[Sums], Floats]:
+        """The gains of two-way splits with these weights, as a function of their sums, counted in ``unit``.
+
+        Here the terms come to (S_left − P·S/ρ)² · ρ / (P·(ρ − P)). The function overwrites S_left.
+        """
+        factor = rho * unit * unit / (np.abs(P * (rho - P)) + NEGLIGIBLE)
+
+        def gains(sums: Sums) -> Floats:
+            total = None
+            for left, whole in sums:
+                if whole is not None:
+                    left -= P * (whole / rho)
+                np.square(left, out=left)
+                total = left if total is None else np.add(total, left, out=total)
+            assert total is not None
+            total *= factor
+            return total
+
+        return gains
 
 
 class SquaredError(Criterion):
@@ -92,22 +104,21 @@ class SquaredError(Criterion):
 
     def summarise(self, y: Array, entries: Entries, nodes: int) -> Summary:
         row, node, w = entries
-        y, weight = y[row], np.bincount(node, w, nodes).astype(float)
-        divisor = weight + (weight == 0)
-        mean = np.bincount(node, w * y, nodes) / divisor
-        variance = np.bincount(node, w * (y - mean[node]) ** 2, nodes) / divisor
+        y, weight = y[row], _sums(node, w, nodes)  # no node of a tree of means is empty
+        mean = _sums(node, w * y, nodes) / weight
+        variance = _sums(node, w * np.square(y - mean[node]), nodes) / weight
         return Summary(np.bincount(node, minlength=nodes), weight, mean[:, None], variance)
 
     def settled(self, summary: Summary) -> Bools:
-        return summary.impurity <= (1e-12 * summary.value[:, 0]) ** 2
+        return summary.impurity <= np.square(1e-12 * summary.value[:, 0])
 
     def statistics(self, y: Array, node: Ints, summary: Summary) -> Floats:
         # In standard deviations, so that what counts as a tie does not depend on the target's unit.
-        standardised: Floats = (y - summary.value[:, 0][node]) / np.sqrt(self.unit(summary))[node]
+        standardised: Floats = (y - summary.value[:, 0][node]) / np.sqrt(summary.impurity)[node]
         return standardised[None]
 
     def unit(self, summary: Summary) -> Floats:
-        return np.where(summary.impurity > 0, summary.impurity, 1)
+        return summary.impurity
 
     def loss(self, value: Floats, node: Ints, y: Array) -> Floats:
         return np.square(value[:, 0][node] - y)
@@ -124,10 +135,9 @@ class ClassCriterion(Criterion):
 
     def summarise(self, y: Array, entries: Entries, nodes: int) -> Summary:
         row, node, w = entries
-        counts = np.bincount(node * self.classes + y[row], w, nodes * self.classes)
-        counts = counts.reshape(nodes, self.classes)
-        weight = np.bincount(node, w, nodes).astype(float)
-        shares = counts / (weight + (weight == 0))[:, None]
+        counts = _sums(node * self.classes + y[row], w, nodes * self.classes).reshape(nodes, self.classes)
+        weight = _sums(node, w, nodes)
+        shares = counts / (weight + 1e-300)[:, None]
         return Summary(np.bincount(node, minlength=nodes), weight, shares, self.impurity(shares))
 
     def settled(self, summary: Summary) -> Bools:
@@ -171,12 +181,14 @@ class Entropy(ClassCriterion):
     def term(self, S: Floats, P: Floats) -> Floats:
         return S * np.log2(S / (P + 1e-300) + 1e-300)
 
-    def binary_gain(self, P: Floats, rho: Floats | float, sums: Sums) -> Floats:
-        total = -_parted(P, np.asarray(rho))
-        for left, whole in sums:
-            assert whole is not None
-            total = total + _parted(left, whole)
-        return total
+    def binary_gain(self, P: Floats, rho: Floats | float, unit: float = 1.0) -> Callable[[Sums], Floats]:
+        of_weights = _parted(P, np.asarray(rho))
+
+        def gains(sums: Sums) -> Floats:
+            total = sum(_parted(left, np.asarray(whole)) for left, whole in sums)
+            return np.abs(total * unit - of_weights)  # rounding may leave a gain of zero a trace below it
+
+        return gains
 
 
 def _parted(left: Floats, whole: Floats) -> Floats:

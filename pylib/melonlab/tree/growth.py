@@ -14,7 +14,7 @@ from .level import Columns, Level
 from .routing import Descent, Entries, Sample, descend
 from .rules import Forced, Rules
 from .search import Search
-from .structure import NONE, TIE, Stop, Summary, Tests, Tree
+from .structure import NO_MEMBERS, TIE, Stop, Summary, Tests, Tree, first_children
 
 MOST_CELLS = 20_000_000  # of nodes × classes, and of entries × features beyond the table's own
 
@@ -37,7 +37,6 @@ class _Split(NamedTuple):
 
     tests: Tests
     members: Array
-    moving: Ints
     descent: Descent
     below: Summary
 
@@ -62,50 +61,50 @@ class _Growth:
 
     def run(self) -> Generator[float, None, Grown]:
         rules, sample = self.rules, self.sample
-        level = Level.of_one_node(
-            rules, sample.y, Columns.sort(sample.X, rules), Entries.at_root(sample.weight)
-        )
-        at = rules.criterion.summarise(sample.y, level.entries, 1)
+        everything = Entries.at_root(sample.weight)
+        at = rules.criterion.summarise(sample.y, everything, 1)
         stop, parts = self._early_stops(at), []
-        while not stop.all():
-            split = self._split_level(level, at, stop)
-            first_id = self.first_id + len(stop)
-            tests = split.tests._replace(first_child=split.tests.first_child + first_id)
-            parts.append(Tree(tests, split.members, at, stop))
-            self.first_id, self.depth, at = first_id, self.depth + 1, split.below
-            stop = self._early_stops(at)
-            if not stop.all():
-                level = level.next(sample.y, split.moving, split.descent, stop == Stop.SPLIT, at)
-                yield 1 - float(level.weight.sum() / parts[0].summary.weight[0])
-        parts.append(Tree(_no_tests(len(stop)), np.zeros(0, np.int64), at, stop))
+        level = (
+            None if stop[0] else Level.of_one_node(rules, sample.y, Columns.sort(sample.X, rules), everything)
+        )
+        while level:
+            tests, members, descent, below = self._split_level(level, stop)
+            parts.append((tests, members, level.at, stop))
+            self.first_id, self.depth = self.first_id + len(stop), self.depth + 1
+            at, stop = below, self._early_stops(below)
+            staying = (stop == 0)[descent.entries.node].nonzero()[0]
+            level = level.next(sample.y, descent, staying, at) if len(staying) else None
+            yield max(0, 1 - len(staying) / len(sample.y))
+        parts.append((Tests.of_leaves(len(stop)), NO_MEMBERS, at, stop))
         return Grown(_join(parts), self.trials, self.forced)
 
     def _early_stops(self, at: Summary) -> Ints:
         """The reasons that need no search. Where several hold, the last one set here is given."""
-        rules = self.rules
-        stop = np.full(len(at.rows), int(Stop.MAX_DEPTH if self.depth == rules.max_depth else Stop.SPLIT))
+        rules, stop = self.rules, np.zeros(len(at.rows), np.intp)
+        if self.depth == rules.max_depth:
+            stop[:] = Stop.MAX_DEPTH
         if least := rules.least_weight:
             stop[at.weight < least - rules.tolerance] = Stop.MIN_WEIGHT
-        stop[at.rows < rules.min_samples_split] = Stop.MIN_SAMPLES_SPLIT.value
-        stop[rules.criterion.settled(at)] = rules.criterion.SETTLED.value
-        stop[at.weight == 0] = Stop.EMPTY.value
+        if rules.min_samples_split > 2:  # one row is always settled
+            stop[at.rows < rules.min_samples_split] = Stop.MIN_SAMPLES_SPLIT
+        stop[rules.criterion.settled(at)] = int(rules.criterion.SETTLED)
+        if len(rules.nominal):
+            stop[at.rows == 0] = Stop.EMPTY
         return stop
 
-    def _split_level(self, level: Level, at: Summary, stop: Ints) -> _Split:
+    def _split_level(self, level: Level, stop: Ints) -> _Split:
         """Split what should be split, and write into ``stop`` why the other open nodes are leaves."""
         search = Search(level)
-        why = self._late_stops(search)
-        chosen = self._forced_here(search)
-        feature = np.where(why, NONE, search.winner)
+        feature, why, chosen = search.winner, self._late_stops(search), self._forced_here(search)
         for node, choice in chosen.items():
             feature[node], why[node] = choice.feature, Stop.SPLIT
-        split = self._apply(search, feature, chosen, at)
+        split = self._apply(search, feature, why, chosen)
         if self.held_out is not None:
-            rejected = ~self._validate(split, at)[level.ids] & (feature != NONE)
+            rejected = ~self._validate(split, level.at)[level.ids] & (why == 0)
             rejected[list(chosen)] = False
-            feature[rejected], why[rejected] = NONE, Stop.VALIDATION
-            split = self._apply(search, feature, chosen, at)
-            self.held_out = self._validation_descent(split, at).entries
+            why[rejected] = Stop.VALIDATION
+            split = self._apply(search, feature, why, chosen)
+            self.held_out = self._validation_descent(split, level.at).entries
         stop[level.ids] = why
         self.on_the_way = [
             (int(split.tests.first_child[node]) + choice.path[self.depth], choice)
@@ -120,7 +119,7 @@ class _Growth:
         if rules.min_gain:
             why[search.best < rules.min_gain / level.unit - TIE] = Stop.MIN_GAIN
         stuck = search.best == -np.inf
-        if stuck.any():
+        if np.count_nonzero(stuck):
             why[stuck] = Stop.NO_FEATURE
             if rules.j48 or rules.min_samples_leaf > 1:
                 why[stuck & self._rows_differ(level)] = Stop.NO_GAIN if rules.j48 else Stop.MIN_SAMPLES_LEAF
@@ -138,31 +137,23 @@ class _Growth:
                     chosen[place] = self.forced[self.first_id + node] = choice
         return chosen
 
-    def _apply(self, search: Search, feature: Ints, chosen: dict[int, Forced], at: Summary) -> _Split:
-        level, tests = search.level, _no_tests(len(at.rows))
-        found, members = search.tests(feature, self.first_id)
+    def _apply(self, search: Search, feature: Ints, why: Ints, chosen: dict[int, Forced]) -> _Split:
+        level, sample = search.level, self.sample
+        tests, members = search.tests(feature, (why == 0).nonzero()[0], self.first_id)
         for node, choice in chosen.items():
             if choice.threshold is not None:
-                found.threshold[node] = choice.threshold
-        for everywhere, at_open_nodes in zip(tests[:4], found, strict=False):
-            everywhere[level.ids] = at_open_nodes
-        tests = tests._replace(first_child=tests.branches.cumsum() - tests.branches)
-        children = self._room_for(tests, at)
-        moving = (feature != NONE)[level.node].nonzero()[0]
-        descent = descend(tests, members, self.sample.X, level.entries.take(moving), None)
-        if (len(descent.branch) - len(self.sample.y)) * len(level.order) > MOST_CELLS:
-            raise MelonError("tree_too_many_gaps", setting="max_depth", depth=self.depth)
-        below = self.rules.criterion.summarise(self.sample.y, descent.entries, children)
-        if not below.weight.all():
-            empty = below.weight == 0
-            below.value[empty] = at.value.repeat(tests.branches, axis=0)[empty]
-        return _Split(tests, members, moving, descent, below)
-
-    def _room_for(self, tests: Tests, at: Summary) -> int:
-        children = int(tests.branches.sum(dtype=np.int64))
-        if (self.first_id + children) * (at.value.shape[1] + 8) > MOST_CELLS:
+                tests.threshold[level.ids[node]] = choice.threshold
+        children = int(tests.first_child[-1] + tests.branches[-1])
+        if (self.first_id + children) * (level.at.value.shape[1] + 8) > MOST_CELLS:
             raise MelonError("tree_too_large", setting="max_depth", depth=self.depth)
-        return children
+        descent = descend(tests, members, sample.X, level.entries, None)
+        if (len(descent.branch) - len(sample.y)) * len(level.order) > MOST_CELLS:
+            raise MelonError("tree_too_many_gaps", setting="max_depth", depth=self.depth)
+        below = self.rules.criterion.summarise(sample.y, descent.entries, children)
+        if np.count_nonzero(below.rows) < children:
+            empty = below.rows == 0
+            below.value[empty] = level.at.value.repeat(tests.branches, axis=0)[empty]
+        return _Split(tests, members, descent, below)
 
     def _validate(self, split: _Split, at: Summary) -> Bools:
         """Pre-pruning: the nodes whose split strictly lowers the validation loss."""
@@ -180,20 +171,13 @@ class _Growth:
 
     def _validation_descent(self, split: _Split, at: Summary) -> Descent:
         assert self.validation is not None and self.held_out is not None
-        moving = self.held_out.take(split.tests.branches[self.held_out.node] > 0)
         share = split.below.weight / at.weight.repeat(split.tests.branches)
-        return descend(split.tests, split.members, self.validation.X, moving, share)
+        return descend(split.tests, split.members, self.validation.X, self.held_out, share)
 
 
-def _no_tests(nodes: int) -> Tests:
-    none, zeros = np.full(nodes, NONE), np.zeros(nodes, np.intp)
-    return Tests(none, np.full(nodes, np.nan), none.copy(), zeros, zeros.copy())
-
-
-def _join(levels: list[Tree]) -> Tree:
-    return Tree(
-        Tests(*map(np.concatenate, zip(*(level.tests for level in levels), strict=True))),
-        np.concatenate([level.members for level in levels]),
-        Summary(*map(np.concatenate, zip(*(level.summary for level in levels), strict=True))),
-        np.concatenate([level.stop for level in levels]),
-    )
+def _join(levels: list[tuple[Tests, Array, Summary, Ints]]) -> Tree:
+    by_level, members, summaries, stops = zip(*levels, strict=True)
+    tests, summary = (map(np.concatenate, zip(*parts, strict=True)) for parts in (by_level, summaries))
+    tree = Tree(Tests._make(tests), np.concatenate(members), Summary._make(summary), np.concatenate(stops))
+    tree.tests.first_child[:] = first_children(tree.tests.branches)
+    return tree

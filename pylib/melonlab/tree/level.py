@@ -10,12 +10,13 @@ from typing import Self
 
 import numpy as np
 
-from ..arrays import Array, Bools, Floats, Ints
+from ..arrays import Array, Floats, Ints
 from .routing import Descent, Entries
 from .rules import Rules
 from .structure import Summary, ranges
 
-BLOCK = 16_000  # cells worked on at once: few enough to stay in the processor's cache
+BLOCK = 32_000  # cells worked on at once: few enough to stay in the processor's cache
+TICK = 2.0**-60  # a node's weights are scaled to sum to 1, so every sum fits 64 bits at this precision
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,8 +26,8 @@ class Columns:
     cells: Floats  # features × rows
     order: Ints  # what sorts each feature
     ranked: Floats  # the cells in that order
-    repeats: Bools  # the feature has equal or missing values, so not every place is a cut
-    gaps: Bools
+    repeats: list[bool]  # the feature has equal or missing values, so not every place is a cut
+    gaps: list[bool]
 
     @classmethod
     def sort(cls, X: Floats, rules: Rules) -> Self:
@@ -34,13 +35,13 @@ class Columns:
         order = cells.argsort(axis=1)
         ranked = cells.take(order + len(X) * np.arange(len(cells))[:, None])
         repeats = np.logical_not((ranked[:, :-1] < ranked[:, 1:]).all(axis=1))
-        return cls(cells, order, ranked, repeats, np.isnan(ranked[:, -1]))
+        return cls(cells, order, ranked, repeats.tolist(), np.isnan(ranked[:, -1]).tolist())
 
     def seen_at_or_below(self, column: Ints, threshold: Floats) -> Floats:
         """J48 moves each threshold down to a value that some training row has."""
         moved = threshold.copy()
-        for which in set(column[threshold == threshold].tolist()):
-            here, ranked = (column == which) & (threshold == threshold), self.ranked[which]
+        for which in set(column.tolist()):
+            here, ranked = column == which, self.ranked[which]
             moved[here] = ranked[ranked.searchsorted(threshold[here] + 1e-6, side="right") - 1]
         return moved
 
@@ -50,23 +51,26 @@ class Level:
         self, rules: Rules, y: Array, columns: Columns, order: Ints, entries: Entries, ids: Ints, at: Summary
     ) -> None:
         """``at`` describes every node of this depth, and ``ids`` are the open ones in the entries' order."""
-        self.rules, self.columns, self.order, self.entries, self.ids = rules, columns, order, entries, ids
+        self.rules, self.columns, self.order, self.entries = rules, columns, order, entries
+        self.ids, self.at = ids, at
         self.sizes, self.weight = at.rows[ids], at.weight[ids]
-        self.starts = self.sizes.cumsum() - self.sizes
-        self.node = np.arange(len(ids)).repeat(self.sizes)  # each entry's place in ``ids``
+        self.starts = np.add.accumulate(self.sizes) - self.sizes
+        self.nodes, self.places = np.arange(len(ids)), np.arange(len(entries.row))
+        self.node = self.nodes.repeat(self.sizes)  # each entry's place in ``ids``
         self.share = entries.weight / self.weight[self.node]  # of its node's weight
         self.statistics = rules.criterion.statistics(y[entries.row], entries.node, at) * self.share
-        self.unit = rules.criterion.unit(at)[ids]
-        self.even = bool((entries.weight == entries.weight[0]).all())
-        self.size = self.sizes[self.node]
-        self.passed = np.arange(1, len(self.node) + 1) - self.starts[self.node]  # entries up to this place
 
     @classmethod
     def of_one_node(cls, rules: Rules, y: Array, columns: Columns, entries: Entries) -> "Level":
-        entries = entries._replace(node=np.zeros_like(entries.node))
+        entries = entries._replace(node=np.zeros(len(entries.row), np.intp))
         at = rules.criterion.summarise(y, entries, 1)
         order = columns.order if len(entries.row) == len(y) else columns.cells[:, entries.row].argsort(axis=1)
         return cls(rules, y, columns, order, entries, np.zeros(1, np.intp), at)
+
+    @property
+    def unit(self) -> Floats:
+        """What a gain of 1 stands for at each node."""
+        return self.rules.criterion.unit(self.at)[self.ids]
 
     def values(self, columns: slice) -> Floats:
         """These features' values, in ``order``."""
@@ -82,28 +86,34 @@ class Level:
         """From one value a node to one an entry."""
         return by_node.repeat(self.sizes, axis=-1)
 
-    def running(self, values: Floats, order: Ints, totals: Floats | None) -> Floats:
-        """Running sums in ``order`` that start afresh at each node, given the nodes' totals (None: zero)."""
-        terms = values.take(order, mode="clip")  # nothing is out of range; this mode just skips the check
+    def running(self, ticks: Array, order: Ints, totals: Array | None) -> Floats:
+        """Running sums in ``order`` that restart at each node, given the nodes' totals (None: zero)."""
+        terms = ticks.take(order, mode="clip")  # nothing is out of range; this mode just skips the check
         if totals is not None:
             terms[:, self.starts[1:]] -= totals[:-1]
-        return terms.cumsum(axis=1, out=terms)
+        return np.add.accumulate(terms, axis=1, out=terms).astype(float)
 
-    def next(self, y: Array, moving: Ints, descent: Descent, is_open: Bools, at: Summary) -> "Level":
-        """The level below. ``moving`` are the entries whose nodes split, and ``descent`` is where they went.
+    def next(self, y: Array, descent: Descent, staying: Ints, at: Summary) -> "Level":
+        """The level below, of the descent's entries that are ``staying`` because their nodes are open.
 
         Dealing the entries out by branch leaves each child's together: all first children, then all second.
         """
-        staying = is_open[descent.entries.node].nonzero()[0]
-        branch = descent.branch[staying]
-        branch = branch.astype(np.min_scalar_type(branch.max()))  # small integers sort in linear time
+        # Small integers sort in linear time.
+        branch = descent.branch[staying].astype(self.rules.branch_type)
         dealt = branch.argsort(kind="stable")
         kept, branch = staying[dealt], branch[dealt]
-        entries = descent.entries.take(kept)
-        source = moving[kept if descent.source is None else descent.source[kept]]
-        order = (_deal_two if branch[-1] < 2 else _deal_many)(self.order, source, branch)
-        firsts = np.concatenate([[True], entries.node[1:] != entries.node[:-1]])
-        return Level(self.rules, y, self.columns, order, entries, entries.node[firsts], at)
+        entries, source = descent.entries.take(kept), kept if descent.source is None else descent.source[kept]
+        deal = _deal_in_two if branch[-1] < 2 and not descent.copied else _deal
+        firsts = np.empty(len(kept), bool)
+        firsts[0], firsts[1:] = True, entries.node[1:] != entries.node[:-1]
+        return Level(
+            self.rules, y, self.columns, deal(self.order, source, branch), entries, entries.node[firsts], at
+        )
+
+
+def in_ticks(values: Floats) -> Array:
+    """As whole numbers of ticks, which add up exactly, in any order, and several times faster than floats."""
+    return (values * (1 / TICK)).astype(np.int64)
 
 
 def blocks(columns: int, width: int) -> list[slice]:
@@ -111,22 +121,8 @@ def blocks(columns: int, width: int) -> list[slice]:
     return [slice(start, min(start + step, columns)) for start in range(0, columns, step)]
 
 
-def _deal_two(order: Ints, source: Ints, branch: Array) -> Ints:
+def _deal(order: Ints, source: Ints, branch: Array) -> Ints:
     """The new ``order``, where new entry i is a copy of old entry source[i], down the given branch."""
-    dealt = np.empty((len(order), len(source)), np.intp)
-    middle = int(branch.searchsorted(1))
-    for start, end in ((0, middle), (middle, len(source))):
-        renamed = np.full(order.shape[1], -1)
-        renamed[source[start:end]] = np.arange(start, end)
-        for block in blocks(*order.shape):
-            names = renamed.take(order[block], mode="clip").ravel()
-            names = names.take((names >= 0).nonzero()[0], mode="clip")
-            dealt[block, start:end] = names.reshape(block.stop - block.start, -1)
-    return dealt
-
-
-def _deal_many(order: Ints, source: Ints, branch: Array) -> Ints:
-    """The same for any number of branches, by a stable sort."""
     copies = np.bincount(source, minlength=order.shape[1])
     by_source, first_copy = source.argsort(kind="stable"), copies.cumsum() - copies
     dealt = np.empty((len(order), len(source)), np.intp)
@@ -134,4 +130,17 @@ def _deal_many(order: Ints, source: Ints, branch: Array) -> Ints:
         old = order[block].ravel()
         names = by_source[ranges(first_copy[old], copies[old])].reshape(-1, len(source))
         dealt[block] = np.take_along_axis(names, branch[names].argsort(axis=1, kind="stable"), axis=1)
+    return dealt
+
+
+def _deal_in_two(order: Ints, source: Ints, branch: Array) -> Ints:
+    """The same in the commonest case, two branches and no copies, which needs no sorting."""
+    dealt, middle = np.empty((len(order), len(source)), np.intp), len(source) - np.count_nonzero(branch)
+    renamed = np.zeros(order.shape[1], np.intp) - 1
+    renamed[source] = np.arange(len(source))
+    for block in blocks(*order.shape):
+        names, rows = renamed.take(order[block].ravel(), mode="clip"), block.stop - block.start
+        left, right = names.view(np.uintp) < middle, names >= middle  # unsigned, −1 is very large
+        dealt[block, :middle] = names.take(left.nonzero()[0], mode="clip").reshape(rows, -1)
+        dealt[block, middle:] = names.take(right.nonzero()[0], mode="clip").reshape(rows, -1)
     return dealt

@@ -11,7 +11,7 @@ import numpy as np
 from ..arrays import Array, Bools, Floats, Ints
 from .criteria import xlogx
 from .level import Level
-from .structure import TIE
+from .structure import TIE, Tests, member_keys
 
 MOST_VALUES_TRIED_IN_FULL = 8
 
@@ -46,6 +46,13 @@ class Groups:
     def split_information(self) -> Floats:
         """−Σ P log₂(P/ρ) over the branches."""
         return xlogx(self.known) - self._by_slot(xlogx(self.P))
+
+    def members(self, tests: Tests) -> Array:
+        """Of the best subsets, at the nodes of this depth that test a nominal feature."""
+        column, place = np.divmod(self.slot, self.shape[1])
+        node = self.level.ids[place]
+        chosen = self.inside & (self.rules.nominal[column] == tests.feature[node])
+        return np.sort(member_keys(tests.subset[node[chosen]], self.value[chosen]))
 
     def _multiway(self) -> Floats:
         term, j48 = self.rules.criterion.term, self.rules.j48
@@ -118,7 +125,7 @@ class Groups:
 
     def _gains(self, left: Floats, parts: Floats) -> Floats:
         whole = parts.sum(axis=2, keepdims=True)
-        gains = self.rules.criterion.binary_gain(left[1], whole[1], zip(left[2:], whole[2:], strict=True))
+        gains = self.rules.criterion.binary_gain(left[1], whole[1])(zip(left[2:], whole[2:], strict=True))
         enough = np.minimum(left[0], whole[0] - left[0]) >= self.rules.min_samples_leaf
         return np.where(enough, gains, -np.inf)
 

@@ -3,60 +3,87 @@
 Place i of a feature's row stands for the cut between its entries i and i + 1, made at their midpoint.
 """
 
+from collections.abc import Callable, Iterable
+from functools import cached_property
+
 import numpy as np
 
 from ..arrays import Array, Bools, Floats, Ints
-from .criteria import xlogx
-from .level import Level, blocks
+from .criteria import Sums, xlogx
+from .level import TICK, Level, blocks, in_ticks
 from .rules import J48
+
+_BARS = np.array([-np.inf, 0.0])
+_EITHER_SIDE = np.array([[0], [1]])
 
 
 class Cuts:
     def __init__(self, level: Level) -> None:
-        self.level = level
-        columns, nodes, width = len(level.rules.numeric), len(level.ids), len(level.node)
+        self.level, self.rules = level, level.rules
+        columns, width = len(self.rules.numeric), len(level.node)
         self.gains = np.empty((columns, width))  # −∞ where no cut is allowed
-        self.best = np.empty((columns, nodes))
-        self.known = np.ones((columns, nodes))  # ρ
-        self.left = np.empty((columns, width)) if level.rules.by_ratio else None  # P
-        self._even_left = level.passed / level.size
-        self._barred = _barred(self._leaves_enough(level.size))
-        self._totals: list[Floats | None] = [
-            None if level.rules.criterion.CENTRED else np.add.reduceat(statistic, level.starts)
-            for statistic in level.statistics
+        self.best = np.empty((columns, len(level.ids)))
+        self.left = np.empty((columns, width)) if self.rules.by_ratio else None  # P
+
+        # What all the features share, so long as the weights are even and no value is missing.
+        size, weight = level.sizes[level.node], level.entries.weight
+        self._passed = level.places - (level.starts - 1)[level.node]  # the entries up to each place
+        self._even_left = None if np.count_nonzero(weight != weight[0]) else self._passed / size
+        self._scorer: Callable[[Sums], Floats] | None = None
+        self._barred = _barred(self._leaves_enough(size))
+        self._ticks, centred = in_ticks(level.statistics), self.rules.criterion.CENTRED
+        self._totals = [None if centred else np.add.reduceat(ticks, level.starts) for ticks in self._ticks]
+        self._wholes = [
+            None if total is None else level.spread(total.astype(float)) for total in self._totals
         ]
         for block in blocks(columns, width):
             self._score(block)
 
+    @cached_property
+    def known(self) -> Floats:
+        """ρ: features × nodes."""
+        return np.ones(self.best.shape)
+
     def _score(self, block: slice) -> None:
-        level, rules = self.level, self.level.rules
-        order = level.order[block]
-        P = self._even_left if level.even else level.running(level.share, order, np.ones(len(level.ids)))
-        lefts = (level.running(s, order, t) for s, t in zip(level.statistics, self._totals, strict=True))
-        barred, rows = self._barred, level.sizes
-        values = level.values(block) if rules.j48 or level.columns.repeats[block].any() else None
-        if values is not None and level.columns.gaps[block].any():
+        level, j48, order, gains = self.level, self.rules.j48, self.level.order[block], self.gains[block]
+        P = self._left_weights(order) if self._even_left is None else self._even_left
+        lefts = (level.running(s, order, t) for s, t in zip(self._ticks, self._totals, strict=True))
+        values = level.values(block) if j48 or any(level.columns.repeats[block]) else None
+        if values is not None and any(level.columns.gaps[block]):
             rows = np.add.reduceat(values == values, level.starts, axis=1, dtype=np.intp)
-            last_known = (np.arange(len(order))[:, None], level.starts + np.maximum(rows - 1, 0))
-            self.known[block] = np.abs(np.broadcast_to(P, order.shape)[last_known]) + 1e-300
-            sums = ((left, level.spread(left[last_known])) for left in lefts)
-            with np.errstate(over="ignore", invalid="ignore"):  # only past the last known value
-                gains = rules.criterion.binary_gain(P, level.spread(self.known[block]), sums)
-            gains, barred = np.where(self._leaves_enough(level.spread(rows)), gains, -np.inf), np.zeros(1)
+            gains[:] = self._gains_of_known(block, P, lefts, rows)
         else:
-            wholes = (None if total is None else level.spread(total) for total in self._totals)
-            gains = rules.criterion.binary_gain(P, 1.0, zip(lefts, wholes, strict=True))
-        gains = np.add(gains, barred, out=self.gains[block])
+            rows = level.sizes
+            np.add(self._gains_of_all(P, zip(lefts, self._wholes, strict=True)), self._barred, out=gains)
         if values is not None:
-            gains[:, :-1] += _barred(values[:, :-1] + (1e-5 if rules.j48 else 0) < values[:, 1:])
-        if rules.j48:
-            gains += _barred(self._heavy_enough(rules.j48, P, self.known[block], rows))
+            gains[:, :-1] += _barred((values[:, :-1] + 1e-5 if j48 else values[:, :-1]) < values[:, 1:])
+        if j48:
+            gains += _barred(self._heavy_enough(j48, P, self.known[block], rows))
         if self.left is not None:
             self.left[block] = P
-        np.maximum.reduceat(gains, level.starts, axis=1, out=self.best[block])
+        # Floats that are −∞ or not negative have the same order as their bits, and integers compare faster.
+        np.maximum.reduceat(gains.view(np.int64), level.starts, axis=1, out=self.best[block].view(np.int64))
+
+    def _left_weights(self, order: Ints) -> Floats:
+        ticks = in_ticks(self.level.share)
+        return self.level.running(ticks, order, np.add.reduceat(ticks, self.level.starts)) * TICK
+
+    def _gains_of_all(self, P: Floats, sums: Sums) -> Floats:
+        if self._even_left is None or self._scorer is None:
+            self._scorer = self.rules.criterion.binary_gain(P, 1.0, TICK)
+        return self._scorer(sums)
+
+    def _gains_of_known(self, block: slice, P: Floats, lefts: Iterable[Floats], rows: Ints) -> Floats:
+        """Missing values sort last, so the sums at the last known one are the totals over the known."""
+        level = self.level
+        last_known = (np.arange(len(rows))[:, None], level.starts + np.maximum(rows - 1, 0))
+        self.known[block] = np.broadcast_to(P, (len(rows), len(level.node)))[last_known] + TICK
+        sums = ((left, level.spread(left[last_known])) for left in lefts)
+        gains = self.rules.criterion.binary_gain(P, level.spread(self.known[block]), TICK)(sums)
+        return np.where(self._leaves_enough(level.spread(rows)), gains, -np.inf)
 
     def _leaves_enough(self, known_rows: Ints) -> Bools:
-        least, passed = self.level.rules.min_samples_leaf, self.level.passed
+        least, passed = self.rules.min_samples_leaf, self._passed
         return np.greater_equal(np.minimum(passed, known_rows - passed), least)
 
     def _heavy_enough(self, j48: J48, P: Floats, known: Floats, rows: Ints) -> Bools:
@@ -75,10 +102,9 @@ class Cuts:
     def places(self, column: Ints) -> Ints:
         """Where the best cut is, for one feature a node. The lowest of tied cuts wins."""
         level = self.level
-        best = self.best[column, np.arange(len(column))] - level.rules.tolerance
-        winners = (self.gains[column[level.node], np.arange(len(level.node))] >= best[level.node]).nonzero()[
-            0
-        ]
+        least = self.best[column, level.nodes] - self.rules.tolerance
+        gains = self.gains.take((column * len(level.node))[level.node] + level.places)
+        winners: Ints = (gains >= least[level.node]).nonzero()[0]
         return winners.take(winners.searchsorted(level.starts))
 
     def split_information(self) -> Floats:
@@ -90,14 +116,11 @@ class Cuts:
         return xlogx(self.known) - xlogx(left) - xlogx(self.known - left)
 
     def thresholds(self, column: Ints, place: Ints) -> Floats:
-        below, above = self.level.value_at(column, place), self.level.value_at(column, place + 1)
-        middle = below / 2 + above / 2  # halved first, so that it cannot overflow
+        below, above = self.level.value_at(column, place + _EITHER_SIDE)
+        middle = 0.5 * below + 0.5 * above  # halved first, so that it cannot overflow
         return np.where(middle < above, middle, below)  # neighbouring floats have nothing between them
 
 
 def _barred(allowed: Array) -> Floats:
     """What to add to the gains. Looking it up is several times faster than assigning through a mask."""
     return _BARS.take(allowed.view(np.uint8), mode="clip")
-
-
-_BARS = np.array([-np.inf, 0.0])

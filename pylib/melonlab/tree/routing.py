@@ -12,6 +12,8 @@ import numpy as np
 from ..arrays import Array, Bools, Floats, Ints
 from .structure import NONE, Tests, Tree, member_keys, ranges
 
+MOST_ENTRIES = 4_000_000
+
 
 class Sample(NamedTuple):
     X: Floats  # encoded: see data.schema
@@ -49,35 +51,37 @@ class Descent(NamedTuple):
     entries: Entries  # one level further down
     source: Ints | None  # the entry that each came from; None if they are the same ones, in the same order
     branch: Ints
+    copied: bool  # some entry went down several branches
 
 
 def branch_taken(tests: Tests, members: Array, node: Ints, x: Floats) -> Ints:
     """The branch for the value x at each node, or NONE where x is unknown."""
     threshold = tests.threshold[node]
     branch = (x > threshold).astype(np.intp)
-    nominal = (threshold != threshold).nonzero()[0]
-    if len(nominal):
-        category = np.fmax(x[nominal], NONE).astype(np.intp)
+    others = (branch == (x <= threshold)).nonzero()[0]  # neither holds: x is missing, or nominal
+    if len(others):
+        category = np.fmax(x[others], NONE).astype(np.intp)
         if len(members):
-            keys = member_keys(tests.subset[node[nominal]], category)
+            keys = member_keys(tests.subset[node[others]], category)
             outside = members.take(members.searchsorted(keys), mode="clip") != keys
             category = np.where(category == NONE, NONE, outside)
-        branch[nominal] = category
-    branch[x != x] = NONE
+        branch[others] = category
     return branch
 
 
 def descend(tests: Tests, members: Array, X: Floats, entries: Entries, share: Floats | None) -> Descent:
-    """Move entries, all at inner nodes, to the children.
+    """Move entries to their nodes' children. Those at leaves are left behind.
 
     ``share`` is each child's share of the unknown. In training it is None: the known entries decide.
     """
+    source, moving = None, tests.branches[entries.node].nonzero()[0]
+    if len(moving) < len(entries.row):
+        source, entries = moving, entries.take(moving)
     row, node, weight = entries
     branch = branch_taken(tests, members, node, X[row, tests.feature[node]])
-    first = tests.first_child[node]
-    unknown = branch == NONE
-    if not unknown.any():
-        return Descent(Entries(row, first + branch, weight), None, branch)
+    first, unknown = tests.first_child[node], branch == NONE
+    if not np.count_nonzero(unknown):
+        return Descent(Entries(row, first + branch, weight), source, branch, False)
     if share is None:
         share = _shares_of_known(tests, entries.take(~unknown), branch[~unknown])
     # Only branches that have a share get a copy, which matters for a feature with thousands of values.
@@ -89,7 +93,7 @@ def descend(tests: Tests, members: Array, X: Floats, entries: Entries, share: Fl
     child, weight, copied = (first + branch)[source], weight[source], unknown[source]
     child[copied] = live[ranges(start, copies[unknown])]
     weight[copied] *= share[child[copied]]
-    return Descent(Entries(row[source], child, weight), source, child - first[source])
+    return Descent(Entries(row[source], child, weight), moving[source], child - first[source], True)
 
 
 def _shares_of_known(tests: Tests, known: Entries, branch: Ints) -> Floats:
@@ -100,11 +104,19 @@ def _shares_of_known(tests: Tests, known: Entries, branch: Ints) -> Floats:
 
 
 def flow(tree: Tree, X: Floats, entries: Entries, training: bool = False) -> Iterator[Entries]:
-    """The entries at each level in turn, until all have reached leaves."""
-    while len(entries.row):
+    """The entries at every node that they visit, a level at a time, until all have reached leaves.
+
+    A row with many gaps can reach most leaves, so outside training a large crowd goes on in two halves.
+    """
+    waiting, crowd = [entries], 1 + MOST_ENTRIES // max(int(tree.tests.branches.max()), 1)
+    while waiting:
+        entries = waiting.pop()
+        if len(entries.row) > crowd and not training:
+            waiting += [entries.take(half) for half in np.array_split(np.arange(len(entries.row)), 2)]
+            continue
         yield entries
-        moving = entries.take((~tree.is_leaf[entries.node]).nonzero()[0])
-        entries = descend(tree.tests, tree.members, X, moving, None if training else tree.share).entries
+        below = descend(tree.tests, tree.members, X, entries, None if training else tree.share).entries
+        waiting += [below] if len(below.row) else []
 
 
 def arrivals(tree: Tree, X: Floats, entries: Entries, training: bool = False) -> Iterator[Entries]:
@@ -113,30 +125,23 @@ def arrivals(tree: Tree, X: Floats, entries: Entries, training: bool = False) ->
         yield level.take(tree.is_leaf[level.node].nonzero()[0])
 
 
-def _landings(tree: Tree, X: Floats) -> Iterator[Entries]:
-    """Where the rows end, a batch at a time and numbered within it: a row with gaps can reach most leaves."""
-    batch = max(1, 5_000_000 // len(tree)) if np.isnan(X).any() else len(X)
-    for start in range(0, len(X), batch):
-        rows = X[start : start + batch]
-        yield Entries.join(list(arrivals(tree, rows, Entries.at_root(np.ones(len(rows))))))
-
-
 def predict(tree: Tree, X: Floats) -> Floats:
     """Rows × classes (or × 1): the values of the leaves that each row reaches, mixed by its weight there."""
-    return np.concatenate(
-        [
-            np.column_stack([np.bincount(row, weight * part[leaf]) for part in tree.summary.value.T])
-            for row, leaf, weight in _landings(tree, X)
-        ]
-    )
+    value = tree.summary.value
+    mixed = np.zeros((value.shape[1], len(X)))
+    for row, leaf, weight in arrivals(tree, X, Entries.at_root(np.ones(len(X)))):
+        for total, part in zip(mixed, value.T, strict=True):
+            np.add.at(total, row, weight * part[leaf])
+    return mixed.T
 
 
 def heaviest_leaves(tree: Tree, X: Floats) -> Ints:
-    parts = []
-    for row, leaf, weight in _landings(tree, X):
-        order = np.lexsort((-np.round(weight, 12), row))
-        parts.append(leaf[order[np.diff(row[order], prepend=-1) > 0]])
-    return np.concatenate(parts)
+    most, leaves = np.zeros(len(X)), np.zeros(len(X), np.intp)
+    for row, leaf, weight in arrivals(tree, X, Entries.at_root(np.ones(len(X)))):
+        np.maximum.at(most, row, weight)
+        heaviest = weight == most[row]
+        leaves[row[heaviest]] = leaf[heaviest]
+    return leaves
 
 
 def entries_at(tree: Tree, sample: Sample, node: int) -> Entries:

@@ -55,6 +55,10 @@ class Rules:
         """Where each feature is when the numeric ones are listed first."""
         return np.concatenate([self.numeric, self.nominal]).argsort()
 
+    @cached_property
+    def branch_type(self) -> np.dtype[np.unsignedinteger]:
+        return np.min_scalar_type(self.categories.max())
+
     @property
     def least_weight(self) -> float:
         """That a node needs in order to split."""

@@ -17,7 +17,7 @@ from .level import Level
 from .nominal import Groups
 from .numeric import Cuts
 from .rules import Forced
-from .structure import NONE, Tests, member_keys
+from .structure import NO_MEMBERS, Tests
 
 
 class Ratios(NamedTuple):
@@ -36,7 +36,7 @@ class Search:
         self.gain = self._by_feature([part.best for part in (self.cuts, self.groups) if part])
         self.ratios = self._ratios() if self.rules.by_ratio else None
         self.score = np.where(self.ratios.eligible, self.ratios.ratio, -np.inf) if self.ratios else self.gain
-        self.best: Floats = self.score.max(axis=0)
+        self.best: Floats = np.maximum.reduce(self.score)
         self.tied: Bools = self.score >= self.best - self.rules.tolerance
         self.winner: Ints = self.rules.preference[self.tied[self.rules.preference].argmax(axis=0)]
 
@@ -85,26 +85,29 @@ class Search:
         values = self.level.value_at(column, np.arange(start, start + self.level.sizes[node]))
         return bool((values <= forced.threshold).any() and (values > forced.threshold).any())
 
-    def tests(self, feature: Ints, first_id: int = 0) -> tuple[Tests, Array]:
-        """The best test on the given feature (or NONE) at each open node, and the members of their subsets.
+    def tests(self, feature: Ints, splitting: Ints, first_id: int = 0) -> tuple[Tests, Array]:
+        """Tests for all the nodes of this depth, and the members of their subsets.
 
-        The children are not numbered yet. A subset is known by its node's number, counted from ``first_id``.
+        The open nodes that are ``splitting`` get the best test on their ``feature``, and the rest are leaves.
+        Children are numbered from 0. A subset is known by its node's number, counted from ``first_id``.
         """
-        rules, level = self.rules, self.level
-        splitting, column, values = feature != NONE, rules.column[feature], rules.categories[feature]
-        threshold, subset = np.full(len(feature), np.nan), np.full(len(feature), NONE)
-        branches, members = 2 * splitting, np.zeros(0, np.int64)
+        rules, level, tests = self.rules, self.level, Tests.of_leaves(len(self.level.at.rows))
+        numeric, members = splitting, NO_MEMBERS
+        tests.feature[level.ids[splitting]], tests.branches[level.ids[splitting]] = feature[splitting], 2
+        if self.groups:
+            is_nominal = rules.categories[feature[splitting]] > 0
+            numeric, nominal = splitting[~is_nominal], level.ids[splitting[is_nominal]]
+            if rules.nominal_splits == "multiway":
+                tests.branches[nominal] = rules.categories[tests.feature[nominal]]
+            else:
+                tests.subset[nominal] = first_id + nominal
+                members = self.groups.members(tests)
         if self.cuts:
-            numeric = splitting & (values == 0)
-            places = self.cuts.places(column * numeric)
-            threshold[numeric] = self.cuts.thresholds(column[numeric], places[numeric])
-        if self.groups and rules.nominal_splits == "multiway":
-            branches = np.where(splitting & (values > 0), values, branches)
-        elif self.groups:
-            subset = np.where(splitting & (values > 0), first_id + level.ids, NONE)
-            which, node = np.divmod(self.groups.slot, len(feature))
-            chosen = self.groups.inside & (rules.nominal[which] == feature[node])
-            members = np.sort(member_keys(subset[node[chosen]], self.groups.value[chosen]))
-        if rules.j48:
-            threshold = level.columns.seen_at_or_below(column, threshold)
-        return Tests(feature, threshold, subset, branches, np.zeros_like(feature)), members
+            column = np.minimum(rules.column[feature], len(rules.numeric) - 1)
+            place, column = self.cuts.places(column)[numeric], column[numeric]
+            found = self.cuts.thresholds(column, place)
+            tests.threshold[level.ids[numeric]] = (
+                level.columns.seen_at_or_below(column, found) if rules.j48 else found
+            )
+        np.add.accumulate(tests.branches[:-1], out=tests.first_child[1:])
+        return tests, members

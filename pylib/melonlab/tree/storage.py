@@ -6,7 +6,7 @@ import numpy as np
 
 from ..arrays import Array, Ints
 from ..data.schema import Schema
-from .structure import NONE, Stop, Summary, Tests, Tree, member_keys
+from .structure import NO_MEMBERS, NONE, Stop, Summary, Tests, Tree, first_children, member_keys
 
 
 def dump(tree: Tree) -> dict[str, Any]:
@@ -28,12 +28,12 @@ def restore(state: dict[str, Any], schema: Schema, outputs: int, binary: bool) -
     values = np.array([len(categories or ()) for categories in schema.categories])[feature] * splits
     numeric = splits & (values == 0)
     branches = 2 * splits if binary else np.where(numeric, 2, values)
-    first_child = 1 + branches.cumsum() - branches
+    first_child = first_children(branches)
     _require(branches.sum(dtype=np.int64) == nodes - 1 and (first_child > np.arange(nodes)).all())
 
     threshold = np.full(nodes, np.nan)
     threshold[numeric] = _finite(state["thresholds"], (int(numeric.sum()),))
-    subset, members = np.where(binary & (values > 0), np.arange(nodes), NONE), [np.zeros(0, np.int64)]
+    subset, members = np.where(binary & (values > 0), np.arange(nodes), NONE), [NO_MEMBERS]
     for node, listed in zip(subset[subset != NONE], state["subsets"], strict=True):
         members.append(member_keys(node, _whole(listed, 0, values[node])))
     tests = Tests(feature, threshold, subset, branches, first_child)

@@ -15,6 +15,7 @@ import numpy as np
 from ..arrays import Array, Bools, Floats, Ints
 
 NONE = -1
+NO_MEMBERS = np.zeros(0, np.int64)
 TIE = 1e-10  # scores closer than this are equal, so that rounding never chooses the tree
 
 
@@ -46,6 +47,11 @@ class Tests(NamedTuple):
     branches: Ints
     first_child: Ints
 
+    @classmethod
+    def of_leaves(cls, nodes: int) -> "Tests":
+        branches, first_child = np.zeros(nodes, np.intp), np.zeros(nodes, np.intp)
+        return cls(branches + NONE, branches + np.nan, branches + NONE, branches, first_child)
+
 
 class Summary(NamedTuple):
     """The training rows at each node."""
@@ -62,6 +68,11 @@ def member_keys(subset: Ints, category: Array) -> Array:
     """One sortable integer for each pair, so that a single search serves the subsets of all nodes."""
     keys: Array = (subset.astype(np.int64) << 32) + category.astype(np.int64)
     return keys
+
+
+def first_children(branches: Ints) -> Ints:
+    """Where each node's children start, if the nodes are numbered level by level."""
+    return 1 + branches.cumsum() - branches
 
 
 def ranges(starts: Ints, lengths: Ints) -> Ints:
@@ -194,10 +205,8 @@ class Tree:
 
     def compact(self) -> "Tree":
         """Without the nodes that have been cut off, and numbered afresh."""
-        if len(self.nodes) == len(self):
-            return self
         tests = Tests._make(part[self.nodes] for part in self.tests)
-        tests = tests._replace(first_child=1 + tests.branches.cumsum() - tests.branches)
+        tests = tests._replace(first_child=first_children(tests.branches))
         summary = Summary._make(part[self.nodes] for part in self.summary)
         return Tree(tests, self.members, summary, self.stop[self.nodes])
 

@@ -1,4 +1,4 @@
-"""The J48 convention against Weka itself, on the tables that Debian's weka package ships. Skipped without it."""
+"""The J48 convention against Weka, on the tables that Debian's weka package ships. Skipped without it."""
 
 import re
 import shutil

@@ -56,7 +56,7 @@ class Candidates:
 
     def of(self, feature: int, threshold: float | None = None) -> Candidate:
         search, entries, criterion = self.search, self.search.level.entries, self.rules.criterion
-        tests, members = search.tests(np.array([feature]))
+        tests, members = search.tests(np.array([feature]), search.level.nodes)
         if threshold is not None:
             tests.threshold[0] = threshold
         branch = branch_taken(tests, members, entries.node, self.sample.X[entries.row, feature])

@@ -140,7 +140,13 @@ class Painter {
     ] as const;
     const text = { kind: "text", y: y + 10.5 * this.size, size } as const;
     const [width, height] = [textWidth(node.aside, ASIDE * size) + 4 * this.size, size];
-    const badge = { x: centre - half - 2 * this.size, y: text.y - 0.55 * size, width, height, radius: size / 2.5 };
+    const badge = {
+      x: centre - half - 2 * this.size,
+      y: text.y - 0.55 * size,
+      width,
+      height,
+      radius: size / 2.5,
+    };
     return [
       ...(node.asks ? [{ kind: "rect", ...badge, fill: theme.rule } as const] : []),
       { ...text, ...ends[node.asks ? 1 : 0], text: node.label, fill: theme.ink },

@@ -1,0 +1,68 @@
+"""A tree's worked steps agree with the fit, and read properly in both languages and notations."""
+
+import numpy as np
+import pytest
+
+import melonlab as ml
+from melonlab.data.table import Column
+from melonlab.tree.pruning import Action
+from melonlab.worked.tree.facts import GrowthFacts, PruningFacts
+from nasty import NAMES
+
+MODELS = [
+    ml.ID3Classifier(),
+    ml.C45Classifier(),
+    ml.C45Classifier(convention="j48"),
+    ml.CARTClassifier(),
+    ml.CARTRegressor(),
+]
+
+
+def table(model, rows=40):
+    rng = np.random.default_rng(3)
+    x, kind = rng.normal(size=rows).round(1), rng.integers(0, 3, rows)
+    X = ml.Table(
+        (
+            Column(NAMES[5], np.where(rng.random(rows) < 0.1, np.nan, x)),
+            Column.nominal(NAMES[3], [None if rng.random() < 0.1 else NAMES[k] for k in kind]),
+            Column("noise", rng.integers(0, 9, rows).astype(float)),
+        )
+    )
+    y = x + kind + rng.normal(size=rows) / 2
+    return X, y if isinstance(model, ml.CARTRegressor) else np.array(NAMES[9:])[np.digitize(y, [0.5, 1.5])]
+
+
+@pytest.mark.parametrize("model", MODELS, ids=repr)
+def test_every_step_of_every_pruning(model):
+    X, y = table(model)
+    for pruning in model.declared()["pruning"].words:
+        model.set_params(pruning=pruning, max_depth=3, ccp_alpha=0.02 * (pruning != "auto")).fit(X, y)
+        leaves = None
+        for step in ml.explain(model, X, y):
+            assert "{{" not in step.to_markdown("zh", "li").replace("{{column", "").replace("{{\\", "")
+            if isinstance(step.facts, GrowthFacts):
+                check_growth(step.facts)
+            elif isinstance(step.facts, PruningFacts):
+                assert leaves in (None, step.facts.leaves_before)
+                leaves = step.facts.leaves_after
+                assert step.facts.action != Action.CUT or leaves < step.facts.leaves_before
+        assert leaves in (None, model.get_n_leaves())
+
+
+def check_growth(facts):
+    for each in facts.candidates:
+        assert each.gain == pytest.approx(each.rho * (each.known.impurity - each.conditional) - each.penalty)
+    if facts.children:
+        assert facts.children[0].conditions[0].feature == facts.chosen.feature
+        assert facts.children[0].conditions[0].threshold == facts.chosen.threshold
+        assert sum(child.part.weight for child in facts.children) == pytest.approx(facts.weights.sum())
+
+
+def test_the_roots_step_in_each_notation():
+    X, y = ml.load_dataset("watermelon-2.0").xy()
+    steps = ml.explain(ml.ID3Classifier(class_order=["是"]).fit(X, y), X, y)
+    zhou, li = steps[0].to_markdown("zh"), steps[0].to_markdown("en", "li", digits=4)
+    assert r"\frac{8}{17}\log_2 \frac{8}{17}" in zhou and "= 0.998" in zhou and "按 纹理 划分" in zhou
+    assert r"\operatorname{Gain}(D, " in zhou and "0.381" in zhou
+    assert r"g(D, {\text{texture}}) = H(D) - H(D \mid {\text{texture}}) = 0.9975 - 0.6169 = 0.3806" in li
+    assert "并列：根蒂、脐部、触感" in steps[1].to_markdown("zh")
