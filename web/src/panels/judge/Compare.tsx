@@ -6,17 +6,17 @@ import type { Entrant, FoldScores } from "../../generated/messages";
 import { useCall, useLab } from "../../state/hooks";
 import type { Lab } from "../../state/lab";
 import { Figure } from "../Figure";
-import { Dialog, Message } from "../widgets";
+import { Dialog, Message, Segments } from "../widgets";
 import { EntrantCard } from "./Entrant";
 import { FoldsSelect, keyOf, spreadText } from "./parts";
 import { ROW_HEIGHT, rankMarks } from "./spreads";
 
-const LETTERS = ["A", "B", "C", "D"];
+const PLACES = ["1", "2", "3", "4"];
 
 interface LineUp {
   /** The data and split that it was made for. */
   key: string;
-  /** By letter. Null until the user changes something: until then it follows the lab's own model. */
+  /** By place. Null until the user changes something: until then it follows the lab's own model. */
   entrants: Signal<Record<string, Entrant> | null>;
 }
 
@@ -43,24 +43,27 @@ export function CompareDialog() {
 function Comparison({ saved }: { saved: LineUp["entrants"] }) {
   const lab = useLab();
   const { t } = lab.words;
-  const { task, counts } = lab.data;
+  const { task, counts, plot } = lab.data;
   const { value: usual, error } = useCall("judge_compare.line_up", {}, lab.fitKey.value);
   const folds = useSignal<Record<string, FoldScores | null>>({});
+  const errors = useSignal(false);
   if (!usual) return error ? <Message notice={error} /> : <p class="empty">{t("judge.working")}</p>;
 
   const current = () =>
-    saved.value ?? Object.fromEntries(usual.map((entrant, at) => [LETTERS[at] as string, entrant]));
-  const put = (letter: string, entrant?: Entrant) => {
-    const { [letter]: _replaced, ...others } = current();
-    saved.value = entrant ? { ...others, [letter]: entrant } : others;
+    saved.value ?? Object.fromEntries(usual.map((entrant, at) => [PLACES[at] as string, entrant]));
+  const put = (place: string, entrant?: Entrant) => {
+    const { [place]: _replaced, ...others } = current();
+    saved.value = entrant ? { ...others, [place]: entrant } : others;
   };
-  const entrants = Object.entries(current()).sort(([a], [b]) => a.localeCompare(b));
-  const free = LETTERS.find((letter) => !current()[letter]);
-  const tried = entrants.map(([letter, { scene }]) => {
-    const result = folds.value[letter] ?? null;
-    const label = `${letter} · ${t(`param.model.is.${scene.model}`)}`;
+  const entrants = Object.entries(current());
+  const free = PLACES.find((place) => !current()[place]);
+  const tried = entrants.map(([place, { scene }]) => {
+    const result = folds.value[place] ?? null;
+    const label = `${place} · ${t(`param.model.is.${scene.model}`)}`;
     return { label, result, hint: `${label}: ${result ? spreadText(result, task) : "…"}` };
   });
+  const sliced = plot && Object.keys(plot.held).length > 0 ? t("judge.compare.sliced") : "";
+  const pictured = plot && !errors.value ? sliced : t(`judge.compare.of_${counts[2] ? "test" : "train"}`);
   const axis = t("judge.compare.axis", {
     score: t(`score.${task}`) + (task === "classification" ? " (%)" : ""),
   });
@@ -70,24 +73,36 @@ function Comparison({ saved }: { saved: LineUp["entrants"] }) {
         <span class="judge-split">
           {t("judge.compare.split", { rows: counts[0] + counts[1], test: counts[2] })}
         </span>
+        {plot && (
+          <Segments
+            label={t("judge.compare.pictures")}
+            options={[
+              [false, t("tab.plot")],
+              [true, t(task === "classification" ? "param.scores_view.is.overall" : "judge.view.fit")],
+            ]}
+            value={errors.value}
+            onChange={(shown) => (errors.value = shown)}
+          />
+        )}
         <FoldsSelect />
         <button type="button" disabled={!free} onClick={() => free && put(free, usual[0])}>
           {t("judge.compare.add")}
         </button>
       </div>
       <div class="judge-entrants">
-        {entrants.map(([letter, entrant]) => (
+        {entrants.map(([place, entrant]) => (
           <EntrantCard
-            key={letter}
-            letter={letter}
+            key={place}
+            place={place}
             entrant={entrant}
-            onChange={(changed) => put(letter, changed)}
-            onRemove={entrants.length > 1 ? () => put(letter) : undefined}
-            onFolds={(result) => (folds.value = { ...folds.peek(), [letter]: result })}
+            errors={errors.value}
+            onChange={(changed) => put(place, changed)}
+            onRemove={entrants.length > 1 ? () => put(place) : undefined}
+            onFolds={(result) => (folds.value = { ...folds.peek(), [place]: result })}
           />
         ))}
       </div>
-      <div class="judge-figure" style={{ height: 52 + entrants.length * ROW_HEIGHT }}>
+      <div class="judge-figure" style={{ minHeight: 52 + entrants.length * ROW_HEIGHT }}>
         <Figure
           name="comparison"
           description={t("judge.compare.description", { scores: tried.map(({ hint }) => hint).join("; ") })}
@@ -95,7 +110,9 @@ function Comparison({ saved }: { saved: LineUp["entrants"] }) {
           onPick={() => {}}
         />
       </div>
-      <p class="remark">{t("judge.compare.advice")}</p>
+      <p class="remark">
+        {t("judge.compare.advice")} {pictured}
+      </p>
     </>
   );
 }

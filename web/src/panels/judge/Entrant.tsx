@@ -16,14 +16,16 @@ import { foldCount, spreadText, valueText, Work } from "./parts";
 import { Errors, Matrix } from "./Report";
 
 interface Props {
-  letter: string;
+  place: string;
   entrant: Entrant;
+  /** Picture its errors, even if there is a plane to draw it on. */
+  errors: boolean;
   onChange: (entrant: Entrant) => void;
   onRemove?: () => void;
   onFolds: (result: FoldScores | null) => void;
 }
 
-export function EntrantCard({ letter, entrant, onChange, onRemove, onFolds }: Props) {
+export function EntrantCard({ place, entrant, errors, onChange, onRemove, onFolds }: Props) {
   const lab = useLab();
   const { t } = lab.words;
   const { scene: draft } = entrant;
@@ -63,21 +65,20 @@ export function EntrantCard({ letter, entrant, onChange, onRemove, onFolds }: Pr
     }
   };
   const open = () => {
-    const { table } = lab.scene;
-    lab.load(table ? { ...draft, table } : draft);
+    lab.load({ ...draft, table: lab.scene.table });
     lab.dialog.value = null;
   };
   const failure = trial.error ?? (ready ? folds.error : undefined);
   const sample = Number(failure?.values.sample);
-  const name = `${letter} · ${t(`param.model.is.${draft.model}`)}`;
+  const name = `${place} · ${t(`param.model.is.${draft.model}`)}`;
   const share = ready ? folds.value?.progress : trial.value?.progress;
   const work = !scores && !failure && (
     <Work share={share ?? 0} stopped={stopped.value} onStop={(stop) => (stopped.value = stop)} />
   );
   return (
-    <section class="judge-entrant" aria-label={name} data-entrant={letter}>
+    <section class="judge-entrant" aria-label={name} data-entrant={place}>
       <div class="toolbar judge-tools">
-        <b>{letter}</b>
+        <b>{place}</b>
         <Select
           label={t("param.model")}
           options={entrant.models.map((model) => [model, t(`param.model.is.${model}`)])}
@@ -94,7 +95,7 @@ export function EntrantCard({ letter, entrant, onChange, onRemove, onFolds }: Pr
         )}
       </div>
       <div class="judge-picture">
-        {result ? <Picture name={name} result={result} /> : <div class="empty">{work}</div>}
+        {result ? <Picture {...{ name, result, errors }} /> : <div class="empty">{work}</div>}
       </div>
       <ScoreList
         result={result}
@@ -114,11 +115,12 @@ export function EntrantCard({ letter, entrant, onChange, onRemove, onFolds }: Pr
 }
 
 /** The model over the data's plane or, where there is none, its errors. */
-function Picture({ name, result: { surface, report } }: { name: string; result: TrialResult }) {
+function Picture({ name, result, errors }: { name: string; result: TrialResult; errors: boolean }) {
   const lab = useLab();
   const { data, words } = lab;
   const { plot } = data;
-  if (!surface || !plot) {
+  const { surface, report } = result;
+  if (errors || !surface || !plot) {
     if (report.task === "classification") return <Matrix report={report} />;
     return report.targets[0] ? <Errors report={report.targets[0]} /> : null;
   }

@@ -53,7 +53,7 @@ export function Headline({ report }: { report: ClassReport | TargetReport }) {
 }
 
 /** Pointing at a cell lights its rows in the plot and the table. Choosing it keeps them lit and lists them. */
-export function Matrix({ report, name = "confusion" }: { report: ClassReport; name?: string }) {
+export function Matrix({ report }: { report: ClassReport }) {
   const lab = useLab();
   const chosen = useSignal<string | undefined>(undefined);
   const pointed = useSignal<string | undefined>(undefined);
@@ -78,7 +78,7 @@ export function Matrix({ report, name = "confusion" }: { report: ClassReport; na
     <>
       <div class="judge-figure" style={matrixRoom(report)}>
         <Figure
-          name={name}
+          name="confusion"
           description={lab.words.t("judge.matrix.description", { right, rows: report.rows.length })}
           draw={(stage) => matrixMarks(stage, report, chosen.value)}
           onPick={(picked) => (chosen.value = picked === chosen.value ? undefined : picked)}

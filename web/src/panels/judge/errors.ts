@@ -3,7 +3,7 @@
 import { extent, max } from "d3-array";
 import { type AxisSpec, axes } from "../../figures/axes";
 import { entryWidth, type LegendEntry, legend } from "../../figures/legend";
-import type { Mark, Stage } from "../../figures/marks";
+import type { Box, Mark, Stage } from "../../figures/marks";
 import { pointMarks } from "../../figures/points";
 import { classColor, classShape } from "../../figures/theme";
 import type { DataFacts, RocCurve, TargetReport } from "../../generated/messages";
@@ -12,7 +12,7 @@ import { brief } from "../../state/words";
 const LEGEND_LINE = 19;
 
 export function rocMarks(stage: Stage, classes: string[], curves: RocCurve[]): Mark[] {
-  const { theme, words, width, height } = stage;
+  const { theme, words } = stage;
   const nameOf = ({ positive }: RocCurve) => words.name(classes[positive] ?? "");
   const entries = curves.map(
     (curve): LegendEntry => ({
@@ -21,20 +21,11 @@ export function rocMarks(stage: Stage, classes: string[], curves: RocCurve[]): M
       swatch: { kind: "marker", radius: 4, ...lookOfClass(stage, curve.positive) },
     }),
   );
-  const side = Math.min(width * 0.42, max(entries, entryWidth) ?? 0);
   const unit = (title: string) => ({ title: words.t(title), low: 0, high: 1 });
-  const area = { x: 0, y: 0, width: width - side, height };
-  const { box, x, y, marks } = axes(stage, unit("judge.roc.x"), unit("judge.roc.y"), {
-    area,
-    aspect: height > 240 ? 1 : null,
-  });
-  const left = box.x + box.width + 10;
-  const lines = Math.floor(height / LEGEND_LINE) - 1;
-  marks.push(
-    { kind: "line", points: [x(0), y(0), x(1), y(1)], stroke: theme.muted, dash: [3, 3] },
-    { kind: "text", text: words.t("judge.roc.area"), x: left + 22, y: 9, size: 12, fill: theme.muted },
-    ...legend(stage, entries, { x: left, y: LEGEND_LINE, width: width - left, column: true, lines }).marks,
-  );
+  const { area, key } = besideKey(stage, entries);
+  const aspect = area.height > 200 ? 1 : null;
+  const { x, y, marks } = axes(stage, unit("judge.roc.x"), unit("judge.roc.y"), { area, aspect });
+  marks.push(...key, { kind: "line", points: [x(0), y(0), x(1), y(1)], stroke: theme.muted, dash: [3, 3] });
   for (const curve of curves) {
     const { fill, shape } = lookOfClass(stage, curve.positive);
     const corners = Array.from(curve.xs, (rate, at) => [rate, curve.ys[at] as number] as const);
@@ -53,6 +44,21 @@ export function rocMarks(stage: Stage, classes: string[], curves: RocCurve[]): M
     });
   }
   return marks;
+}
+
+/** The list of areas, to the right on a wide stage and on top of a tall one, and the room that is left. */
+function besideKey(stage: Stage, entries: LegendEntry[]): { area: Box; key: Mark[] } {
+  const { theme, words, width, height } = stage;
+  const title = { kind: "text", text: words.t("judge.roc.area"), y: 9.5, size: 12, fill: theme.muted } as const;
+  if (height > 0.8 * width) {
+    const key = legend(stage, entries, { x: 40, width: width - 44, lines: 4 });
+    const area = { x: 0, y: key.height, width, height: height - key.height };
+    return { area, key: [{ ...title, x: 8 }, ...key.marks] };
+  }
+  const side = Math.min(width * 0.42, max(entries, entryWidth) ?? 0);
+  const [x, lines] = [width - side, Math.floor(height / LEGEND_LINE) - 1];
+  const key = legend(stage, entries, { x, y: LEGEND_LINE, width: side, column: true, lines });
+  return { area: { x: 0, y: 0, width: x, height }, key: [{ ...title, x: x + 22 }, ...key.marks] };
 }
 
 function lookOfClass({ theme }: Stage, index: number) {
