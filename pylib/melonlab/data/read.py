@@ -4,6 +4,7 @@ import os
 import re
 import warnings
 from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import IO, Any, Unpack, get_args
@@ -113,7 +114,8 @@ def _checked(options: Any) -> ReadOptions:
     for name in options.keys() - params.keys():
         raise MelonError("unknown_setting", setting=name, allowed=", ".join(params))
     given: Any = {name: params[name].check(value) for name, value in options.items() if value is not None}
-    for kind in given.get("kinds", {}).values():
+    kinds = given.get("kinds", {})
+    for kind in kinds.values() if isinstance(kinds, Mapping) else [None]:
         Param("kinds", "word", words=get_args(ColumnKind)).check(kind)
     checked: ReadOptions = given
     return checked

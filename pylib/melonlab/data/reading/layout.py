@@ -65,7 +65,7 @@ def _find_start(rows: list[Row], fixed: bool) -> tuple[int, bool]:
         return places[0], scores[0] >= 0
     filled = sorted(sum(map(bool, row)) for row in rows if any(row))
     wide = [i for i, place in enumerate(places) if 2 * sum(map(bool, rows[place])) > filled[len(filled) // 2]]
-    data = next((i for i in wide if max(scores[i : i + 2]) < 0), len(places))
+    data = next((i for i in wide if scores[i] < 0 and sum(scores[i : i + 2]) < 0), len(places))
 
     def likelihood(i: int) -> tuple[float, bool, int]:
         above_a_row = places[i] + 1 in places

@@ -11,7 +11,7 @@ import numpy as np
 from ...arrays import Floats
 
 Decimal = Literal[".", ","]
-CURRENCY = re.compile(r"(?:US|HK|NT|[ACR])?\$|[€£¥₹₩₽元]|USD|EUR|GBP|CNY|RMB|JPY|CHF")
+CURRENCY = re.compile(r"(?:US|HK|NT|[ACR])?\$|[€£¥￥＄₹₩₽元]|USD|EUR|GBP|CNY|RMB|JPY|CHF")
 
 
 def _form(point: str, thousands: str) -> re.Pattern[str]:
@@ -19,7 +19,7 @@ def _form(point: str, thousands: str) -> re.Pattern[str]:
     digits = rf"(?:{whole}(?:[{point}][0-9]*)?|[{point}][0-9]+)"
     money = f"(?:{CURRENCY.pattern})"
     amount = rf"(?:{money} ?)?{digits}(?: ?{money})?"
-    signed = rf"[-+−–]?(?:{digits}(?:[eE][-+]?[0-9]+| ?%)|{amount})|{money} ?[-−–]{digits}"
+    signed = rf"[-+−–]?(?:{digits}(?:[eE][-+]?[0-9]+| ?[%％])|{amount})|{money} ?[-−–]{digits}"
     signed += rf"|{whole}(?:[{point}][0-9]+)?-"  # as ledgers print it
     return re.compile(rf"'?(?:{signed}|(?:{money} ?)?\({amount}\))")  # accountants bracket a loss
 

@@ -89,7 +89,7 @@ def _guess_delimiter(text: str) -> str:
     present = [d for d in DELIMITERS if all(mark in sample for mark in d) or d.isspace()]
     scores = {delimiter: _regularity(sample, delimiter) for delimiter in present}
     best = max(scores, key=scores.__getitem__)
-    return best if scores[best] > 0.3 else ","
+    return best if scores[best] > 0.45 else ","
 
 
 def _regularity(sample: str, delimiter: str) -> float:
@@ -104,7 +104,8 @@ def _regularity(sample: str, delimiter: str) -> float:
     quality = sum(1 if is_number(cell) else -bool(LEFT_WHOLE.search(cell)) for cell in cells) / len(cells)
     # Hand-typed rows vary in width, so a row that splits at all counts for half.
     regular = (max(widths.values()) + widths.total()) / 2 / len(rows)
-    return regular + 0.4 * quality - (0.1 if delimiter in (" ", "  ") else 0)
+    top_fits = widths[len(rows[0])] == max(widths.values())
+    return regular + 0.4 * quality + 0.15 * top_fits - 0.1 * (delimiter in (" ", "  "))
 
 
 def _count_rows(text: str, in_head: int) -> int:

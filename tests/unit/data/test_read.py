@@ -1,0 +1,267 @@
+"""Text files as people save them. Each must give the table that the clean file gives."""
+
+import gzip
+import io
+
+import numpy as np
+import pytest
+
+from melonlab import MelonError, read_table
+from melonlab.data.read import read_file
+from melonlab.errors import MelonWarning
+
+HEADER = ["色泽", "density", "income", "好瓜"]
+ROWS = [
+    ["青绿", "0.697", "1250.5", "是"],
+    ["乌黑", "0.774", "-830", "是"],
+    ["乌黑", "0.63", "1234567.25", "否"],
+    ["青绿", "0.608", "41", "是"],
+    ["浅白", "0.556", "9900", "否"],
+    ["青绿", "0.403", "15", "是"],
+    ["乌黑", "0.481", "7200.8", "否"],
+    ["浅白", "0.437", "3", "是"],
+]
+EXPECTED = {
+    name: [float(cell) if name.isascii() else cell for cell in cells]
+    for name, cells in zip(HEADER, zip(*ROWS, strict=True), strict=True)
+}
+
+
+def lines(delimiter=",", rows=(HEADER, *ROWS), end="\n"):
+    return "".join(delimiter.join(row) + end for row in rows)
+
+
+def respelt(spell, delimiter=";"):
+    return lines(delimiter, [HEADER, *([a, spell(float(b)), spell(float(c)), d] for a, b, c, d in ROWS)])
+
+
+def cells(table):
+    return {c.name: [None if cell != cell else cell for cell in c.cells().tolist()] for c in table.columns}
+
+
+def read(text, **options):
+    return read_file(text.encode(), **options).table
+
+
+def column(texts, **options):
+    """A column beside a plain one, with the keys of the notes."""
+    table = read("a\tb\n" + "".join(f"{text}\tx\n" for text in texts), **options)
+    return cells(table)["a"], [note["key"] for note in table.notes if "ignored" not in note["key"]]
+
+
+CLEAN = lines()
+SWAP = str.maketrans(",.", ".,")
+SAME = {
+    "semicolons": lines(";"),
+    "tabs": lines("\t"),
+    "full-width commas": lines("，"),
+    "both commas": CLEAN.replace(",", "，", 7),
+    "spaces": lines(" "),
+    "aligned": "".join("".join(cell.rjust(12) for cell in row) + "\n" for row in [HEADER, *ROWS]),
+    "windows": lines(end="\r\n"),
+    "old mac": lines(end="\r"),
+    "no last line end": CLEAN.rstrip(),
+    "quoted": lines(", ", ([f'"{cell}"' for cell in row] for row in [HEADER, *ROWS])),
+    "stray spaces": lines(" ,\u3000"),
+    "title": "Melons of 2024\n\n" + CLEAN,
+    "padded title": ",,,\nMelons,,,\nExported by,Li,on,Monday\n,,,\n" + CLEAN,
+    "group names": "look,measured,measured,answer\n" + CLEAN,
+    "units": lines(rows=[HEADER, ["", "g/ml", "yuan", ""], *ROWS]),
+    "sep hint": "sep=;\n" + lines(";"),
+    "empty rows": CLEAN.replace("否\n", "否\n\n , ,,\n"),
+    "empty columns": lines(rows=(["", *row[:2], "", *row[2:], ""] for row in [HEADER, *ROWS])),
+    "joined files": lines(rows=[HEADER, *ROWS[:4], HEADER, *ROWS[4:]]),
+    "total and source": CLEAN + "合计,4.586,1252148,\n\nSource: a market",
+    "markdown": "```\n"
+    + lines(" | ", [["", *HEADER, ""]])
+    + "|---|--:|--:|---|\n"
+    + lines(" | ", (["", *row, ""] for row in ROWS))
+    + "```\n",
+    "decimal commas": lines(";").replace(".", ","),
+    "decimal commas in tabs": lines("\t").replace(".", ","),
+    "thousands": respelt(lambda number: f'"{number:,}"', ","),
+    "thousands, swapped": respelt(lambda number: f"{number:,}".translate(SWAP)),
+    "thousands, spaced": respelt(lambda number: f"{number:,}".replace(",", "\u202f").replace(".", ",")),
+    "dollars": respelt(lambda number: f"${number:,}" if number > 0 else f"(${-number:,})"),
+    "euros": respelt(lambda number: f"{number} €".replace("-", "−").replace(".", ",")),
+    "yuan": respelt(lambda number: f"￥{number}"),
+    "percent": respelt(lambda number: f"{100 * number:.1f}%"),
+}
+
+
+@pytest.mark.parametrize("name", SAME)
+def test_the_same_table(name):
+    table = read_table(SAME[name].encode())
+    assert (cells(table), table.target, table.ignored) == (EXPECTED, "好瓜", ())
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "gbk"])
+def test_encodings(encoding):
+    assert cells(read_table(CLEAN.encode(encoding))) == EXPECTED
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le"])
+@pytest.mark.parametrize("label", ["Boë Löbö-Maçnôrô", "plain"])
+def test_latin_text_is_not_taken_for_chinese(encoding, label):
+    assert cells(read_table(("a,b\n" + f"1,{label}\n" * 9).encode(encoding)))["b"][0] == label
+
+
+def test_a_named_encoding_and_each_kind_of_source(tmp_path):
+    (path := tmp_path / "t.csv").write_bytes("顏色,好瓜\n青綠,是\n".encode("big5"))
+    for source in (path, str(path), path.read_bytes(), io.BytesIO(path.read_bytes())):
+        assert read_table(source, encoding="big5").names == ["顏色", "好瓜"]
+    assert cells(read_table(io.StringIO(CLEAN))) == EXPECTED
+
+
+def test_headers():
+    assert list(cells(read(lines(rows=ROWS))).values()) == list(EXPECTED.values())
+    assert read("a,b,yes\na,c,no\nd,b,yes\n").names == ["x1", "x2", "x3"]
+    assert read("1,2,3\n4,5,6\n").shape == (2, 3)
+    assert read("a,a,a (2),,y\n1,2,3,4,5\n").names == ["a", "a (3)", "a (2)", "x4", "y"]
+    assert read("city,2021,2022,2023\nA,5,6,1\nB,7,8,2\n").names == ["city", "2021", "2022", "2023"]
+    assert read('"a" "b"\n"1" 5 6\n"2" 7 8\n').names == ["x1", "a", "b"]
+    assert read("sepal length   kind\n5.1   iris setosa\n4.9   iris setosa\n").names == [
+        "sepal length",
+        "kind",
+    ]
+    assert read(CLEAN, header=False).shape == (9, 4)
+    assert read(CLEAN, skip=2, header=True).names == ROWS[1]
+
+
+@pytest.mark.parametrize("gap", ["", "NA", "N/A", "n/a", "NaN", "null", "?", "-", "#N/A", "#DIV/0!"])
+def test_gaps(gap):
+    assert column(["1.5", gap, "2"]) == ([1.5, None, 2], [])
+    assert column(["u", gap, "u"]) == (["u", None, "u"], [])
+
+
+def test_words_that_only_look_like_gaps():
+    assert column(["None", "Some", "无", "None"])[0] == ["None", "Some", "无", "None"]
+    assert column(["1.5", "None", "无"])[0] == [1.5, None, None]
+    assert column(["+", "-", "+"])[0] == ["+", "-", "+"]
+    assert column(["EU", "NA", "EU", "-9"], missing=["-9"])[0] == ["EU", "NA", "EU", None]
+
+
+def test_rare_spellings_are_merged_and_common_ones_are_not():
+    assert column(["Yes", *["yes"] * 5, "no", "no", "ＮＯ."]) == (["yes"] * 6 + ["no"] * 3, ["read.merged"])
+    for genes in (["AA", "Aa", "aa"] * 9 + ["b"], ["AA"] * 40 + ["Aa"] * 9 + ["aa"]):
+        assert column(genes) == (genes, [])
+    assert column(["Yes", "yes", "yes"], merge=False)[0] == ["Yes", "yes", "yes"]
+
+
+@pytest.mark.parametrize("word", ["oops", "inf", "1e999", "1_0", "1.2.3"])
+def test_a_stray_word_is_named(word):
+    text = "a,b\n" + "".join(f"{word if row == 7 else row / 4},x\n" for row in range(20))
+    with pytest.warns(MelonWarning, match=f"“a” holds numbers, but line 9 of the file has “{word}”"):
+        assert cells(read_table(text.encode()))["a"][6:9] == [1.5, None, 2]
+
+
+def test_kinds():
+    doors = ["2", "3", "4", "5more"]
+    assert column(doors)[0] == doors
+    assert column(doors * 50)[0] == doors * 50
+    assert column(doors, kinds={"a": "number", "other": "number"})[0][:3] == [2, 3, 4]
+    assert column(["01", "1.0"], kinds={"a": "nominal"})[0] == ["01", "1.0"]
+    assert column([f"{height} cm" for height in range(150, 190, 2)]) == ([*range(150, 190, 2)], ["read.unit"])
+
+
+def test_numbers_that_could_be_read_two_ways_say_so():
+    assert column(["1,500", "20"]) == ([1500, 20], ["read.ambiguous"])
+    assert column(["1,500", "20"], decimal=",") == ([1.5, 20], [])
+    assert column(["1,500", "2,5"]) == ([1.5, 2.5], [])
+    assert column(["1.500", "20"]) == ([1.5, 20], [])
+    assert column(["12%", "15"]) == ([0.12, 15], ["read.no_percent"])
+
+
+def test_rows_of_the_wrong_length_are_named():
+    reading = read_file(lines(rows=[HEADER, *ROWS[:4], [*ROWS[4], "!"], ROWS[5][:3], *ROWS[6:]]).encode())
+    assert [(d["key"], d["values"]["line"]) for d in reading.doubts] == [
+        ("read.long_rows", "6"),
+        ("read.short_rows", "7"),
+    ]
+    assert reading.lines.tolist() == [2, 3, 4, 5, 7, 8, 9]
+
+
+def test_roles():
+    rows = [f'{n},{n % 2},"Doe, Jo {n}",2024-01-{n % 3 + 10},{n * n % 7},,{"SCQ"[n % 3]}' for n in range(12)]
+    reading = read_file("\n".join(["PassengerId,Survived,Name,When,Age,Deck,Port", *rows]).encode())
+    assert reading.table.target == "Survived"
+    assert reading.reasons == {"PassengerId": "identifier", "Name": "text", "When": "date", "Deck": "empty"}
+    assert reading.table.xy()[0].names == ["Age", "Port"]
+
+
+@pytest.mark.parametrize("header", ["x,y", "id,y", "编号,y"])
+@pytest.mark.parametrize("count", [10, 100])
+def test_the_only_feature_is_kept(header, count):
+    table = read(header + "".join(f"\n{x},{x * x / 7}" for x in range(1, count + 1)))
+    assert (table.target, table.ignored) == ("y", ())
+
+
+@pytest.mark.parametrize(
+    ("header", "target"),
+    [("a,b,c", "c"), ("label,b,c", "label"), ("species,b,c", "species"), ("x,y,c", "c"), ("a,b,id", "b")],
+)
+def test_the_target(header, target):
+    assert read(header + "".join(f"\n{n % 2},{n % 3},{n * n}" for n in range(9))).target == target
+
+
+@pytest.mark.parametrize("blemish", [None, "", "NA", "inf", '"1,5"', "\n"])
+@pytest.mark.parametrize("delimiter", [",", ";", " "])
+def test_a_long_file_reads_alike_by_either_parser(blemish, delimiter):
+    numbers = np.random.default_rng(0).normal(size=600).tolist()
+    rows = [[repr(number), f'"k {row % 3}"'] for row, number in enumerate(numbers)]
+    if blemish == "\n":
+        rows.insert(500, [])
+    elif blemish is not None:
+        rows[500][0], numbers[500] = blemish or '""', 1.5 if "," in blemish else None
+    reading = read_file(lines(delimiter, [["a", "b"], *rows]).encode())
+    assert cells(reading.table) == {"a": numbers, "b": ["k 0", "k 1", "k 2"] * 200}
+    assert reading.lines[-1] == len(rows) + 1
+
+
+REFUSED = {
+    "is empty": b" \r\n",
+    "no rows": b"a,b\n",
+    "binary": bytes(range(256)) * 20,
+    "archive": gzip.compress(CLEAN.encode()),
+    "not a table": b'[{"a": 1}]',
+    "truncated: it ends in line 9": CLEAN[:-6].encode(),
+    "opens in line 3 never closes": b'a,b\n1,x\n2,"y\n3,z\n',
+    "limit is 5,000,000 cells": b"1,2,3,4,5\n" * 1_000_001,
+    "limit is 20,000": (b"1," * 20_000 + b"1\n") * 2,
+}
+
+
+@pytest.mark.parametrize("message", REFUSED)
+def test_refusals_name_the_cause(message):
+    with pytest.raises(MelonError, match=message):
+        read_table(REFUSED[message])
+
+
+def test_too_many_bytes():
+    with pytest.raises(MelonError, match="limit is 50 MB"):
+        read_table(bytes(50 * 2**20 + 1))
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{"encoding": "nope"}, {"encoding": "ascii"}, {"delimiter": "ab"}, {"skip": -1}, {"skip": 99}]
+    + [{"target": "z"}, {"ignored": ["z"]}, {"kinds": {"a": "date"}}, {"kinds": 3}, {"sep": ","}]
+    + [{"format": kind} for kind in ("workbook", "arff", "libsvm")],
+    ids=str,
+)
+def test_bad_options(options):
+    with pytest.raises(MelonError):
+        read(CLEAN, **options)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_any_text_gives_a_table_or_a_clear_error(seed):
+    rng = np.random.default_rng(seed)
+    pieces = [*',,,,;\t  \n\n\n"1205.-%e:a好', "NA", "total", "\r", "\0", "$", "(", ")", "1,5", "²", "\u3000"]
+    for _ in range(60):
+        try:
+            table = read("".join(pieces[i] for i in rng.integers(len(pieces), size=rng.integers(1, 60))))
+        except MelonError:
+            continue
+        assert len(table) > 0 and len(set(table.names)) == len(table.names) and table.target in table.names
+        assert all(len(c.values) == len(table) and not np.isinf(c.values).any() for c in table.columns)
