@@ -64,8 +64,8 @@ class Estimator:
         return {name: param.check(getattr(self, name)) for name, param in self.declared().items()}
 
     def __repr__(self) -> str:
-        shown = {name: repr(getattr(self, name)) for name in self.declared()}
-        changed = [f"{n}={text}" for n, text in shown.items() if text != repr(self.declared()[n].default)]
+        given = ((param, getattr(self, name)) for name, param in self.declared().items())
+        changed = [f"{p.name}={value!r}" for p, value in given if _spelt(value) != _spelt(p.default)]
         return f"{type(self).__name__}({', '.join(changed)})"
 
     @property
@@ -148,6 +148,11 @@ class Regressor(Estimator):
         from sklearn.utils import RegressorTags
 
         return replace(super().__sklearn_tags__(), estimator_type="regressor", regressor_tags=RegressorTags())
+
+
+def _spelt(value: Any) -> str:
+    """Compared as text, since a parameter may be an array. A scene's list equals a default's tuple."""
+    return repr(list(value) if isinstance(value, tuple) else value)
 
 
 def r_squared(y: Floats, predicted: Floats, weights: Any = None) -> float:

@@ -41,10 +41,19 @@ def inline(spans: Rich) -> str:
 
 
 def _math(tex: str) -> str:
-    """The same formula, with nothing in it that reads as a table's bar, a tag, a link or code."""
-    tex = " ".join(unlinked(tex).split()).replace("](", "]{}(").replace("<", r"\lt ").replace("`", r"\`{}")
-    tex = re.sub(r"\{[lcr|]+\}|\\?\|", lambda m: {"|": r"\vert ", r"\|": r"\Vert "}.get(m[0], m[0]), tex)
-    return tex + " {}" if tex.endswith("\\") else tex.strip()
+    """The same formula, with nothing in it that reads as a tag, a link or code."""
+    for markup, harmless in {"](": "]{}(", "<": r"\lt ", "`": r"\`{}"}.items():
+        tex = tex.replace(markup, harmless)
+    return re.sub(r"\\$", r"\\ {}", " ".join(unlinked(tex).split()))
+
+
+def _cell(spans: Rich) -> str:
+    """A bar in a formula would end the cell."""
+
+    def barless(tex: str) -> str:
+        return tex.replace(r"\|", r"\Vert ").replace("|", r"\vert ")
+
+    return inline([{**s, "text": barless(s["text"])} if s["kind"] == "math" else s for s in spans])
 
 
 def _line(spans: Rich) -> str:
@@ -92,7 +101,7 @@ def _formula(parts: list[str]) -> str:
 def _grid(grid: Grid) -> str:
     rows = [list(map(strong, row["cells"])) if row.get("chosen") else row["cells"] for row in grid["rows"]]
     columns = max(map(len, [grid["header"], *rows]))
-    cells = [[*map(inline, row), *[""] * (columns - len(row))] for row in [grid["header"], *rows]]
+    cells = [[*map(_cell, row), *[""] * (columns - len(row))] for row in [grid["header"], *rows]]
     cells.insert(1, ["---"] * columns)
     return "\n".join(f"| {' | '.join(row)} |" for row in cells)
 

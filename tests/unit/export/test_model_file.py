@@ -121,7 +121,6 @@ def test_a_save_that_fails_leaves_the_old_file(tmp_path):
 @pytest.mark.parametrize("name", ["cart", "c45", "mlp", "svm"])
 def test_files_of_version_1_still_predict_what_they_did(name):
     expected = json.loads((SAMPLES / "predictions.json").read_text())[name]
-    predicted = ml.load(SAMPLES / f"{name}.json").predict(ml.load_dataset("penguins")[::12])
-    assert predicted.tolist() == (
-        expected if isinstance(expected[0], str) else pytest.approx(expected, rel=1e-9)
-    )
+    model, X = ml.load(SAMPLES / f"{name}.json"), ml.load_dataset("penguins")[3::60]
+    for method, outputs in expected.items():
+        assert getattr(model, method)(X).ravel().tolist() == pytest.approx(outputs, rel=1e-9, abs=1e-12)
