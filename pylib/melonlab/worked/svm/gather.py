@@ -168,7 +168,7 @@ class MachineSteps:
             subject=self.subject,
             steps=self.solver.steps,
             converged=self.solver.converged,
-            gap=state.gap,
+            gap=max(state.gap, 0.0),
             support_rows=self.row_numbers[dual.rows[dual.by_row(state.beta) != 0]].tolist(),
             at_bound=int((state.alpha == dual.C).sum()),
             listed=self.variables(state, support[:MOST_LISTED]),

@@ -38,8 +38,8 @@ def row_span(row: int) -> Rich:
 
 def row_cell(subject: Subject, variable: Variable) -> Rich:
     """The row's number, and for regression which of its two multipliers this is."""
-    which = [] if subject.classes else [*text_span(" "), *math_span(alpha_symbol(subject, variable))]
-    return row_span(variable.row) + which
+    which = r"\,(\hat\alpha)" if variable.sign > 0 else r"\,(\alpha)"
+    return row_span(variable.row) + ([] if subject.classes else math_span(which))
 
 
 def alpha_symbol(subject: Subject, variable: Variable) -> Tex:

@@ -84,6 +84,8 @@ def _weights(facts: SolutionFacts, writer: Writer) -> list[Block]:
         blocks.append(
             formula(r"\mathbf{w}", rf"\sum_i {weight} \mathbf{{x}}_i", *filled, vector(facts.w, writer))
         )
+    if facts.w is None and facts.w_squared < -subject.tol:
+        blocks.append(writer.note("svm.solution.no_length"))
     if subject.classes and facts.w_squared > 0:
         width = rf"\frac{{2}}{{\sqrt{{{number(facts.w_squared)}}}}}"
         name = rf"\text{{{writer.word('svm.margin_width')}}}"

@@ -149,7 +149,11 @@ def _clip(facts: UpdateFacts, writer: Writer) -> list[Block]:
     )
     symbols = {"a1": r"\alpha_1", "a2": r"\alpha_2", "C1": C1, "C2": C2}
     numbers = dict(zip(symbols, map(number, (first.alpha, second.alpha, first.C, second.C)), strict=True))
-    clipped = [r"\min(H,\ \max(L,\ \alpha_2^{\mathrm{unc}}))"] if facts.unclipped is not None else []
+    clipped = []
+    if facts.unclipped is not None:
+        ends = map(number, (facts.high, facts.low, facts.unclipped))
+        rule = r"\min({},\ \max({},\ {}))"
+        clipped = [rule.format("H", "L", r"\alpha_2^{\mathrm{unc}}"), rule.format(*ends)]
     change = f"({number(second.alpha)} - {number(facts.new_second)})"
     return [
         writer.paragraph("svm.clip.same" if same else "svm.clip.opposite", y=y),

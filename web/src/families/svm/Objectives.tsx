@@ -7,6 +7,7 @@ import type { SvmPicture } from "../../generated/messages";
 import { Figure } from "../../panels/Figure";
 import { useLab } from "../../state/hooks";
 import { brief } from "../../state/words";
+import { machineName } from "./machine";
 
 /** The first steps' primal can be huge, and would flatten all the rest. */
 const HEADROOM = 5;
@@ -16,6 +17,8 @@ export function Objectives({ picture }: { picture: SvmPicture }) {
   const { t } = lab.words;
   const { steps, primal, dual } = picture.curve;
   const now = { primal: brief(picture.primal ?? Number.POSITIVE_INFINITY, 4), dual: brief(picture.dual, 4) };
+  const pair = picture.pairs.length > 1 && picture.pairs[picture.machine];
+  const title = t("svm.updates") + (pair ? ` (${machineName(lab, pair)})` : "");
   const dots = steps.length <= 12;
   const ceiling = HEADROOM * Math.max(primal.at(-1) ?? 0, dual.at(-1) ?? 0);
   const draw = (stage: Stage) =>
@@ -31,7 +34,7 @@ export function Objectives({ picture }: { picture: SvmPicture }) {
         },
         { label: t("svm.dual", now), xs: steps, ys: dual, stroke: stage.theme.ink, dots },
       ],
-      across: { title: t("svm.updates"), whole: true },
+      across: { title: title, whole: true },
       up:
         primal.some((value) => Number.isFinite(value) && value > ceiling) && ceiling > 0
           ? { low: 0, high: ceiling }

@@ -31,7 +31,7 @@ export function kktMarks(stage: Stage, data: DataFacts, picture: SvmPicture): Ma
 
   const largest = max(Array.from(rows.alpha), Math.abs) ?? 0;
   const reached = rows.bounds.filter((C) => C <= 4 * largest || largest === 0);
-  const top = 1.12 * (Math.max(largest, ...reached) || 1);
+  const top = 1.16 * (Math.max(largest, ...reached) || 1);
   const up = {
     low: epsilon === null ? -0.08 * top : -top,
     high: top,
@@ -78,17 +78,8 @@ export function kktMarks(stage: Stage, data: DataFacts, picture: SvmPicture): Ma
           ];
     return { ...stair, points: corners.flatMap(([fit = 0, alpha = 0]) => [x(fit), y(alpha)]) };
   });
-  const names = reached.map((C): Mark => {
-    const place = { x: epsilon === null ? box.x + box.width - 6 : box.x + 6, y: y(C) };
-    return {
-      kind: "text",
-      ...place,
-      text: `C = ${brief(C)}`,
-      align: epsilon === null ? "end" : "start",
-      fill: theme.accent,
-      halo: theme.paper,
-    };
-  });
+  const label = { kind: "text", x: box.x + 6, fill: theme.accent, halo: theme.paper } as const;
+  const names = reached.map((C) => ({ ...label, y: y(C) - 14, text: `C = ${brief(C)}` }));
 
   const [xs, ys] = [rows.fit, rows.alpha].map((values) => {
     const byRow = new Float64Array(data.roles.length).fill(Number.NaN);

@@ -75,7 +75,9 @@ export function over(picture: SvmPicture, stage: PlotStage): Mark[] {
     const [standing, weight] = [picture.standing[at] as number, picture.weight[at] as number];
     const place = placeOf(row);
     if ((crowded(picture) && standing !== 1) || !Number.isFinite(place.x + place.y)) return [];
-    return [{ kind: "marker", ...place, radius: radius * (1.25 + 0.7 * weight) + 1, ...ringOf(theme, standing) }];
+    return [
+      { kind: "marker", ...place, radius: radius * (1.25 + 0.7 * weight) + 1, ...ringOf(theme, standing) },
+    ];
   });
   const ruler = picture.plane?.ruler;
   return [
@@ -144,12 +146,22 @@ function rulerMarks(ruler: SvmRuler, width: number | null, { theme, x, y, box }:
   const look = { kind: "text", align: "center", fill: theme.accent, halo: theme.paper, bold: true } as const;
   const middle = along(from, length / 2);
   const text = `2/‖w‖ = ${brief(width ?? Number.POSITIVE_INFINITY)}`;
-  const place = along(from, -10 - (Math.abs(to.x - from.x) / length) * 44);
   const half = textWidth(text, undefined, true) / 2 + 3;
+  // The label lies along the arrow if there is room, and otherwise just past its end.
+  const slope = Math.atan((to.y - from.y) / (to.x - from.x));
+  const beside = { x: middle.x + 11 * Math.sin(slope), y: middle.y - 11 * Math.cos(slope) };
+  const past = along(from, -10 - Math.abs(Math.cos(slope)) * half);
+  const place =
+    length > 2 * half
+      ? { ...beside, turn: (slope * 180) / Math.PI }
+      : {
+          x: Math.max(box.x + half, Math.min(box.x + box.width - half, past.x)),
+          y: Math.max(box.y + 10, Math.min(box.y + box.height - 10, past.y)),
+        };
   return [
     arrow(middle, from, theme.accent),
     arrow(middle, to, theme.accent),
-    { ...look, text, x: Math.max(box.x + half, Math.min(box.x + box.width - half, place.x)), y: Math.max(box.y + 10, Math.min(box.y + box.height - 10, place.y)) },
+    { ...look, text, ...place },
     arrow(foot, along(foot, ARROW), theme.accent),
     { ...look, text: "w", size: 15, ...along(foot, ARROW + 9) },
   ];

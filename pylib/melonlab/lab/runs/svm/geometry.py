@@ -8,7 +8,7 @@ from typing import TypedDict
 
 import numpy as np
 
-from ....arrays import Array, Floats
+from ....arrays import Array, Floats, Ints
 from ....errors import MelonError
 from ....svm import SVC, SVR
 from ....svm.dual import State
@@ -70,7 +70,7 @@ class Slice:
 
     def tube_slack(self, machine: MachineSteps, state: State) -> Floats | None:
         """From each row outside the tube, straight up or down to its edge."""
-        dual, outside = machine.dual, np.flatnonzero(state.slack > machine.solver.tol)
+        dual, outside = machine.dual, _with_slack(machine, state)
         if not (self.whole and self.plane.flat) or len(outside) > MOST_SEGMENTS:
             return None
         rows = dual.rows[outside % len(dual.rows)]
@@ -79,13 +79,11 @@ class Slice:
 
     def margin_slack(self, machine: MachineSteps, state: State, f: Floats) -> Floats | None:
         """From each row that has slack to the nearest point of its own margin."""
-        dual, short = machine.dual, np.flatnonzero(state.slack > machine.solver.tol)
+        dual, short = machine.dual, _with_slack(machine, state)
         if not self.whole or len(short) > MOST_SEGMENTS or dual.hard:
             return None
-        if state.w_squared <= 1e-12 * state.alpha.sum():  # there is no margin yet
-            return np.empty(0)
         points, signs, w = dual.X[dual.rows[short]], dual.signs[short], machine.w(state)
-        if w is None:
+        if w is None or state.w_squared <= 0:
             feet = np.empty_like(points)
             for sign in (1, -1):
                 feet[signs == sign] = _nearest(points[signs == sign], self._crossings(f - sign))
@@ -115,6 +113,11 @@ class Slice:
         along = np.array([-w[1], w[0]]) / np.sqrt(w @ w) * np.abs(self.axes).sum(axis=1).min() / 4
         ends = middle + along + np.outer([-1, 1], across)
         return {"width": self._plotted(ends), "foot": self._plotted(middle - along)}
+
+
+def _with_slack(machine: MachineSteps, state: State) -> Ints:
+    """Support vectors only. Early in a fit nearly every row has slack; at its end, only they do."""
+    return np.flatnonzero((state.slack > machine.solver.tol) & (state.beta != 0))
 
 
 def _nearest(points: Floats, candidates: Floats) -> Floats:
