@@ -11,6 +11,7 @@ from urllib.parse import urlencode
 from melonlab.data.builtin import load_dataset
 from melonlab.data.packing import pack_table
 from melonlab.lab.calls.share import stored
+from melonlab.lab.runs import neural
 from melonlab.lab.scenes import VERSION
 from melonlab.lab.session import Session
 
@@ -28,7 +29,7 @@ DRAFTS = {
         "data": "circles",
         "settings": {"size": 60, "hidden_layer_sizes": [4, 3], "batch_size": 5, "seed": 3},
         "interventions": [{"step": 50, "rate": 0.02}, {"step": 100, "weight": [1, 0, 1], "value": 0.5}],
-        "step": 600_000,  # late enough to be stored with a checkpoint
+        "step": 1000,
     },
     "svm": {
         "model": "svm",
@@ -67,4 +68,5 @@ def write(folder):
 
 
 if __name__ == "__main__":
+    neural.WORTH_A_CHECKPOINT = 0  # so that even this short run is stored with one
     write(Path(__file__).parent / f"format-{VERSION}")
