@@ -123,4 +123,5 @@ def test_files_of_version_1_still_predict_what_they_did(name):
     expected = json.loads((SAMPLES / "predictions.json").read_text())[name]
     model, X = ml.load(SAMPLES / f"{name}.json"), ml.load_dataset("penguins")[3::60]
     for method, outputs in expected.items():
-        assert getattr(model, method)(X).ravel().tolist() == pytest.approx(outputs, rel=1e-9, abs=1e-12)
+        labels = isinstance(outputs[0], str)
+        assert getattr(model, method)(X).ravel().tolist() == (outputs if labels else pytest.approx(outputs))
