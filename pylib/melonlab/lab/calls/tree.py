@@ -16,6 +16,7 @@ from ..runs.tree.run import TreeRun
 from ..session import Session
 
 MOST_POINTS = 600
+SIZE_RATIO = 1.04
 
 
 class TreeCurves(TypedDict):
@@ -120,8 +121,10 @@ def subtrees(session: Session) -> Iterator[Subtrees | None]:
 def _subtrees(run: TreeRun, cv_loss: Array | None) -> Subtrees:
     facts, typical = run.steps.choice(cv_loss), run.history.sequence.typical_alphas()
     reachable = np.flatnonzero(np.append(facts.alphas[1:] > facts.alphas[:-1] * (1 + 1e-9), True))
-    spaced = reachable[:: 1 + len(reachable) // MOST_POINTS].tolist()
-    shown = sorted({0, facts.chosen, int(reachable[-1]), *spaced})
+    # Among large subtrees a leaf more or less makes no difference, so the slider's stops grow by a ratio.
+    size = np.floor(np.log(facts.leaves[reachable]) / np.log(SIZE_RATIO))
+    spaced = reachable[np.diff(size, append=-1) < 0].tolist()
+    shown = sorted({0, facts.chosen, *spaced})
     # α = 0 means no pruning, so subtrees whose cuts cost nothing need some α above it.
     least = facts.alphas[facts.alphas > 0].min(initial=1) / 2
     typical = np.where(typical < np.inf, np.maximum(typical, least), max(1.5 * facts.alphas[-1], least))

@@ -4,7 +4,7 @@ import numpy as np
 
 from ...tree.pruning import Action, normal_deviate
 from ..document import Block, Document
-from ..writer import Tex, Writer, formula, linked
+from ..writer import Tex, Writer, formula, linked, text_span
 from .facts import ChoiceFacts, Leaf, PruningFacts, ResultFacts
 from .growth import validation_blocks
 from .prediction import write_rules
@@ -56,7 +56,11 @@ def _leaves(facts: PruningFacts, terms: Terms) -> list[Block]:
         return [terms.label(part.prediction), part.weight, *errors, leaf.cost]
 
     rows = [
-        terms.row(terms.node(leaf.node.id), *cells(leaf), link=f"node:{leaf.node.id}")
+        terms.row(
+            terms.node(leaf.node.id) + text_span(" · ") + terms.condition(leaf.node.conditions[-1]),
+            *cells(leaf),
+            link=f"node:{leaf.node.id}",
+        )
         for leaf in facts.leaves
     ]
     whole = terms.writer.rich("tree.node_as_leaf", node=terms.node(facts.as_leaf.node.id))

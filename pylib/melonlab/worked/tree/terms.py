@@ -71,7 +71,7 @@ class Terms:
             definition = r"\sum_i (y_i - \bar y)^2"
             mean = self.writer.factor(float(part.prediction))
             listed = [] if targets is None else targets[: MOST_TERMS + 1].tolist()
-            numbers = summed([f"({self.number(y)} - {mean})^2" for y in listed], short=True)
+            numbers = summed([f"{{({self.number(y)} - {mean})^2}}" for y in listed], short=True)
         elif self.context.criterion == "gini":
             definition = r"1 - \sum_k p_k^2" if p == "p_k" else rf"1 - \sum_k \left({p}\right)^2"
             numbers = "1 - " + summed(self._shares(part.counts, links, r"\left(#\right)^2"), " - ")
@@ -115,13 +115,15 @@ class Terms:
         return text_span(self.writer.name(prediction), f"class:{link}")
 
     def mix(self, part: Part) -> Rich:
-        """Such as "yes 8, no 9", or the mean."""
+        """Such as "yes: 8, no: 9", or the mean."""
         if self.regression:
             return self.writer.rich("tree.mean", mean=part.prediction)
         present = [
             (name, count) for name, count in zip(self.context.classes, part.counts, strict=True) if count
         ]
-        items = [self.label(name) + text_span(" ") + self.writer.cell(count) for name, count in present]
+        items = [
+            self.writer.rich("tree.count", label=self.label(name), count=count) for name, count in present
+        ]
         return self.listed(items, MOST_TERMS) or text_span("–")
 
     def whereabouts(self, node: Node) -> Block:

@@ -13,6 +13,7 @@ const ROOMY_PITCH = 72;
 const SMALLEST = 0.84;
 const LARGEST = 1.3;
 const MARGIN = 6;
+const OVERHANG = 42;
 
 export interface Camera {
   view: View;
@@ -26,7 +27,10 @@ export interface Camera {
 }
 
 export function fitOf({ width }: Layout, stage: Stage): number {
-  return Math.min(LARGEST * 1.15, (stage.width - 2 * MARGIN) / width);
+  const fit = (stage.width - 2 * MARGIN) / width;
+  // Once squeezed, the outermost boxes are wider than the room that the layout gave them.
+  const overhang = 2 * OVERHANG * Math.max(0, SMALLEST - fit);
+  return Math.min(LARGEST * 1.15, fit - overhang / width);
 }
 
 function levelTops(count: number, room: number, size: number): { tops: number[]; tall: number } {

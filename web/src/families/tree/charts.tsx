@@ -66,7 +66,12 @@ export function ErrorCurves() {
     if (curves.pruning_starts === null) return marks;
     const left = x(curves.pruning_starts + 1);
     const width = box.x + box.width - left;
-    const label = { text: fitText(t("tree.pruning_starts"), width, 12), size: 12, fill: stage.theme.muted };
+    const label = {
+      text: fitText(t("tree.pruning_starts"), width, 12),
+      size: 12,
+      fill: stage.theme.muted,
+      halo: stage.theme.wash,
+    };
     return [
       { kind: "rect", ...box, x: left, width, fill: stage.theme.wash },
       ...marks,

@@ -42,7 +42,7 @@ export interface Layout {
 }
 
 function widthOf(label: string, aside: string): number {
-  return textWidth(label) + 5 + ASIDE * textWidth(aside) + 2 * PADDING;
+  return Math.max(40, textWidth(label) + 5 + ASIDE * textWidth(aside) + 2 * PADDING);
 }
 
 function edgeLabel(diagram: Diagram, at: number, isFirst: boolean, words: Words): string {
@@ -68,7 +68,8 @@ function nodeAt(
   const look = LOOKS[read(diagram.look)] ?? "leaf";
   const feature = data.features[read(diagram.feature)];
   const asks = feature !== undefined && look !== "leaf" && look !== "waiting";
-  const answer = data.task === "regression" ? brief(prediction) : words.name(data.classes[prediction] ?? "");
+  const answer =
+    data.task === "regression" ? brief(prediction, 4) : words.name(data.classes[prediction] ?? "");
   const name = asks ? words.name(feature) : answer;
   const [label, aside] = [fitText(name, WIDEST_LABEL), asks ? `${id + 1}` : `(${brief(weight, 2)})`];
   const edge = parent ? edgeLabel(diagram, at, parent.children.length === 0, words) : "";
