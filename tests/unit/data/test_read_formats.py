@@ -48,7 +48,7 @@ def workbook(sheets, letters="BCDE", padding=0):
         )
         for n, rows in enumerate(sheets.values()):
             body = "".join(
-                f'<row r="{line}">{"".join(map(cell_xml, (f"{letter}{line}" for letter in letters), row))}</row>'
+                f'<row r="{line}">{"".join(map(cell_xml, (f"{c}{line}" for c in letters), row))}</row>'
                 for line, row in rows.items()
             )
             archive.writestr(

@@ -1,9 +1,126 @@
+/** The Data panel: choosing a built-in set, or opening a table of one's own. */
+
+import { useEffect, useMemo, useRef, useState } from "preact/hooks";
+import { useLab } from "../../state/hooks";
+import { addStyles } from "../../styles";
 import { SettingList } from "../Settings";
+import { IconButton } from "../widgets";
+import cells from "./cells.css";
+import panel from "./data.css";
+import { Gallery, GROUPS, Quick, setsOf } from "./Gallery";
+import { Notes } from "./Notes";
+import { listenForTables, Opener } from "./opener";
+import { Preview } from "./Preview";
+
+export { TableView } from "./TableView";
+
+addStyles(panel + cells);
+
+const DIE = { d: "M4 4h12v12H4zM7.3 7.3v.1M12.7 7.3v.1M10 10v.1M7.3 12.7v.1M12.7 12.7v.1" };
+const LAST_KEPT = "kept";
 
 export function DataPanel() {
-  return <SettingList groups={["data", "prepare"]} place="main" />;
+  const lab = useLab();
+  const { t } = lab.words;
+  const opener = useMemo(() => new Opener(lab), [lab]);
+  const picker = useRef<HTMLInputElement>(null);
+  const [browsing, setBrowsing] = useState(false);
+  const [dragging, setDragging] = useState(false);
+  useEffect(() => listenForTables(lab, opener, setDragging), [lab, opener]);
+
+  const picked = (input: HTMLInputElement) => {
+    const file = input.files?.[0];
+    input.value = ""; // so that the same file, once corrected, can be picked again
+    setBrowsing(false);
+    if (file) void opener.openFile(file);
+  };
+  const pick = () => picker.current?.click();
+  const locked = lab.locks("data");
+  const previewing = opener.previewing.value;
+  return (
+    <>
+      <div class="data-line">
+        <h2>{t("panel.data")}</h2>
+        <button type="button" class="link" disabled={locked} onClick={pick}>
+          {t("data.open")}
+        </button>
+        <input ref={picker} type="file" hidden disabled={locked} onChange={(e) => picked(e.currentTarget)} />
+      </div>
+      {!locked && <Quick onMore={() => setBrowsing(true)} />}
+      <Chooser opener={opener} />
+      <About opener={opener} />
+      {browsing && <Gallery opener={opener} onPick={pick} onClose={() => setBrowsing(false)} />}
+      {previewing && <Preview opener={opener} upload={previewing} />}
+      {dragging && <div class="drop-here">{t("data.drop")}</div>}
+    </>
+  );
 }
 
-export function TableView() {
-  return null;
+function Chooser({ opener }: { opener: Opener }) {
+  const lab = useLab();
+  const { t } = lab.words;
+  const { data, table, settings } = lab.scene;
+  const kept = opener.kept.value;
+  const choose = (name: string) =>
+    name === LAST_KEPT && kept ? lab.useTable(kept.packed) : lab.set("data", name);
+  const reseeds = "data_seed" in settings && !lab.hides("data_seed") && !lab.locks("data_seed");
+  return (
+    <fieldset class="data-line" disabled={lab.locks("data")}>
+      <select aria-label={t("data.set")} value={data} onChange={(event) => choose(event.currentTarget.value)}>
+        {data === "table" && <option value="table">{opener.current.name}</option>}
+        {kept && kept.packed !== table && <option value={LAST_KEPT}>{kept.upload.name}</option>}
+        {GROUPS.map((group) => (
+          <optgroup key={group} label={t(`data.group.${group}`)}>
+            {setsOf(group).map(({ name }) => (
+              <option key={name} value={name}>
+                {t(`dataset.${name}`)}
+              </option>
+            ))}
+          </optgroup>
+        ))}
+      </select>
+      {reseeds && (
+        <IconButton
+          icon={DIE}
+          label={t("data.another")}
+          onClick={() => lab.set("data_seed", Number(settings.data_seed) + 1)}
+        />
+      )}
+      {data === "table" && (
+        <button type="button" onClick={() => opener.preview(opener.current)}>
+          {t("data.preview")}
+        </button>
+      )}
+    </fieldset>
+  );
+}
+
+/** The settings of the data on show, where it is from, and what was done to it. */
+function About({ opener }: { opener: Opener }) {
+  const lab = useLab();
+  const { t } = lab.words;
+  const { data, settings } = lab.fit.accepted.value;
+  const [reading, refused] = [opener.reading.value, opener.refused.value];
+  // Points have one obvious target, so their own settings take the room.
+  const drawn = [...setsOf("points"), ...setsOf("curves")].some(({ name }) => name === data);
+  const usual = drawn && settings.target === lab.data.columns.at(-1);
+  return (
+    <>
+      {reading && (
+        <p class="remark" role="status">
+          {t("data.reading", { name: reading })}
+        </p>
+      )}
+      {refused && lab.fit.problem.value && (
+        <button type="button" class="link" onClick={() => opener.preview(refused)}>
+          {t("data.preview.refused", { name: refused.name })}
+        </button>
+      )}
+      {data !== "table" && !("size" in settings) && (
+        <p class="remark credit">{t(`dataset.${data}.credit`)}</p>
+      )}
+      <SettingList groups={usual ? ["data"] : ["data", "prepare"]} place="main" />
+      <Notes notes={lab.data.notices} />
+    </>
+  );
 }

@@ -1,0 +1,128 @@
+/** How the file is read. Each control shows what the reader worked out, until the user says otherwise. */
+
+import type { FilePreview, ReadOptions } from "../../generated/messages";
+import { useLab } from "../../state/hooks";
+import { Select } from "../widgets";
+import type { Upload } from "./opener";
+
+type Choices = [string, string][];
+
+const FORMATS = ["text", "workbook", "arff", "libsvm"];
+const ENCODINGS: Choices = [
+  ["utf-8", "UTF-8"],
+  ["utf-16", "UTF-16"],
+  ["gb18030", "GBK / GB18030"],
+  ["big5", "Big5"],
+  ["cp932", "Shift-JIS"],
+  ["cp949", "EUC-KR"],
+  ["cp1252", "Windows-1252"],
+  ["cp1250", "Windows-1250"],
+  ["cp1251", "Windows-1251"],
+];
+const DELIMITERS = {
+  comma: ",",
+  semicolon: ";",
+  tab: "\t",
+  spaces: " ",
+  wide: "  ",
+  bar: "|",
+  full_comma: "，",
+  full_semicolon: "；",
+  commas: ",，",
+};
+const DECIMALS: Choices = [
+  [".", "1,234.5"],
+  [",", "1.234,5"],
+];
+/** These leave the rows and the columns' names as they are. */
+const GENTLE = ["decimal", "missing", "merge"];
+
+interface Props {
+  upload: Upload;
+  preview: FilePreview | undefined;
+  onChange: (change: Partial<Upload>) => void;
+}
+
+export function FileOptions({ upload, preview, onChange }: Props) {
+  const { t } = useLab().words;
+  const shown = { ...preview?.understood, ...upload.options };
+  const set = (name: keyof ReadOptions, value: unknown) => {
+    const { target, ignored, kinds, ...rest } = upload.options;
+    if (GENTLE.includes(name)) onChange({ options: { ...upload.options, [name]: value } });
+    else onChange({ options: { ...rest, [name]: value }, edits: [] });
+  };
+  const select = (name: "format" | "encoding" | "sheet" | "delimiter" | "decimal", choices: Choices) => {
+    const value = shown[name] ?? "";
+    const unlisted: Choices = choices.some(([choice]) => choice === value)
+      ? []
+      : [[value, value || t("preview.auto")]];
+    return (
+      // biome-ignore lint/a11y/noLabelWithoutControl: Select is one
+      <label>
+        <span>{t(`preview.${name}`)}</span>
+        <Select
+          label={t(`preview.${name}`)}
+          options={[...unlisted, ...choices]}
+          value={value}
+          onChange={(to) => set(name, to)}
+        />
+      </label>
+    );
+  };
+  const tick = (name: "header" | "merge") => (
+    <label class="tick">
+      <input
+        type="checkbox"
+        checked={shown[name] ?? true}
+        onChange={(event) => set(name, event.currentTarget.checked)}
+      />
+      {t(`preview.${name}`)}
+    </label>
+  );
+  const spellings = (text: string) => text.split(/[,，]/).map((spelling) => spelling.trim());
+  const { format = "text" } = shown;
+  const delimiters = Object.entries(DELIMITERS).map(([name, mark]): Choices[0] => [
+    mark,
+    t(`preview.delimiter.${name}`),
+  ]);
+  return (
+    <div class="file-options">
+      {select(
+        "format",
+        FORMATS.map((name) => [name, t(`preview.format.${name}`)]),
+      )}
+      {format === "workbook"
+        ? select("sheet", preview?.sheets.map((sheet) => [sheet, sheet]) ?? [])
+        : select("encoding", ENCODINGS)}
+      {format === "text" && select("delimiter", delimiters)}
+      {(format === "text" || format === "workbook") && (
+        <>
+          {select("decimal", DECIMALS)}
+          <label>
+            <span>{t("preview.skip")}</span>
+            <input
+              key={shown.skip}
+              type="number"
+              min={0}
+              defaultValue={shown.skip}
+              onChange={(event) =>
+                set("skip", event.currentTarget.value ? event.currentTarget.valueAsNumber : undefined)
+              }
+            />
+          </label>
+          <label>
+            <span>{t("preview.missing")}</span>
+            <input
+              key={shown.missing?.join()}
+              type="text"
+              defaultValue={shown.missing?.filter(Boolean).join(", ")}
+              onChange={(event) => set("missing", spellings(event.currentTarget.value))}
+            />
+          </label>
+          {tick("header")}
+          {tick("merge")}
+        </>
+      )}
+    </div>
+  );
+}

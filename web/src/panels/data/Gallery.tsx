@@ -1,0 +1,136 @@
+/** The built-in sets: a few thumbnails in the panel, and all of them, with their credits, in a dialog. */
+
+import { useState } from "preact/hooks";
+import { classColor } from "../../figures/theme";
+import gallery from "../../generated/gallery.json";
+import { useLab } from "../../state/hooks";
+import { Dialog, Icon } from "../widgets";
+import { MEGABYTE, type Opener } from "./opener";
+
+type Entry = (typeof gallery.sets)[number];
+
+export const GROUPS = ["points", "curves", "books", "real"] as const;
+const QUICK = "moons blobs circles xor spirals linear clusters pinwheel sine hills blank".split(" ");
+const PENCIL = { d: "M4 16l1-4 8.5-8.5 3 3L8 15zM11.5 5.5l3 3" };
+const TABLE = { d: "M3 4h14v12H3zM3 8h14M3 12h14M8 4v12" };
+
+export function setsOf(group: (typeof GROUPS)[number]): Entry[] {
+  return gallery.sets.filter((set) => set.group === group);
+}
+
+function Thumbnail({ dots }: Pick<Entry, "dots">) {
+  const { theme } = useLab();
+  if (dots.length === 0) return <Icon icon={PENCIL} />;
+  const paths = dots.map((points) => points.map(([x, y]) => `M${x} ${y}h.1`).join(""));
+  return (
+    <svg class="dots" viewBox="0 0 100 100" aria-hidden="true">
+      {paths.map((d, colour) => (
+        <path key={d} d={d} stroke={classColor(theme, colour)} />
+      ))}
+    </svg>
+  );
+}
+
+export function Quick({ onMore }: { onMore: () => void }) {
+  const lab = useLab();
+  const { t } = lab.words;
+  const sets = QUICK.flatMap((name) => gallery.sets.filter((set) => set.name === name));
+  return (
+    <div class="thumbnails">
+      {sets.map(({ name, dots }) => (
+        <button
+          key={name}
+          type="button"
+          data-set={name}
+          title={t(`dataset.${name}`)}
+          aria-label={t(`dataset.${name}`)}
+          aria-pressed={lab.scene.data === name}
+          onClick={() => lab.set("data", name)}
+        >
+          <Thumbnail dots={dots} />
+        </button>
+      ))}
+      <button type="button" title={t("data.all")} aria-label={t("data.all")} onClick={onMore}>
+        <Icon icon={TABLE} />
+      </button>
+    </div>
+  );
+}
+
+interface Props {
+  opener: Opener;
+  onPick: () => void;
+  onClose: () => void;
+}
+
+export function Gallery(props: Props) {
+  const { t } = useLab().words;
+  return (
+    <Dialog title={t("data.all")} wide onClose={props.onClose}>
+      <OwnData {...props} />
+      {[...GROUPS.slice(2), ...GROUPS.slice(0, 2)].map((group) => (
+        <section key={group} class="gallery">
+          <h3>{t(`data.group.${group}`)}</h3>
+          {setsOf(group).map((set) => (
+            <Card key={set.name} set={set} onClose={props.onClose} />
+          ))}
+        </section>
+      ))}
+    </Dialog>
+  );
+}
+
+function Card({ set, onClose }: { set: Entry; onClose: () => void }) {
+  const lab = useLab();
+  const { t } = lab.words;
+  const { name, group, rows, columns } = set;
+  const drawn = group === "points" || group === "curves";
+  const choose = () => {
+    lab.set("data", name);
+    onClose();
+  };
+  return (
+    <button type="button" data-set={name} aria-pressed={lab.scene.data === name} onClick={choose}>
+      {drawn && <Thumbnail dots={set.dots} />}
+      <span>
+        <b>{t(`dataset.${name}`)}</b>
+        <span class="remark">
+          {!drawn && `${t("data.shape", { rows, columns })} · `}
+          {t(`dataset.${name}.credit`)}
+        </span>
+      </span>
+    </button>
+  );
+}
+
+function OwnData({ opener, onPick, onClose }: Props) {
+  const { t } = useLab().words;
+  const [text, setText] = useState("");
+  const read = () => {
+    onClose();
+    void opener.openPasted(text);
+  };
+  return (
+    <section class="own-data">
+      <h3>{t("data.group.own")}</h3>
+      <div>
+        <button type="button" class="primary" onClick={onPick}>
+          {t("data.open")}
+        </button>
+        <p class="remark">{t("data.formats", { limit: gallery.mostBytes / MEGABYTE })}</p>
+      </div>
+      <div>
+        <textarea
+          rows={2}
+          aria-label={t("data.paste")}
+          placeholder={t("data.paste")}
+          spellcheck={false}
+          onInput={(event) => setText(event.currentTarget.value)}
+        />
+        <button type="button" disabled={text.trim() === ""} onClick={read}>
+          {t("data.paste.use")}
+        </button>
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,147 @@
+/** What was understood of the user's table. All of it can be changed before the lab trains on it again. */
+
+import { useEffect, useMemo, useState } from "preact/hooks";
+import { noticeOf } from "../../engine/client";
+import type { ColumnFacts, FilePreview, Notice, ReadOptions } from "../../generated/messages";
+import { useLab } from "../../state/hooks";
+import { Dialog, Message, Select } from "../widgets";
+import { FileOptions } from "./FileOptions";
+import { Grid } from "./Grid";
+import { Notes } from "./Notes";
+import type { Opener, Upload } from "./opener";
+import { widthOf } from "./TableView";
+
+const LEAST_WIDTH = 9;
+
+/** The latest preview that could be made, and why the present choices give none. */
+function usePreview({ content, options, edits }: Upload) {
+  const lab = useLab();
+  const [answer, setAnswer] = useState<{ preview?: FilePreview; problem?: Notice }>({});
+  const [running, setRunning] = useState(true);
+  useEffect(() => {
+    let wanted = true;
+    const settle = (change: typeof answer) => {
+      if (!wanted) return;
+      setAnswer((before) => ({ ...before, ...change }));
+      setRunning(false);
+    };
+    setRunning(true);
+    lab.during(lab.client.call("data.preview", { content, options, edits })).then(
+      (preview) => settle({ preview, problem: undefined }),
+      (error) => settle({ problem: noticeOf(error) }),
+    );
+    return () => {
+      wanted = false;
+    };
+  }, [content, options, edits]);
+  return { ...answer, running };
+}
+
+export function Preview({ opener, upload }: { opener: Opener; upload: Upload }) {
+  const lab = useLab();
+  const { words } = lab;
+  const { t } = words;
+  const { preview, problem, running } = usePreview(upload);
+  const change = (next: Partial<Upload>) => (opener.previewing.value = { ...upload, ...next });
+  const choose = (options: ReadOptions) => change({ options: { ...upload.options, ...options } });
+  const close = () => (opener.previewing.value = null);
+  const use = () => {
+    close();
+    void lab.during(opener.use(upload));
+  };
+  const widths = useMemo(
+    () => preview?.columns.map((column) => Math.max(LEAST_WIDTH, widthOf(column, words))) ?? [],
+    [preview, words],
+  );
+  // An edit that Python refused, such as a word among numbers, gives way to the next one.
+  const edits = problem?.key === "error.cell_not_number" ? upload.edits.slice(0, -1) : upload.edits;
+
+  return (
+    <Dialog title={t("preview.title", { name: upload.name })} wide onClose={close}>
+      <div class="preview" aria-busy={running}>
+        {upload.content && <FileOptions upload={upload} preview={preview} onChange={change} />}
+        <Message notice={problem} />
+        {preview && (
+          <>
+            <Notes doubts={preview.doubts} notes={preview.notes} />
+            <Grid
+              of="preview"
+              version={preview}
+              columns={preview.columns}
+              rows={preview.rows}
+              widths={widths}
+              headHeight={9.2}
+              sideWidth={Math.max(3.4, 1.2 + 0.6 * String(preview.rows).length)}
+              corner={t(upload.content ? "table.line" : "table.row")}
+              heading={(column) => <Heading {...{ column, preview, choose }} kinds={upload.options.kinds} />}
+              columnClass={(name) =>
+                name === preview.target ? "target" : preview.ignored.includes(name) ? "left_out" : ""
+              }
+              onEdit={(edit) => change({ edits: [...edits, edit] })}
+            />
+          </>
+        )}
+        <div class="data-line">
+          <p class="remark" role="status">
+            {running && t("data.reading", { name: upload.name })}
+            {!running &&
+              preview &&
+              `${t("data.shape", { rows: preview.rows.toLocaleString("en"), columns: preview.columns.length })} · ${t("table.help")}`}
+          </p>
+          <button type="button" class="primary" disabled={!preview || Boolean(problem)} onClick={use}>
+            {t("preview.use")}
+          </button>
+        </div>
+      </div>
+    </Dialog>
+  );
+}
+
+interface HeadingProps {
+  column: ColumnFacts;
+  preview: FilePreview;
+  kinds: ReadOptions["kinds"];
+  choose: (options: ReadOptions) => void;
+}
+
+function Heading({ column, preview, kinds, choose }: HeadingProps) {
+  const { t } = useLab().words;
+  const { name, nominal, gaps, distinct } = column;
+  const { target, ignored, reasons } = preview;
+  const used = name !== target && !ignored.includes(name);
+  const others = ignored.filter((other) => other !== name);
+  const facts = [
+    !used && Object.hasOwn(reasons, name) && t(`preview.reason.${reasons[name]}`),
+    nominal && !(!used && Object.hasOwn(reasons, name)) && t("preview.distinct", { count: distinct }),
+    gaps > 0 && t("preview.gaps", { count: gaps }),
+  ];
+  return (
+    <fieldset class="heading" aria-label={name}>
+      <b title={name}>{name}</b>
+      <Select<"number" | "nominal">
+        label={t("preview.kind", { column: name })}
+        options={(["number", "nominal"] as const).map((kind) => [kind, t(`preview.kind.${kind}`)])}
+        value={nominal ? "nominal" : "number"}
+        onChange={(kind) => choose({ kinds: { ...kinds, [name]: kind }, target, ignored })}
+      />
+      <label class="tick">
+        <input
+          type="radio"
+          checked={name === target}
+          onChange={() => choose({ target: name, ignored: others })}
+        />
+        {t("preview.target")}
+      </label>
+      <label class="tick">
+        <input
+          type="checkbox"
+          checked={used}
+          disabled={name === target}
+          onChange={() => choose({ ignored: used ? [...others, name] : others })}
+        />
+        {t("preview.feature")}
+      </label>
+      <small>{facts.filter(Boolean).join(" · ")}</small>
+    </fieldset>
+  );
+}

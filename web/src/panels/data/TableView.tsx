@@ -1,0 +1,130 @@
+/** The scene's table. Its rows light up with the points, the nodes and the formulas that they belong to. */
+
+import { useMemo, useState } from "preact/hooks";
+import { outline } from "../../figures/outline";
+import { rowOf } from "../../figures/points";
+import { classColor, classShape } from "../../figures/theme";
+import type { ColumnFacts } from "../../generated/messages";
+import { useCall, useLab } from "../../state/hooks";
+import type { Lab } from "../../state/lab";
+import type { Words } from "../../state/words";
+import { IconButton } from "../widgets";
+import { Grid } from "./Grid";
+import { range, roughWidth } from "./window";
+
+const MOST_WIDTH = 16;
+
+/** Room for a column's name and its values, in em. */
+export function widthOf({ name, examples }: ColumnFacts, words: Words): number {
+  const texts = [name, ...examples.slice(0, 20)].map(words.name);
+  return Math.min(MOST_WIDTH, 1.1 + Math.max(2, ...texts.map(roughWidth)));
+}
+
+export function TableView() {
+  const lab = useLab();
+  const { words, data } = lab;
+  const { t } = words;
+  const columns = useColumns(lab);
+  const widths = useMemo(() => columns.map((column) => widthOf(column, words)), [columns, words]);
+  const features = useMemo(() => new Set(data.features), [data]);
+  const [filtering, setFiltering] = useState(false);
+  const lit = lab.litRows.value;
+  const rows = useRows(lab, filtering ? lit : null);
+  const chosen = rowOf(lab.focus);
+  const editable = !["data", "table", "points"].some(lab.locks);
+  const split = data.counts[1] + data.counts[2] > 0;
+
+  const targets = [data.target, ...(lab.scene.settings.more_targets as string[])];
+  const roleOf = (name: string) => (targets.includes(name) ? "target" : features.has(name) ? "" : "left_out");
+  const heading = ({ name }: ColumnFacts) => {
+    const column = words.name(name);
+    return <span title={roleOf(name) ? t(`table.${roleOf(name)}`, { column }) : column}>{column}</span>;
+  };
+  const badge = (row: number) => (
+    <>
+      <ClassMarker row={row} />
+      {split && <small>{data.roles[row] ? t(`table.part.${data.roles[row]}`) : ""}</small>}
+    </>
+  );
+  const rowClass = (row: number) =>
+    lab.lit.value.has(`row:${row}`) ? "lit" : (lit ? lit.has(row) : data.roles[row]) ? "" : "faded";
+  const add = () => {
+    const row = lab.nextRow;
+    setFiltering(false);
+    lab.edit({ row, cells: {} });
+    lab.choose(`row:${row}`);
+  };
+  const erase = () => {
+    lab.choose(null);
+    if (chosen !== undefined) lab.edit({ row: chosen, cells: {}, erased: true });
+  };
+  const count = typeof rows === "number" ? rows : rows.length;
+  const numberWidth = Math.max(2, roughWidth(String(data.roles.length)));
+  return (
+    <>
+      <Grid
+        of="scene"
+        {...{ columns, widths, rows, heading, badge, rowClass, chosen }}
+        headHeight={2}
+        sideWidth={numberWidth + 1 + (data.task === "classification" ? 1.2 : 0) + (split ? 2.8 : 0)}
+        corner={t("table.row")}
+        columnClass={roleOf}
+        onPoint={(row) => (lab.hover.value = row === null ? null : `row:${row}`)}
+        onChoose={(row) => lab.choose(`row:${row}`)}
+        onEdit={editable ? (edit) => lab.edit(edit) : undefined}
+      />
+      <div class="toolbar table-tools">
+        <span class="remark" title={editable ? t("table.help") : undefined}>
+          {t("data.shape", { rows: count.toLocaleString("en"), columns: data.columns.length })}
+        </span>
+        {lit && (
+          <label>
+            <input type="checkbox" checked={filtering} onChange={() => setFiltering(!filtering)} />
+            {t("table.only_lit", { count: lit.size })}
+          </label>
+        )}
+        {editable && <IconButton icon="plus" label={t("table.add")} onClick={add} />}
+        {editable && (
+          <IconButton icon="erase" label={t("table.erase")} disabled={chosen === undefined} onClick={erase} />
+        )}
+      </div>
+    </>
+  );
+}
+
+/** Asked for when the data changes, not at every step. Until then, the names alone. */
+function useColumns(lab: Lab): ColumnFacts[] {
+  const { data } = lab;
+  const { value } = useCall("data.columns", {}, data);
+  return useMemo(() => {
+    const known = new Map(value?.map((column) => [column.name, column]));
+    return data.columns.map(
+      (name) => known.get(name) ?? { name, nominal: true, gaps: 0, distinct: 0, examples: [] },
+    );
+  }, [value, data]);
+}
+
+function useRows(lab: Lab, only: ReadonlySet<number> | null): number | number[] {
+  const { edits } = lab.fit.accepted.value;
+  const count = lab.data.roles.length;
+  const erased = edits.filter((edit) => edit.erased).map((edit) => edit.row);
+  return useMemo(() => {
+    if (!only && erased.length === 0) return count;
+    const gone = new Set(erased);
+    return range(0, count).filter((row) => !gone.has(row) && (!only || only.has(row)));
+  }, [count, erased.join(), only]);
+}
+
+/** The marker that the row has in the plot. */
+function ClassMarker({ row }: { row: number }) {
+  const { data, theme } = useLab();
+  if (data.task !== "classification") return null;
+  const outcome = data.outcomes[row] ?? Number.NaN;
+  const color = classColor(theme, outcome);
+  const d = outline({ kind: "marker", x: 0, y: 0, radius: 3.6, shape: classShape(outcome) });
+  return (
+    <svg viewBox="-6 -6 12 12" aria-hidden="true">
+      {outcome >= 0 && <path d={d} stroke={color} fill={data.roles[row] === 1 ? color : "none"} />}
+    </svg>
+  );
+}

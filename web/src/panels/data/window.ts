@@ -1,0 +1,94 @@
+/** Which rows and columns of a large table are in view. Only those are in the document. */
+
+import type { RefObject } from "preact";
+import { useLayoutEffect, useMemo, useState } from "preact/hooks";
+
+/** Browsers refuse taller elements, so beyond this a pixel of scrolling moves the rows further. */
+const MOST_PIXELS = 8e6;
+const SPARE_ROWS = 6;
+
+/** Sizes in em, so that they follow the type. */
+export interface Extent {
+  rows: number;
+  widths: number[];
+  headHeight: number;
+  /** Of the row headers, which stay at the left. */
+  sideWidth: number;
+}
+
+export function useWindow(
+  box: RefObject<HTMLElement | null>,
+  { rows, widths, headHeight, sideWidth }: Extent,
+) {
+  const [port, setPort] = useState({ top: 0, left: 0, width: 0, height: 0, em: 13 });
+  useLayoutEffect(() => {
+    const element = box.current as HTMLElement;
+    const measure = () => {
+      const { scrollTop: top, scrollLeft: left, clientWidth: width, clientHeight: height } = element;
+      setPort({ top, left, width, height, em: Number.parseFloat(getComputedStyle(element).fontSize) || 13 });
+    };
+    const observer = new ResizeObserver(measure);
+    observer.observe(element);
+    element.addEventListener("scroll", measure, { passive: true });
+    return () => observer.disconnect();
+  }, [box]);
+
+  const { em } = port;
+  /** Where each column starts, and where the last one ends. */
+  const edges = useMemo(() => {
+    let edge = 0;
+    return [0, ...widths.map((width) => (edge += Math.ceil(width * em)))];
+  }, [widths, em]);
+  const [rowHeight, head, side] = [
+    Math.round(1.85 * em),
+    Math.round(headHeight * em),
+    Math.round(sideWidth * em),
+  ];
+  const room = Math.max(rowHeight, port.height - head);
+  const height = Math.min(rows * rowHeight, MOST_PIXELS);
+  const stretch = height < MOST_PIXELS ? 1 : (rows * rowHeight - room) / (height - room);
+  const scrolled = Math.max(0, Math.min(port.top, height - room));
+  const top = scrolled * stretch;
+  const spare = Math.min(SPARE_ROWS * rowHeight, scrolled);
+  const firstRow = Math.ceil(Math.max(0, top - spare - rowHeight + 1) / rowHeight);
+  const lastRow = Math.min(rows, Math.ceil((top + room) / rowHeight) + (stretch > 1 ? 0 : SPARE_ROWS));
+  const above = Math.max(0, scrolled - top + firstRow * rowHeight);
+  const columnAt = (x: number) => edges.findLastIndex((edge) => edge <= x);
+  const lastColumn = Math.min(widths.length, columnAt(port.left + port.width) + 2);
+
+  /** Scroll just far enough to show a row and, if given, a column. */
+  const reveal = (row: number, column?: number) => {
+    const element = box.current as HTMLElement;
+    const within = (now: number, start: number, end: number, size: number) =>
+      Math.min(start, Math.max(now, end - size));
+    const now = element.scrollTop * stretch;
+    element.scrollTop =
+      within(now, row * rowHeight, (row + 1) * rowHeight, element.clientHeight - head) / stretch;
+    if (column === undefined) return;
+    const [start = 0, end = 0] = edges.slice(column);
+    element.scrollLeft = within(element.scrollLeft, start, end, element.clientWidth - side);
+  };
+  return {
+    firstRow,
+    lastRow,
+    firstColumn: Math.max(0, Math.min(lastColumn, columnAt(port.left)) - 1),
+    lastColumn,
+    above,
+    below: Math.max(0, height - above - (lastRow - firstRow) * rowHeight),
+    pageRows: Math.floor(room / rowHeight),
+    edges,
+    rowHeight,
+    head,
+    side,
+    reveal,
+  };
+}
+
+export function range(first: number, last: number): number[] {
+  return Array.from({ length: Math.max(0, last - first) }, (_, offset) => first + offset);
+}
+
+/** Roughly how wide a text is, in em. Measuring thousands of columns would be slow. */
+export function roughWidth(text: string): number {
+  return [...text.slice(0, 40)].reduce((width, character) => width + (character > "\u2e7f" ? 1 : 0.6), 0);
+}
