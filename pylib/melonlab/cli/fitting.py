@@ -1,13 +1,12 @@
 """From the arguments to a fitted scene, through the same session that the page drives."""
 
+import json
 from argparse import Namespace
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 from ..data.builtin import DATASETS
 from ..data.read import read_file
-from ..data.table import Table
 from ..errors import MelonError
 from ..lab.describe import data_notices
 from ..lab.scenes import Draft
@@ -22,24 +21,44 @@ def is_built_in(file: str) -> bool:
     return file in DATASETS and not Path(file).is_file()
 
 
-def read(arguments: Namespace, **options: Any) -> Table:
-    if not Path(arguments.file).exists():
-        raise MelonError("no_such_data", path=arguments.file)
-    return read_file(arguments.file, **reading_options(arguments), **options).table
+def existing(file: str) -> Path:
+    if not Path(file).exists():
+        raise MelonError("no_such_data", path=file)
+    return Path(file)
 
 
 def fitted(arguments: Namespace, defaults: Settings) -> Session:
-    draft: Draft = {"settings": defaults, "typed": arguments.typed}
-    if arguments.model:
-        draft["model"] = arguments.model
-    if is_built_in(arguments.file):
-        session = Session().open({**draft, "data": arguments.file})
-    else:
-        session = Session(read(arguments)).open(draft)
+    session = _opened(arguments, defaults)
     tell(data_notices(session.experiment), arguments.lang)
     follow(_advancing(session), say(arguments.lang, "cli.fitting"))
     tell(session.run.notices(session.moment.step), arguments.lang)
     return session
+
+
+def _opened(arguments: Namespace, defaults: Settings) -> Session:
+    file, table = arguments.file, None
+    draft: Draft = {"settings": defaults}
+    if is_built_in(file):
+        draft["data"] = file
+    elif file.endswith(".json"):
+        draft = _scene_in(existing(file))
+    else:
+        table = read_file(existing(file), **reading_options(arguments)).table
+    if arguments.model:
+        draft["model"] = arguments.model
+    draft["typed"] = arguments.typed
+    return Session(table).open(draft)
+
+
+def _scene_in(path: Path) -> Draft:
+    """A scene file saved from the page."""
+    try:
+        draft: Draft = json.loads(path.read_bytes())
+    except (ValueError, RecursionError):
+        raise MelonError("not_a_scene") from None
+    if not isinstance(draft, dict) or "format" in draft:  # that is a model file
+        raise MelonError("not_a_scene")
+    return draft
 
 
 def _advancing(session: Session) -> Iterator[float]:

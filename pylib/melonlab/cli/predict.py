@@ -5,11 +5,11 @@ from argparse import Namespace
 
 from ..data.builtin import load_dataset
 from ..export.model_file import load
-from ..export.predictions import column_kinds, spreadsheet_csv, with_predictions
+from ..export.predictions import read_rows, spreadsheet_csv, with_predictions
 from ..export.prepared import PreparedModel
 from ..words import say
-from .fitting import is_built_in, read
-from .options import Hints, Parser, add_output, add_reading
+from .fitting import existing, is_built_in
+from .options import Hints, Parser, add_output, add_reading, reading_options
 from .terminal import one_line, tell, write
 
 
@@ -22,9 +22,12 @@ def add_arguments(parser: Parser, hints: Hints) -> None:
 
 def run(arguments: Namespace) -> None:
     model = PreparedModel.around(load(arguments.model))
-    built_in = is_built_in(arguments.file)
-    table = load_dataset(arguments.file) if built_in else read(arguments, kinds=column_kinds(model))
-    tell(table.notes, arguments.lang)
+    if is_built_in(arguments.file):
+        table = load_dataset(arguments.file)
+    else:
+        reading = read_rows(model, existing(arguments.file), **reading_options(arguments))
+        tell(reading.doubts, arguments.lang)
+        table = reading.table
     text = spreadsheet_csv(with_predictions(model, table, arguments.lang))
     if not arguments.output and sys.stdout.isatty():
         text = "".join(one_line(line) + "\n" for line in text.removeprefix("\ufeff").split("\r\n")[:-1])

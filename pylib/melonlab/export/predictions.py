@@ -4,24 +4,33 @@ import csv
 import io
 import re
 from collections.abc import Iterable
-from typing import Any, Literal
+from typing import Any, Unpack
 
 import numpy as np
 
+from ..data.read import Reading, Source, read_file
+from ..data.reading.sheet import ReadOptions
+from ..data.second_file import read_second_file
 from ..data.table import Column, Table, number_text, unique_names
 from ..data.targets import class_label
 from ..estimator import Classifier
 from ..words import say
 from .prepared import PreparedModel
 
+PREVIEW_ROWS, PREVIEW_COLUMNS = 20, 30
 _FORMULA = re.compile(r"[\t\r]|\s*[-+=@－＋＝＠]")
 _NUMBER = re.compile(r"[-+]?\d+(\.\d+)?", re.ASCII)
 
 
-def column_kinds(model: PreparedModel) -> dict[str, Literal["number", "nominal"]]:
-    """For ``read_table(kinds=...)``: the second file's columns must be read as the first one's were."""
-    columns = zip(model.schema.names, model.schema.categories, strict=True)
-    return {name: "number" if categories is None else "nominal" for name, categories in columns}
+def read_rows(model: PreparedModel, source: Source, **options: Unpack[ReadOptions]) -> Reading:
+    """A file of rows for this model to predict."""
+    schema = model.schema
+    if not schema.named:  # its columns are matched by position
+        return read_file(source, **options)
+    if not all(re.fullmatch(r"x\d+", name) for name in schema.names):
+        options.setdefault("header", True)  # a file of one or two rows gives too little to guess from
+    numeric = [name for name, values in zip(schema.names, schema.categories, strict=True) if values is None]
+    return read_second_file(source, lambda names: numeric, **options)
 
 
 def with_predictions(model: PreparedModel, table: Table, lang: str = "en") -> Table:
@@ -68,3 +77,11 @@ def _cells(column: Column) -> Iterable[str | None]:
 def _inert(text: str) -> str:
     """A leading apostrophe keeps a spreadsheet from running the cell as a formula."""
     return "'" + text if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text
+
+
+def preview(result: Table, added: int) -> tuple[list[str], list[list[str]]]:
+    """The header and the first rows as text, with the ``added`` columns moved to the front."""
+    first = result.take(range(min(len(result), PREVIEW_ROWS))).columns
+    shown = [*first[-added:], *first[:-added][:PREVIEW_COLUMNS]]
+    texts = ([cell or "" for cell in column.as_nominal().cells().tolist()] for column in shown)
+    return [column.name for column in shown], [list(row) for row in zip(*texts, strict=True)]

@@ -6,7 +6,7 @@ import io
 import pytest
 
 import melonlab as ml
-from melonlab.export.predictions import column_kinds, spreadsheet_csv, with_predictions
+from melonlab.export.predictions import read_rows, spreadsheet_csv, with_predictions
 
 
 def read_back(table):
@@ -28,12 +28,12 @@ def test_other_text_is_left_alone(text):
 def test_rows_keep_their_cells_and_gain_a_prediction_and_probabilities():
     X, y = ml.read_table(b"code,y\n01,a\n1,b\nx,b\nx,b\n").xy("y")
     model = ml.PreparedModel(None, ml.ID3Classifier().fit(X, y), "y")
-    rows = ml.read_table(b"predicted y,code\n-0.1,1\n,01\n7,\n", kinds=column_kinds(model))
+    rows = read_rows(model, b"predicted y,code\n110101199003071234,1\n,01\n007,\n").table
     assert read_back(with_predictions(model, rows)) == [
         ["predicted y", "code", "predicted y (2)", "P(a)", "P(b)"],
-        ["-0.1", "1", "b", "0", "1"],
+        ["110101199003071234", "1", "b", "0", "1"],
         ["", "01", "a", "1", "0"],
-        ["7", "", "b", "0.25", "0.75"],
+        ["007", "", "b", "0.25", "0.75"],
     ]
 
 

@@ -6,20 +6,17 @@ from typing import Literal, TypedDict
 
 import numpy as np
 
-from ...data.read import read_file
-from ...data.table import Column, number_text
 from ...data.targets import class_label
 from ...errors import MelonError, Notice
 from ...estimator import Classifier
 from ...export.model_file import loads
-from ...export.predictions import column_kinds, spreadsheet_csv, with_predictions
+from ...export.predictions import preview, read_rows, spreadsheet_csv, with_predictions
 from ...export.prepared import PreparedModel
 from ..exports import Paper, Product, exported, on_paper
 from ..session import Session
 from .scene import worked
 
 MOST_STEPS = 500
-PREVIEW_ROWS = 50
 
 
 class ModelFacts(TypedDict):
@@ -76,25 +73,22 @@ def describe_model(session: Session, model_file: str) -> ModelFacts:
 def predict(session: Session, model_file: str, lang: str, rows: bytes | None = None) -> FilePredictions:
     """For the rows of a file or, without one, for the data on screen."""
     model = PreparedModel.around(loads(model_file))
+    notices: list[Notice] = []
     if rows is None:
         table = session.experiment.table
-        table = table.take(np.flatnonzero(~np.isnan([c.values for c in table.columns]).all(axis=0)))
+        erased = np.isnan([column.values for column in table.columns]).all(axis=0)
+        table = table.take(np.flatnonzero(~erased))
     else:
-        table = read_file(rows, kinds=column_kinds(model)).table
+        reading = read_rows(model, rows)
+        table, notices = reading.table, reading.doubts
     result = with_predictions(model, table, lang)
-    first = result.take(range(min(len(result), PREVIEW_ROWS))).columns
-    shown = [*first[len(table.columns) :], *first[: len(table.columns)]]
+    added = len(result.columns) - len(table.columns)
+    header, first = preview(result, added)
     return {
-        "header": [column.name for column in shown],
-        "added": len(shown) - len(table.columns),
-        "preview": [list(row) for row in zip(*map(_texts, shown), strict=True)],
+        "header": header,
+        "added": added,
+        "preview": first,
         "rows": len(table),
         "csv": spreadsheet_csv(result),
-        "notices": [] if rows is None else list(table.notes),
+        "notices": notices,
     }
-
-
-def _texts(column: Column) -> list[str]:
-    if column.categories is not None:
-        return [cell or "" for cell in column.cells().tolist()]
-    return ["" if np.isnan(value) else number_text(float(f"{value:.8g}")) for value in column.values]
