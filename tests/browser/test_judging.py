@@ -135,7 +135,9 @@ def test_compare_opens_with_three_families_and_one_can_be_edited_and_opened(lab)
     depth.press("Enter")
     stump = Session().open({"model": "cart", "data": "iris", "settings": {"max_depth": 1}}).finish()
     expect(judged(cards.last, "test")).to_have_text(f"{stump.scores()['test']:.1%}")
-    expect(judged(cards.last, "folds")).to_contain_text(f"{last(judge_sweep.folds(stump, 5))['result']['mean']:.1%}")
+    expect(judged(cards.last, "folds")).to_contain_text(
+        f"{last(judge_sweep.folds(stump, 5))['result']['mean']:.1%}"
+    )
     cards.last.get_by_role("button", name="Open in the lab").click()
     assert lab.wait().summary()["scores"] == stump.scores()
     page.locator('[data-dialog="compare"]').click()
@@ -167,7 +169,9 @@ def test_a_second_file_is_matched_by_name_and_downloaded(lab):
     choose("a,b\n1,2\n")
     expect(page.locator("dialog").get_by_role("alert")).to_contain_text(session.experiment.features[0])
     page.keyboard.press("Escape")
-    choose(f"备注,{','.join(session.experiment.features[::-1])}\n=1+1,0.2,1.4,3.5,5.1\n<b>大的花,2.2,6.2,3,7.2\n")
+    choose(
+        f"备注,{','.join(session.experiment.features[::-1])}\n=1+1,0.2,1.4,3.5,5.1\n<b>大的花,2.2,6.2,3,7.2\n"
+    )
     expect(page.locator(".judge-preview")).to_contain_text("<b>大的花")
     with page.expect_download() as download:
         page.get_by_role("button", name="Download CSV").click()

@@ -8,7 +8,7 @@ import type { Lab } from "../../state/lab";
 import { Figure } from "../Figure";
 import { Dialog, Message, Segments } from "../widgets";
 import { EntrantCard } from "./Entrant";
-import { FoldsSelect, keyOf, spreadText } from "./parts";
+import { FoldsSelect, keyOf, Room, spreadText } from "./parts";
 import { ROW_HEIGHT, rankMarks } from "./spreads";
 
 const PLACES = ["1", "2", "3", "4"];
@@ -102,14 +102,14 @@ function Comparison({ saved }: { saved: LineUp["entrants"] }) {
           />
         ))}
       </div>
-      <div class="judge-figure" style={{ minHeight: 52 + entrants.length * ROW_HEIGHT }}>
+      <Room height={52 + entrants.length * ROW_HEIGHT}>
         <Figure
           name="comparison"
           description={t("judge.compare.description", { scores: tried.map(({ hint }) => hint).join("; ") })}
           draw={(stage) => rankMarks(stage, task, tried, axis)}
           onPick={() => {}}
         />
-      </div>
+      </Room>
       <p class="remark">
         {t("judge.compare.advice")} {pictured}
       </p>

@@ -8,7 +8,7 @@ import { scoreText } from "../../state/words";
 import { paramText } from "../Control";
 import { Figure } from "../Figure";
 import { Message, Select } from "../widgets";
-import { FoldsSelect, foldCount, keyOf, spreadText, valueText, Work } from "./parts";
+import { FoldsSelect, foldCount, keyOf, Room, spreadText, valueText, Work } from "./parts";
 import { curveMarks, foldMarks, ROW_HEIGHT, rankMarks, type Tried } from "./spreads";
 
 export function Folds() {
@@ -176,7 +176,7 @@ function Curve({ control }: { control: Control }) {
           !locked && <span>{t("judge.sweep.choose")}</span>
         )}
       </p>
-      <div class="judge-figure" style={{ minHeight: numeric ? 130 : 48 + tried.length * ROW_HEIGHT }}>
+      <Room height={numeric ? 130 : 48 + tried.length * ROW_HEIGHT}>
         <Figure
           name="sweep"
           description={t("judge.sweep.description", { name: title, scores: scores.join("; ") })}
@@ -187,7 +187,7 @@ function Curve({ control }: { control: Control }) {
           }
           onPick={apply}
         />
-      </div>
+      </Room>
       {trouble && (
         <p class="remark">
           {t("judge.sweep.failed", { value: tried[troubled]?.label ?? "", reason: tell(trouble) })}

@@ -10,6 +10,7 @@ import { brief, scoreText } from "../../state/words";
 import { Figure } from "../Figure";
 import { regressionMarks, rocMarks } from "./errors";
 import { cellOf, matrixMarks, matrixRoom, rowsIn } from "./matrix";
+import { Room } from "./parts";
 
 const MOST_LISTED = 40;
 
@@ -76,14 +77,14 @@ export function Matrix({ report }: { report: ClassReport }) {
   );
   return (
     <>
-      <div class="judge-figure" style={matrixRoom(report)}>
+      <Room {...matrixRoom(report)}>
         <Figure
           name="confusion"
           description={lab.words.t("judge.matrix.description", { right, rows: report.rows.length })}
           draw={(stage) => matrixMarks(stage, report, chosen.value)}
           onPick={(picked) => (chosen.value = picked === chosen.value ? undefined : picked)}
         />
-      </div>
+      </Room>
       {listed.length > 0 && <RowList rows={listed} />}
     </>
   );

@@ -49,7 +49,13 @@ export function rocMarks(stage: Stage, classes: string[], curves: RocCurve[]): M
 /** The list of areas, to the right on a wide stage and on top of a tall one, and the room that is left. */
 function besideKey(stage: Stage, entries: LegendEntry[]): { area: Box; key: Mark[] } {
   const { theme, words, width, height } = stage;
-  const title = { kind: "text", text: words.t("judge.roc.area"), y: 9.5, size: 12, fill: theme.muted } as const;
+  const title = {
+    kind: "text",
+    text: words.t("judge.roc.area"),
+    y: 9.5,
+    size: 12,
+    fill: theme.muted,
+  } as const;
   if (height > 0.8 * width) {
     const key = legend(stage, entries, { x: 40, width: width - 44, lines: 4 });
     const area = { x: 0, y: key.height, width, height: height - key.height };

@@ -9,7 +9,7 @@ const SIZE = 12;
 const TITLE = 17;
 const SYMBOL = 15;
 const HEAD = TITLE + 18;
-const LEAST_CELL = 19;
+const LEAST_CELL = 16;
 const MOST_CELL = { width: 110, height: 64 };
 /** With more classes, cells that hold no rows are left blank. */
 const FEW = 4;
@@ -23,16 +23,16 @@ export function rowsIn({ rows, actual, predicted }: ClassReport, cell: [number, 
 }
 
 /** The least room in which every count can be read. */
-export function matrixRoom({ classes, counts }: ClassReport): { minWidth: number; minHeight: number } {
+export function matrixRoom({ classes, counts }: ClassReport): { width: number; height: number } {
   const cell = Math.max(LEAST_CELL, textWidth(String(max(counts)), SIZE) + 6);
-  return { minWidth: 70 + classes.length * cell, minHeight: HEAD + classes.length * LEAST_CELL };
+  return { width: 70 + classes.length * cell, height: HEAD + classes.length * LEAST_CELL };
 }
 
 export function matrixMarks(stage: Stage, report: ClassReport, chosen?: string): Mark[] {
   const { theme, words } = stage;
   const names = report.classes.map(words.name);
   const size = names.length;
-  const forNames = Math.min(stage.width / 3, stage.width - matrixRoom(report).minWidth + 70 - TITLE);
+  const forNames = Math.min(stage.width / 3, stage.width - matrixRoom(report).width + 70 - TITLE);
   const side = TITLE + Math.min(forNames, SYMBOL + 8 + (max(names, (name) => textWidth(name, SIZE)) ?? 0));
   const width = Math.min(MOST_CELL.width, (stage.width - side - 2) / size);
   const height = Math.min(MOST_CELL.height, (stage.height - HEAD - 2) / size);

@@ -1,5 +1,6 @@
 /** Small things that the judging panels share. */
 
+import type { ComponentChildren } from "preact";
 import type { Control, FoldScores } from "../../generated/messages";
 import { useLab } from "../../state/hooks";
 import type { Lab } from "../../state/lab";
@@ -48,6 +49,15 @@ export function FoldsSelect() {
       onChange={(k) => lab.set("cv_folds", k)}
       disabled={lab.locks("cv_folds")}
     />
+  );
+}
+
+/** Keeps a figure from shrinking below the size, in pixels, at which it can be read. Its pane scrolls instead. */
+export function Room({ width = 0, height, children }: { width?: number; height: number; children: ComponentChildren }) {
+  return (
+    <div class="judge-figure" style={{ minWidth: `${width}px`, minHeight: `${height}px` }}>
+      {children}
+    </div>
   );
 }
 
