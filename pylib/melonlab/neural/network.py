@@ -143,7 +143,8 @@ class Pass:
             )
             if k > 0:
                 above = product_for(inputs, count, rows), block[:-1], self.delta[k]
-                self._backward.insert(0, (*above, ACTIVATIONS[names[k - 1]].slope, *self._arrays(k - 1)))
+                self._backward.append((*above, ACTIVATIONS[names[k - 1]].slope, *self._arrays(k - 1)))
+        self._backward.reverse()
         self._output_slope = ACTIVATIONS[names[-1]].slope if network.loss == "squared_error" else None
 
     def _arrays(self, k: int) -> tuple[Floats, Floats, Floats, Floats]:

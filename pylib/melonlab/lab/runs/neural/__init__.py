@@ -72,6 +72,8 @@ class NetworkRun(Run):
         epochs: Settings = {"max_iter": min(200, max(10, 300_000 // max(rows, 1)))}
         if len(experiment.features) <= 2:
             small: Settings = {"hidden_layer_sizes": [6, 6], "activation": "tanh", "alpha": 0.0}
+            if len(experiment.features) == 1:  # Xavier's start is so nearly straight that a wave can stall it
+                small["init"] = "he"
             return small | epochs | {"learning_rate_init": 0.02, "batch_size": 16 if rows <= 2000 else "auto"}
         return epochs | {"early_stopping": True, "n_iter_no_change": 20}
 

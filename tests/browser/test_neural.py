@@ -1,0 +1,125 @@
+"""The network in the page: its pictures, its controls, and the same numbers as the native library."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from melonlab.lab.session import Session
+
+
+def show(lab, data="moons", step=None, **settings):
+    scene = {"model": "mlp", "data": data, "step": step, "settings": settings}
+    lab.show(scene)
+    return scene
+
+
+def figure(lab, name):
+    return lab.page.locator(f'canvas[data-figure="{name}"]')
+
+
+def image(lab, name):
+    lab.paint()
+    return figure(lab, name).evaluate("canvas => canvas.toDataURL()")
+
+
+def colours(lab, name):
+    figure(lab, name).wait_for()
+    lab.paint()
+    return figure(lab, name).evaluate(
+        """canvas => {
+            const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+            return new Set(new Uint32Array(data.buffer)).size;
+        }"""
+    )
+
+
+def press(lab, name):
+    lab.page.get_by_role("button", name=name, exact=True).click()
+    lab.wait()
+
+
+def type_number(lab, name, text):
+    box = lab.page.get_by_role("spinbutton", name=name)
+    box.fill(text)
+    box.press("Enter")
+    box.blur()
+    lab.wait()
+
+
+@pytest.mark.parametrize(("data", "settings"), [("moons", {"max_iter": 30}), ("digits", {"max_iter": 2}), ("sine", {"max_iter": 60})])
+def test_it_draws_and_scores_as_the_native_library_does(lab, data, settings):
+    scene = show(lab, data, data_tab="hidden", **settings)
+    assert all(colours(lab, name) > 30 for name in ("network", "curves", "hidden-layer"))
+    assert lab.summary()["scores"] == pytest.approx(Session().open(scene).finish().scores(), abs=1e-6)
+
+
+def test_every_phase_of_mazurs_example_is_typeset(lab):
+    for step, number in enumerate(["0.55", "0.751", "0.298", "0.00877", "0.0822", "0.359"]):
+        show(lab, "mazur", step)
+        expect(lab.page.locator(".working .katex", has_text=number).first).to_be_attached()
+        assert lab.page.locator(".katex-error").count() == 0
+
+
+def test_a_chosen_weight_is_checked_and_can_be_edited(lab):
+    show(lab, "mazur", 0, focus="weight:1,0,0")
+    expect(lab.page.locator(".chosen-sheet")).to_contain_text("The two differ by only")
+    type_number(lab, "Type a value", "-2")
+    assert lab.scene()["interventions"] == [{"step": 0, "weight": [1, 0, 0], "value": -2}]
+    expect(lab.page.locator(".worked-pane")).to_contain_text("was set by hand")
+
+
+def test_the_diagram_reshapes_the_network(lab):
+    show(lab, max_iter=3)
+    figure(lab, "network").focus()
+    lab.page.keyboard.press("Shift+Tab")
+    lab.page.keyboard.press("Tab")
+    lab.page.keyboard.press("ArrowLeft")
+    expect(lab.page.locator(".model-pane .hint")).to_have_text("Add a unit")
+    lab.page.keyboard.press("Enter")
+    lab.wait()
+    press(lab, "Add a hidden layer")
+    press(lab, "x²")
+    expect(figure(lab, "network")).to_have_accessible_name(re.compile("4–6–7–7–1"))
+    for _ in range(3):
+        press(lab, "Remove the last hidden layer")
+    assert lab.scene()["settings"]["hidden_layer_sizes"] == []
+
+
+def test_the_timeline_returns_exactly_after_the_rate_changed_in_play(lab):
+    show(lab, step=0)
+    lab.page.get_by_role("button", name="Play", exact=True).click()
+    expect(lab.page.locator(".caption")).to_contain_text(re.compile(r"Epoch \d\d"))
+    box = lab.page.get_by_role("spinbutton", name="from here on")
+    box.fill("0.001")
+    box.press("Enter")
+    box.blur()
+    lab.page.wait_for_function("lab => lab.scene.step > lab.scene.interventions[0]?.step + 200", arg=lab.element.element_handle())
+    press(lab, "Pause")
+    scene, before = lab.scene(), image(lab, "network")
+    assert [made["rate"] for made in scene["interventions"]] == [0.001]
+    press(lab, "Go to the first step")
+    assert image(lab, "network") != before
+    expect(box).to_have_value("0.02")
+    lab.show(scene)
+    assert image(lab, "network") == before
+    expect(box).to_have_value("0.001")
+
+
+def test_the_other_views_are_drawn(lab):
+    show(lab, max_iter=10)
+    weights = image(lab, "network")
+    lab.page.locator(".model-pane").get_by_role("button", name="Gradients").click()
+    lab.wait()
+    assert image(lab, "network") != weights
+    for tab in ("activations", "race"):
+        lab.page.locator(f'[data-tab="{tab}"]').click()
+        lab.wait()
+        assert colours(lab, tab) > 30
+    expect(figure(lab, "race")).to_have_accessible_name(re.compile(r"SGD \d.*Momentum \d.*RMSProp \d.*Adam \d"))
+
+
+def test_divergence_says_what_to_change(lab):
+    show(lab, "saddle", activation="linear", solver="sgd", learning_rate_init=3)
+    expect(lab.page.get_by_text("Lower the learning rate")).to_be_visible()
+    assert colours(lab, "network") > 30
