@@ -47,7 +47,10 @@ def type_number(lab, name, text):
     lab.wait()
 
 
-@pytest.mark.parametrize(("data", "settings"), [("moons", {"max_iter": 30}), ("digits", {"max_iter": 2}), ("sine", {"max_iter": 60})])
+@pytest.mark.parametrize(
+    ("data", "settings"),
+    [("moons", {"max_iter": 30}), ("digits", {"max_iter": 2}), ("sine", {"max_iter": 60})],
+)
 def test_it_draws_and_scores_as_the_native_library_does(lab, data, settings):
     scene = show(lab, data, data_tab="hidden", **settings)
     assert all(colours(lab, name) > 30 for name in ("network", "curves", "hidden-layer"))
@@ -94,7 +97,9 @@ def test_the_timeline_returns_exactly_after_the_rate_changed_in_play(lab):
     box.fill("0.001")
     box.press("Enter")
     box.blur()
-    lab.page.wait_for_function("lab => lab.scene.step > lab.scene.interventions[0]?.step + 200", arg=lab.element.element_handle())
+    lab.page.wait_for_function(
+        "lab => lab.scene.step > lab.scene.interventions[0]?.step + 200", arg=lab.element.element_handle()
+    )
     press(lab, "Pause")
     scene, before = lab.scene(), image(lab, "network")
     assert [made["rate"] for made in scene["interventions"]] == [0.001]
@@ -116,7 +121,9 @@ def test_the_other_views_are_drawn(lab):
         lab.page.locator(f'[data-tab="{tab}"]').click()
         lab.wait()
         assert colours(lab, tab) > 30
-    expect(figure(lab, "race")).to_have_accessible_name(re.compile(r"SGD \d.*Momentum \d.*RMSProp \d.*Adam \d"))
+    expect(figure(lab, "race")).to_have_accessible_name(
+        re.compile(r"SGD \d.*Momentum \d.*RMSProp \d.*Adam \d")
+    )
 
 
 def test_divergence_says_what_to_change(lab):
