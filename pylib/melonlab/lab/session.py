@@ -170,9 +170,9 @@ class Session:
         return {"train": train, "validation": validation, "test": test}
 
     def _score(self, rows: Ints) -> float | None:
-        if not len(rows):
-            return None
         experiment = self.experiment
+        if len(rows) < (1 if experiment.task == "classification" else 2):  # R² of one row means nothing
+            return None
         actual = experiment.outcomes[rows] if experiment.task == "classification" else experiment.y(rows)
         value = score(experiment.task, actual, self.predicted[rows])
         return value if math.isfinite(value) else None

@@ -31,7 +31,7 @@ def test_every_family_shows_and_explains_every_built_in_set(model, data):
         assert session.finish().step == step
         assert json.loads(bridge.encode(setup)[0])["scene"]["step"] == step
         assert all(scene.worked(session, lang)["step"].blocks for lang in LANGUAGES)
-        assert np.isfinite(session.scores()["train"])
+        assert (session.scores()["train"] is None) == (data == "mazur")  # which has one row
 
 
 @pytest.mark.parametrize("model", FAMILIES)

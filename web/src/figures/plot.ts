@@ -28,7 +28,7 @@ function dataEntries(stage: Stage, data: DataFacts, plot: Plot): LegendEntry[] {
   const entries = classEntries(stage, data.classes);
   if (data.task === "regression" && !plot.flat) {
     const [low, high] = data.outcome_range;
-    for (const value of [high, (low + high) / 2, low]) {
+    for (const value of new Set([high, (low + high) / 2, low])) {
       entries.push({
         label: brief(value),
         swatch: { kind: "rect", fill: outcomeColors(theme, data)(value) },

@@ -83,7 +83,8 @@ export function ScoreLine() {
   const { task } = lab.data;
   const { value } = useStream("scene.scores", lab.frame ? {} : null);
   const scores = value ?? (lab.fit.revision.value === 0 ? OPENING.scores : undefined);
-  if (!scores || !lab.frame || lab.fit.failure.value || lab.hides("score")) return null;
+  if (!scores || scores.train === null || !lab.frame || lab.fit.failure.value || lab.hides("score"))
+    return null;
   return (
     <p class="score-line">
       <span>{t(`score.${task}`)}</span>

@@ -11,7 +11,7 @@ const FRAME_SECONDS = 0.014;
 
 export class Player {
   readonly playing = signal(false);
-  private readonly speeds = signal({ finite: 1, endless: 60 });
+  private readonly speeds = signal({ reading: 1, training: 60 });
   private readonly strideName = signal("");
   private turn = 0;
 
@@ -21,19 +21,23 @@ export class Player {
     return this.fit.frame.value?.timeline;
   }
 
+  /** Whole epochs go by fast, and steps that are there to be read go slowly. Each keeps its own speed. */
+  private get pace(): "reading" | "training" {
+    return this.timeline?.endless && this.stride === this.timeline.strides.at(-1) ? "training" : "reading";
+  }
+
   get speed(): number {
-    return this.speeds.value[this.timeline?.endless ? "endless" : "finite"];
+    return this.speeds.value[this.pace];
   }
 
   set speed(speed: number) {
-    this.speeds.value = { ...this.speeds.value, [this.timeline?.endless ? "endless" : "finite"]: speed };
+    this.speeds.value = { ...this.speeds.value, [this.pace]: speed };
   }
 
   get stride(): Stride {
-    const strides = this.timeline?.strides ?? [];
-    return (
-      strides.find(({ name }) => name === this.strideName.value) ?? strides.at(-1) ?? { name: "", steps: 1 }
-    );
+    const { strides = [], usual } = this.timeline ?? {};
+    const wanted = this.strideName.value || usual;
+    return strides.find(({ name }) => name === wanted) ?? strides.at(-1) ?? { name: "", steps: 1 };
   }
 
   chooseStride(name: string): void {

@@ -6,7 +6,7 @@ Each family has a subclass, exported as ``FamilyRun`` by ``lab.runs.<family>``.
 from collections.abc import Iterator
 from dataclasses import dataclass
 from importlib import import_module
-from typing import Any, ClassVar, TypedDict
+from typing import Any, ClassVar, NotRequired, TypedDict
 
 from ...errors import Notice
 from ...estimator import Estimator
@@ -30,6 +30,7 @@ class Timeline(TypedDict):
     last: int
     label: Notice  # "split on 纹理"; the page translates values that the glossary knows
     strides: list[Stride]  # smallest first; empty if there is only one size
+    usual: NotRequired[str]  # the stride until the user picks one; by default the largest
     endless: bool  # playing goes on past ``last``
 
 

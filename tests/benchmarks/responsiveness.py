@@ -1,0 +1,91 @@
+"""How the page feels: training flat out, dragging, and the longest task on its own thread."""
+
+from statistics import median
+
+from report import header, row
+
+from browser.driving import Lab
+
+FRAME_MS = 1000 / 60
+PLAYGROUND = {
+    "size": 250,
+    "test_share": 0,
+    "validation_share": 0,
+    "hidden_layer_sizes": [4, 2],
+    "batch_size": 10,
+}
+
+PLAY = """async ({ lab }, seconds) => {
+  const stepsPerEpoch = lab.player.stride.steps;
+  const first = lab.frame.timeline.step;
+  let [frames, shown, last] = [0, 0, first];
+  lab.player.speed = Infinity;
+  lab.player.play();
+  for (const end = performance.now() + 1000 * seconds; performance.now() < end; frames++) {
+    await new Promise(requestAnimationFrame);
+    shown += lab.frame.timeline.step !== last;
+    last = lab.frame.timeline.step;
+  }
+  lab.player.pause();
+  return { epochs: (last - first) / stepsPerEpoch, frames, shown };
+}"""
+
+# From each change until the frame that follows from it has been painted.
+CHANGES = """async ({ lab }, slider) => {
+  const waits = [];
+  for (let move = 0; move < 60; move++) {
+    await new Promise(requestAnimationFrame);
+    const [started, before] = [performance.now(), lab.frame];
+    if (slider) lab.set(slider, slider === "C" ? 1 + move / 10 : 2 + (move % 8));
+    else lab.edit({ row: lab.data.roles.indexOf(1), cells: { x1: move / 30 - 1, x2: 0.3 } });
+    while (lab.frame === before) await new Promise(requestAnimationFrame);
+    await new Promise((painted) => setTimeout(painted));
+    waits.push(performance.now() - started);
+  }
+  return waits;
+}"""
+
+WATCH_TASKS = """() => {
+  window.longest = 0;
+  new PerformanceObserver((list) => {
+    for (const { duration } of list.getEntries()) longest = Math.max(longest, duration);
+  }).observe({ type: "longtask" });
+}"""
+
+
+def longest_task(lab, name, action):
+    lab.page.evaluate("longest = 0")
+    action()
+    lab.page.wait_for_timeout(300)
+    longest = lab.page.evaluate("longest")
+    row(f"longest task: {name}", f"{longest:.0f} ms" if longest else "none over 50 ms")
+
+
+def scroll_table(lab):
+    lab.page.locator("[data-tab=table]").click()
+    lab.wait().page.locator(".data-pane .pane-body").hover()
+    for _ in range(40):
+        lab.page.mouse.wheel(0, 50_000)
+        lab.paint()
+
+
+def main(browser, site):
+    header("Responsiveness", "what", "measured")
+    lab = Lab(browser, site.url).open()
+    played = lab.show({"model": "mlp", "settings": PLAYGROUND}).element.evaluate(PLAY, 5)
+    pace = f"**{played['epochs'] / 300:.1f}** epochs in 1/60 s; {played['shown'] / 5:.0f} pictures a second"
+    row("flat out, 250 rows, batch 10, hidden 4-2", pace)
+    for model, slider in (("cart", "max_depth"), ("svm", "C")):
+        for what in (None, slider):
+            lab.show({"model": model, "settings": {"size": 300}})
+            waits = sorted(lab.element.evaluate(CHANGES, what))
+            middle, slow = median(waits), waits[len(waits) * 9 // 10]
+            frames = f"{middle:.0f} ms ({middle / FRAME_MS:.1f} frames); nine in ten within {slow:.0f} ms"
+            row(f"{model}, 300 points: {f'sliding {what}' if what else 'dragging a point'}", frames)
+    lab.page.evaluate(WATCH_TASKS)
+    lab.show({"model": "mlp"})
+    longest_task(lab, "training flat out", lambda: lab.element.evaluate(PLAY, 3))
+    crowd = {"settings": {"size": 100_000, "max_depth": 6}}
+    longest_task(lab, "fitting and drawing 100,000 points", lambda: lab.show(crowd))
+    longest_task(lab, "scrolling their table", lambda: scroll_table(lab))
+    lab.context.close()

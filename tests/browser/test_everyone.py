@@ -1,0 +1,68 @@
+"""Screen readers, keyboards and phones."""
+
+import pytest
+
+from web.tools.shell import ROOT
+
+AXE = ROOT / "web/node_modules/axe-core/axe.min.js"
+PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
+VIOLATIONS = """async () => (await axe.run({ resultTypes: ["violations"] })).violations.map(
+  ({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`)"""
+OVERFLOWING = """lab => [...lab.shadowRoot.querySelectorAll(".lab, .header, .pane, .timeline, .side, dialog")]
+  .filter(part => part.scrollWidth > part.clientWidth + 1).map(part => part.className)"""
+
+
+def each_tab(lab):
+    """Shows every tab of every pane, the panes moving on together."""
+    lists = lab.page.get_by_role("tablist").all()
+    for index in range(max(tabs.get_by_role("tab").count() for tabs in lists)):
+        for tabs in lists:
+            if index < tabs.get_by_role("tab").count():
+                tabs.get_by_role("tab").nth(index).click()
+        lab.wait()
+        yield
+
+
+@pytest.mark.parametrize(("locale", "scheme"), [("en-GB", "dark"), ("zh-CN", "light")])
+def test_axe_finds_nothing(open_lab, locale, scheme):
+    lab = open_lab(locale=locale, color_scheme=scheme)
+    assert lab.page.locator(".lab").get_attribute("lang")[:2] == locale[:2]
+    lab.page.add_script_tag(path=AXE)
+    found = []
+    for model in ("cart", "mlp", "svm"):
+        lab.show({"model": model, "settings": {"size": 40, "focus": "row:1"}})
+        lab.page.locator(".side details").evaluate_all("folds => folds.forEach(fold => fold.open = true)")
+        for _ in each_tab(lab):
+            found += lab.page.evaluate(VIOLATIONS)
+    for opener in lab.page.locator("[data-dialog]").all():
+        opener.click()
+        lab.wait()
+        found += lab.page.evaluate(VIOLATIONS)
+        lab.page.keyboard.press("Escape")
+    assert sorted(set(found)) == []
+
+
+def test_the_keyboard_chooses_moves_and_erases_a_point(lab):
+    lab.show({})
+    lab.page.get_by_role("button", name="Erase points").focus()
+    for key in ("Tab", "ArrowRight", "ArrowRight", "Enter"):
+        lab.page.keyboard.press(key)
+    assert lab.wait().scene()["settings"]["focus"] == "row:1"
+    lab.page.keyboard.press("Shift+ArrowUp")
+    assert [edit["row"] for edit in lab.wait().scene()["edits"]] == [1]
+    lab.page.keyboard.press("Delete")
+    assert lab.wait().summary()["rows"] == 199
+
+
+def test_a_phone_shows_everything_within_its_width_and_takes_taps(open_lab):
+    lab = open_lab(**PHONE)
+    for model in ("svm", "mlp", "cart"):
+        lab.show({"model": model, "settings": {"size": 40}})
+        for _ in each_tab(lab):
+            assert lab.element.evaluate(OVERFLOWING) == []
+    lab.show({})
+    timeline = lab.page.locator(".timeline").bounding_box()
+    assert timeline["y"] + timeline["height"] <= 844
+    lab.page.get_by_role("button", name="Add points of class B").tap()
+    lab.page.locator("[data-figure=plot]").tap()
+    assert lab.wait().summary()["rows"] == 201

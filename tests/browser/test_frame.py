@@ -1,0 +1,111 @@
+"""The frame that the families share: controls, points, the timeline, figures and undo."""
+
+from xml.etree import ElementTree
+
+import pytest
+from playwright.sync_api import expect
+
+
+def button(lab, name):
+    return lab.page.get_by_role("button", name=name, exact=True)
+
+
+def on_plot(lab, across, down):
+    box = lab.page.locator("[data-figure=plot]").bounding_box()
+    return box["x"] + across * box["width"], box["y"] + down * box["height"]
+
+
+def test_a_setting_refits_and_a_wrong_one_is_explained_beside_its_control(lab):
+    lab.show({})
+    depth = lab.page.locator("[data-setting=max_depth]")
+    depth.get_by_role("textbox").fill("1")
+    depth.get_by_role("textbox").press("Enter")
+    stump = lab.wait().summary()
+    assert stump["scores"]["train"] < 0.9
+    depth.get_by_role("textbox").fill("-4")
+    depth.get_by_role("textbox").press("Enter")
+    lab.wait("error")
+    expect(depth.get_by_role("alert")).to_contain_text("whole number")
+    assert (lab.scene()["settings"]["max_depth"], lab.summary()) == (1, stump)
+    depth.get_by_role("slider").press("End")
+    assert lab.wait().summary()["scores"]["train"] == 1
+
+
+def test_points_are_added_dragged_and_erased_and_each_can_be_undone(lab):
+    lab.show({"model": "svm", "data": "blank"}, status="error")
+    for name, across in (("A", 0.35), ("B", 0.55)):
+        button(lab, f"Add points of class {name}").click()
+        lab.page.mouse.click(*on_plot(lab, across, 0.5))
+    expect(lab.element).to_have_attribute("status", "ready")
+    assert lab.summary()["scores"]["train"] == 1
+    drawn = lab.scene()["edits"]
+
+    lab.page.get_by_role("button", name="Choose or drag").click()
+    lab.paint()
+    lab.page.locator("[data-figure=plot]").focus()
+    lab.page.mouse.move(*on_plot(lab, 0.55, 0.5))
+    lab.page.mouse.down()
+    lab.page.mouse.move(*on_plot(lab, 0.55, 0.3), steps=5)
+    lab.page.mouse.up()
+    moved = lab.wait().scene()["edits"]
+    assert moved[0] == drawn[0]
+    assert moved[1]["cells"]["x2"] > drawn[1]["cells"]["x2"] + 0.5
+
+    button(lab, "Erase points").click()
+    lab.page.mouse.click(*on_plot(lab, 0.55, 0.3))
+    lab.wait("error")  # one class is left
+    button(lab, "Undo").click()
+    expect(lab.element).to_have_attribute("status", "ready")
+    assert lab.scene()["edits"] == moved
+    button(lab, "Redo").click()
+    assert lab.wait("error").scene()["edits"][1]["erased"]
+
+
+def test_the_timeline_steps_plays_and_obeys_a_clicker(lab):
+    lab.show({"data": "weather"})
+    button(lab, "Go to the first step").click()
+    expect(lab.page.locator(".caption")).to_contain_text("Step 1 of")
+    button(lab, "Present").click()
+    for key in ("PageDown", "PageDown", "ArrowRight", "PageUp"):
+        lab.page.keyboard.press(key)
+    assert lab.wait().scene()["step"] == 2
+    lab.page.keyboard.press("Escape")
+    lab.page.get_by_label("Speed").select_option(label="Flat out")
+    button(lab, "Play").click()
+    last = int(lab.page.get_by_role("slider", name="Step").get_attribute("max"))
+    assert lab.wait().scene()["step"] == last > 2
+
+
+def test_a_long_fit_can_be_stopped_resumed_and_overtaken(lab):
+    long = {"model": "mlp", "settings": {"size": 2000, "max_iter": 100_000}}
+    lab.show(long, status="training")
+    button(lab, "Stop").click()
+    stopped_at = lab.wait().scene()["step"]
+    assert stopped_at > 0
+    button(lab, "Go on").click()
+    lab.wait("training")
+    assert lab.show({"data": "weather"}).summary()["rows"] == 14
+
+
+def test_the_language_changes_and_nothing_else(lab):
+    scene = lab.show({"data": "watermelon-2.0", "step": 0}).scene()
+    expect(lab.page.locator(".caption")).to_contain_text("texture")
+    button(lab, "中文").click()
+    expect(lab.page.locator(".sheet").first).to_contain_text("信息增益")
+    expect(lab.page.locator(".caption")).to_contain_text("纹理")
+    assert lab.scene() == scene
+    button(lab, "English").click()
+
+
+@pytest.mark.parametrize("pane", ["model", "data"])
+def test_a_figure_saves_as_png_and_svg(lab, pane):
+    lab.show({"data": "iris"})
+    figure = lab.page.locator(f".{pane}-pane .figure").first
+    files = {}
+    for kind in ("PNG", "SVG"):
+        figure.hover()
+        with lab.page.expect_download() as download:
+            figure.get_by_role("button", name=kind).click()
+        files[kind] = download.value.path().read_bytes()
+    assert files["PNG"].startswith(b"\x89PNG")
+    assert "petal" in "".join(ElementTree.fromstring(files["SVG"]).itertext())
