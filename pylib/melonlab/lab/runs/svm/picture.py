@@ -39,7 +39,6 @@ class SvmPicture(TypedDict):
     alone: bool  # the plot shows this machine, not the vote of all
     steps: int  # that this machine took
     epsilon: float | None
-    gamma: float
     rows: SvmRows
     support: Array  # the rows that the plot rings,
     weight: Array  # each one's α as a share of the largest,
@@ -66,7 +65,6 @@ def picture_of(
         "alone": alone,
         "steps": shown.solver.steps,
         "epsilon": model.epsilon if isinstance(model, SVR) else None,
-        "gamma": model.gamma_,
         "rows": rows,
         "support": support,
         "weight": alpha / alpha.max(initial=0),
