@@ -2,14 +2,18 @@
 
 from urllib.parse import urlsplit
 
+from melonlab.words import say
 from web.tools.environment import find_chromium
 
 PATIENCE_MS = 90_000
 DESKTOP = {"width": 1366, "height": 768}
+INSECURE_HOST = "course.test"  # loopback under another name, which browsers do not trust as they do 127.0.0.1
+LOOPBACK = ("127.0.0.1", INSECURE_HOST)
 
 
 def launch_chromium(playwright):
-    return playwright.chromium.launch(executable_path=find_chromium(), args=["--disable-quic"])
+    flags = ["--disable-quic", f"--host-resolver-rules=MAP {INSECURE_HOST} 127.0.0.1"]
+    return playwright.chromium.launch(executable_path=find_chromium(), args=flags)
 
 
 class Lab:
@@ -36,7 +40,7 @@ class Lab:
 
     def note_request(self, request):
         address = urlsplit(request.url[:200])
-        if address.scheme not in ("data", "blob", "file") and address.hostname != "127.0.0.1":
+        if address.scheme not in ("data", "blob", "file") and address.hostname not in LOOPBACK:
             self.problems.append(f"outside request: {request.url}")
 
     def open(self, fragment="", *, url=None, status="ready"):
@@ -67,6 +71,20 @@ class Lab:
 
     def summary(self):
         return self.element.evaluate("lab => lab.summary()")
+
+    def wait_for_message(self, key):
+        self.page.get_by_text(say("en", key)).first.wait_for()
+
+    def open_file(self, name, content):
+        """Open a table through the first file input, and wait until it is fitted."""
+        before = self.scene().get("table")
+        file = {"name": name, "mimeType": "application/octet-stream", "buffer": content}
+        self.element.locator("input[type=file]").first.set_input_files(file)
+        self.page.wait_for_function(
+            "([lab, before]) => (lab.scene.table ?? null) !== before",
+            arg=[self.element.element_handle(), before],
+        )
+        return self.wait()
 
     def check(self):
         problems, self.problems = self.problems, []

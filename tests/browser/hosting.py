@@ -14,13 +14,14 @@ class Host(ThreadingHTTPServer):
     """Serves ``folder`` at ``url``, which is under a sub-path. Use it in a ``with`` block.
 
     ``pages`` maps further paths to HTML, ``headers`` go with every response, ``types`` maps a suffix to the
-    content type to claim for it, and ``requests`` lists the paths asked for.
+    content type to claim for it, and ``requests`` lists the paths asked for. While ``down``, it hangs up.
     """
 
     def __init__(self, folder=SITE, *, pages=None, headers=None, types=None):
         super().__init__(("127.0.0.1", 0), Handler)
         self.folder, self.pages, self.headers, self.types = folder, pages or {}, headers or {}, types or {}
         self.requests = []
+        self.down = False
         self.origin = f"http://127.0.0.1:{self.server_port}"
         self.url = self.origin + SUB_PATH
         threading.Thread(target=self.serve_forever, args=[0.02], daemon=True).start()
@@ -37,7 +38,9 @@ class Handler(QuietHandler):
     def do_GET(self):
         path = urlsplit(self.path).path
         self.server.requests.append(path)
-        if path in self.server.pages:
+        if self.server.down:
+            self.close_connection = True
+        elif path in self.server.pages:
             self.send_page(self.server.pages[path].encode())
         elif path == "/favicon.ico":
             self.send_page(b"")

@@ -10,7 +10,7 @@ export interface Reply {
 }
 export type Download = (pack: string) => Promise<Bytes>;
 
-const MODULES = "/lib/python3.14";
+const MODULES = "/lib/modules";
 // The standard library comes as plain files in the "core" pack, but Pyodide insists on a zip of it.
 const EMPTY_ZIP = new Uint8Array([0x50, 0x4b, 5, 6, ...Array(18).fill(0)]);
 
@@ -73,7 +73,7 @@ async function boot(interpreter: Promise<Files>, core: Promise<Files>): Promise<
     loadPyodide({
       indexURL: "https://pyodide.invalid/",
       createPyodideModule: evaluate("pyodide.asm.js", files.get("glue.js")),
-      lockFileContents: JSON.stringify({ info: { abi_version: "2026_0", python: "3.14.2" }, packages: {} }),
+      lockFileContents: JSON.stringify({ info: { abi_version: "2026_0" }, packages: {} }),
       env: { PYTHONPATH: MODULES },
       fsInit: async (fs) => write(fs, await core),
     }).then(resolve, reject);

@@ -67,9 +67,9 @@ async function connect(): Promise<Connection> {
   let started = false;
   let fresh: Connection | undefined;
   try {
-    for (const pack of STARTING_PACKS) download(pack, (count) => showProgress(pack, count)).catch(() => {});
     fresh = new Connection((failure) => started && recover(failure));
-    await fresh.start(download);
+    const packs = STARTING_PACKS.map((pack) => download(pack, (count) => showProgress(pack, count)));
+    await Promise.all([...packs, fresh.start(download)]);
     started = true;
     return fresh;
   } catch (error) {
