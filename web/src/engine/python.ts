@@ -37,7 +37,8 @@ export class Python {
   async install(tier: string): Promise<void> {
     if (this.installed.has(tier)) throw new Error(`A module is missing from its tier, ${tier}`);
     write(this.pyodide.FS, await unpack(await this.download(tier)));
-    this.pyodide.runPython("import importlib; importlib.invalidate_caches()");
+    // Python remembers what its folders held. importlib.invalidate_caches would itself need a later tier.
+    this.pyodide.runPython("import sys; sys.path_importer_cache.clear()");
     this.installed.add(tier);
   }
 
