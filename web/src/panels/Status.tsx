@@ -88,7 +88,7 @@ export function ScoreLine() {
   return (
     <p class="score-line">
       <span>{t(`score.${task}`)}</span>
-      {(["train", "validation", "test"] as const).map(
+      {(["train", scores.test === null ? "validation" : "test"] as const).map(
         (rows) =>
           scores[rows] !== null && (
             <span key={rows} data-score={rows}>
