@@ -4,6 +4,8 @@ import pytest
 
 from browser.driving import Lab
 from browser.hosting import Host
+from melonlab.data.builtin import load_dataset
+from melonlab.data.packing import pack_table
 
 CORS = {"Access-Control-Allow-Origin": "*"}
 HOSTILE_STYLES = """<style>
@@ -213,11 +215,10 @@ def test_a_sandboxed_iframe_works_with_no_storage(open_lab, library):
     lab = framed(open_lab, library.url, 'sandbox="allow-scripts"', "ready")
     assert lab.summary()["rows"] == 150
     assert lab.element.locator("[data-dialog=export]").count() == 0
-    lab.element.locator("input[type=file]").first.set_input_files(
-        {"name": "own.csv", "mimeType": "text/csv", "buffer": b"x,y\n1.5,a\n2.5,b\n3.5,b\n"}
-    )
+    table = pack_table(load_dataset("weather"))
+    lab.element.evaluate("(lab, table) => { lab.scene = { table }; }", table)
     lab.page.frames[1].wait_for_function("location.hash.includes('&table=')")
-    assert lab.summary()["rows"] == 3
+    assert lab.summary()["rows"] == 14
     lab.element.locator("[data-dialog=share]").click()
     lab.element.get_by_role("button", name="Files").click()
     lab.element.get_by_text("not allowed to store").wait_for()
@@ -236,4 +237,10 @@ def test_the_example_course_page_runs_with_an_ordinary_iframe_and_no_headers(ope
     assert models == ["cart", "svm", "mlp"]
     assert "of the test points" in lab.page.locator("#verdict", has_text="%").inner_text()
     lab.page.locator("iframe").scroll_into_view_if_needed()
-    assert summary(lab.page.frame_locator("iframe").locator("melon-lab"))["rows"] == 17
+    inner = lab.page.frame_locator("iframe").locator("melon-lab")
+    assert summary(inner)["rows"] == 17
+    inner.get_by_role("slider").press("ArrowRight")
+    summary(inner)
+    lab.page.reload()
+    lab.page.locator("iframe").scroll_into_view_if_needed()
+    assert inner.evaluate("lab => lab.summary().then(() => lab.scene.step)") == 1

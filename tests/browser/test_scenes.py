@@ -7,23 +7,17 @@ from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 
+from melonlab.data.packing import pack_table
+from melonlab.data.read import read_file
+
 SAMPLES = Path(__file__).parents[1] / "samples"
 
 
-def table(rows, seed=0):
+def own_data(rows, seed=0):
     draw = random.Random(seed)
     lines = [f"{draw.random()!r},{draw.random()!r},{draw.choice(['甜', 'a&b'])}" for _ in range(rows)]
     content = "\n".join(["密度,sugar #1,taste", *lines]).encode()
-    return {"name": "own.csv", "mimeType": "text/csv", "buffer": content}
-
-
-def upload(lab, file):
-    before = lab.scene().get("table")
-    lab.element.locator("input[type=file]").first.set_input_files(file)
-    lab.page.wait_for_function(
-        "old => (document.querySelector('melon-lab').scene.table ?? old) !== old", arg=before
-    )
-    return lab.wait()
+    return {"table": pack_table(read_file(content, {}).table)}
 
 
 def share(lab, way):
@@ -53,10 +47,9 @@ def address_has(lab, text):
 
 
 def test_a_link_reopens_own_data_edits_settings_and_step_in_another_browser(lab, open_lab):
-    upload(lab.show({}), table(40))
     edits = [{"row": 40, "cells": {"密度": 0.1 + 0.2, "sugar #1": 0.5, "taste": "甜"}}]
     settings = {"C": 7.5, "seed": 4, "focus": "row:3"}
-    lab.show({"model": "svm", "table": lab.scene()["table"], "edits": edits, "settings": settings, "step": 5})
+    lab.show({"model": "svm", **own_data(40), "edits": edits, "settings": settings, "step": 5})
     dialog = share(lab, "Link")
     link = dialog.locator("[data-share=link]").input_value()
     assert "contains your whole table" in dialog.inner_text()
@@ -125,7 +118,7 @@ def test_the_dialog_previews_what_it_hides_and_its_snippet_is_the_same_scene(lab
 
 
 def test_what_is_too_large_for_a_link_travels_as_a_scene_file(lab):
-    scene = upload(lab.show({}), table(3000)).scene()
+    scene = lab.show(own_data(3000)).scene()
     share(lab, "Link").get_by_text("too large for a link").wait_for()
     with lab.page.expect_download() as saving:
         share(lab, "Files").get_by_role("button", name="Save scene file").click()
@@ -134,7 +127,7 @@ def test_what_is_too_large_for_a_link_travels_as_a_scene_file(lab):
     share(lab, "Files").locator("input[type=file]").set_input_files(saving.value.path())
     lab.page.wait_for_function("document.querySelector('melon-lab').scene.data === 'table'")
     assert lab.wait().scene() == scene
-    share(lab, "Files").locator("input[type=file]").set_input_files(table(3))
+    share(lab, "Files").locator("input[type=file]").set_input_files(SAMPLES / "make.py")
     lab.element.get_by_text("not a MelonLab scene").wait_for()
     assert lab.scene() == scene
 
@@ -149,13 +142,13 @@ def test_the_stored_samples_open_in_the_page(lab, family):
 
 def test_two_tabs_keep_their_own_work_through_a_reload_until_it_is_cleared(open_lab):
     lab = open_lab()
-    first = upload(lab, table(3000, seed=1)).scene()
+    first = lab.show(own_data(3000, seed=1)).scene()
     address_has(lab, "kept=")
     assert len(lab.page.url) < 2000
     first_page, lab.page = lab.page, lab.context.new_page()
     lab.element = lab.page.locator("melon-lab").first
     assert lab.open(url=first_page.url).scene() == first
-    assert upload(lab, table(50, seed=2)).summary()["rows"] == 50
+    assert lab.show(own_data(50, seed=2)).summary()["rows"] == 50
 
     second_page, lab.page = lab.page, first_page
     lab.element = lab.page.locator("melon-lab").first

@@ -1,6 +1,6 @@
 /** The <melon-lab> element. docs/embedding.md describes it from the outside. */
 
-import { effect, untracked } from "@preact/signals";
+import { untracked } from "@preact/signals";
 import { render } from "preact";
 import { runtime } from "./engine/runtime";
 import type { Draft, Summary } from "./generated/messages";
@@ -22,16 +22,6 @@ function Frame({ visit }: { visit: Visit }) {
       <App lab={visit.lab} />
     </div>
   );
-}
-
-function when(condition: () => boolean): Promise<void> {
-  return new Promise((resolve) => {
-    effect(function (this: { dispose(): void }) {
-      if (!condition()) return;
-      this.dispose();
-      resolve();
-    });
-  });
 }
 
 export class MelonLabElement extends HTMLElement {
@@ -72,7 +62,7 @@ export class MelonLabElement extends HTMLElement {
     const { lab } = visit;
     void this.begin(visit);
     const answered = () => lab.status.value !== "loading" && !lab.fit.busy.value;
-    await when(() => visit.started.value && answered());
+    await visit.when(() => visit.started.value && answered());
     const state = runtime.value;
     const notice = state.phase === "failed" ? state.reason : (lab.fit.problem.value ?? lab.fit.failure.value);
     if (notice) throw new Error(lab.words.tell(notice));

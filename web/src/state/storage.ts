@@ -7,7 +7,7 @@
 
 import { clear, createStore, get, keys, set, type UseStore } from "idb-keyval";
 import type { Scene } from "../generated/messages";
-import type { Fields } from "./links";
+import { type Fields, fingerprint } from "./links";
 
 /** Every key that MelonLab puts in web storage begins with this. */
 export const STORAGE_PREFIX = "melonlab";
@@ -27,8 +27,8 @@ interface KeptTable {
 }
 
 let store: UseStore | undefined;
-let recent = new Map<string, KeptTable>();
-const MOST_RECENT = 12;
+/** By fingerprint, so that this does not hold on to the tables themselves. */
+const known = new Map<string, KeptTable>();
 
 export function attempt<Result>(action: () => Result): Result | undefined {
   try {
@@ -43,22 +43,18 @@ async function withTables<Result>(action: (store: UseStore) => Promise<Result>):
   return attempt(() => action(store as UseStore))?.catch(() => undefined);
 }
 
-function note(table: string, kept: KeptTable): KeptTable {
-  recent = new Map([...recent, [table, kept] as const].slice(-MOST_RECENT));
-  return kept;
-}
-
 export function keepTable(table: string): KeptTable {
-  const known = recent.get(table);
-  if (known) return known;
+  const kept = known.get(fingerprint({ table }));
+  if (kept) return kept;
   const name = Array.from(crypto.getRandomValues(new Uint32Array(2)), (part) => part.toString(36)).join("");
   const saved = withTables((tables) => set(name, table, tables).then(() => true)).then(Boolean);
-  return note(table, { name, saved });
+  known.set(fingerprint({ table }), { name, saved });
+  return { name, saved };
 }
 
 export async function keptTable(name: string): Promise<string | undefined> {
   const table = await withTables((tables) => get<string>(name, tables));
-  if (table) note(table, { name, saved: Promise.resolve(true) });
+  if (table) known.set(fingerprint({ table }), { name, saved: Promise.resolve(true) });
   return table;
 }
 
@@ -88,7 +84,7 @@ export function workLeft(slot: string, source: string): Work | undefined {
 }
 
 export async function clearStorage(): Promise<void> {
-  recent.clear();
+  known.clear();
   for (const kind of ["sessionStorage", "localStorage"] as const) {
     const ours = attempt(() => Object.keys(window[kind]))?.filter((key) => key.startsWith(STORAGE_PREFIX));
     for (const key of ours ?? []) window[kind].removeItem(key);

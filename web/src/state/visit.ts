@@ -4,6 +4,7 @@ import { computed, effect, signal } from "@preact/signals";
 import type { Draft } from "../generated/messages";
 import type { Lab } from "./lab";
 import { fingerprint } from "./links";
+import { OPENING } from "./opening";
 import { currentOptions, givenOptions } from "./options";
 import { keepTable, keptTable, putWork, slotOf, workLeft } from "./storage";
 
@@ -34,13 +35,25 @@ export class Visit {
     return this.original !== null && this.original !== fingerprint(this.lab.fit.accepted.peek());
   }
 
+  /** Resolves when the condition holds, or at the end. */
+  when(condition: () => boolean): Promise<void> {
+    return new Promise((resolve) => {
+      effect(function (this: { dispose(): void }) {
+        if (!condition()) return;
+        this.dispose();
+        resolve();
+      });
+      this.until(resolve);
+    });
+  }
+
   /** Run this now and whenever a signal that it reads changes, until the end. */
   watch(action: () => unknown): void {
     this.until(effect(() => void action()));
   }
 
   until(undoing: () => void): void {
-    this.ended.addEventListener("abort", undoing);
+    this.ended.addEventListener("abort", () => undoing());
   }
 
   /** Open the work that a reload interrupted, or else the draft. `kept` names the draft's stored table. */
@@ -54,11 +67,11 @@ export class Visit {
     } else {
       this.restart(draft, kept);
     }
+    const before = this.lab.fit.accepted.peek();
     this.watch(() => {
-      if (this.settled.value === null) return;
-      this.original ??= this.settled.value;
-      const { table } = this.lab.fit.accepted.peek();
-      if (table && this.changed) keepTable(table); // now, since a closing page cannot wait for it
+      const scene = this.lab.fit.accepted.value;
+      if (scene !== before) this.original ??= fingerprint(scene);
+      if (scene.table && this.changed) keepTable(scene.table); // now, since a closing page cannot wait for it
     });
     const leave = () => this.leave(slot);
     addEventListener("pagehide", leave, { signal: this.ended });
@@ -92,7 +105,8 @@ export class Visit {
     if (this.started.peek()) lab.load(whole);
     else lab.start(whole);
     this.started.value = true;
-    if (fresh) this.original = null;
+    // The opening example can be changed before Python has answered.
+    if (fresh) this.original = Object.keys(whole).length > 0 ? null : fingerprint(OPENING.setup.scene);
     if (lost) lab.report({ key: "share.table_not_kept", values: {} });
   }
 
