@@ -202,17 +202,17 @@ def test_ten_embeds_share_a_runtime_start_when_seen_and_keep_their_own_work(open
         assert elements.evaluate_all(depths) == expected
 
 
-def framed(open_lab, site, attributes, status):
-    frame = f'<!doctype html><iframe {attributes} width="900" height="600" src="{site}#data=iris&hide=export"></iframe>'
-    with Host(pages={"/frame.html": frame}) as other:
-        lab = open_lab(url=other.origin + "/frame.html", status=None)
+def framed(open_lab, other, site, status):
+    frame = f'<!doctype html><iframe sandbox="allow-scripts" width="900" height="600" src="{site}#data=iris&hide=export"></iframe>'
+    other.pages["/frame.html"] = frame
+    lab = open_lab(url=other.origin + "/frame.html", status=None)
     lab.element = lab.page.frame_locator("iframe").locator("melon-lab").first
     lab.page.frame_locator("iframe").locator(f"melon-lab[status={status}]").wait_for()
     return lab
 
 
-def test_a_sandboxed_iframe_works_with_no_storage(open_lab, library):
-    lab = framed(open_lab, library.url, 'sandbox="allow-scripts"', "ready")
+def test_a_sandboxed_iframe_works_with_no_storage(open_lab, host, library):
+    lab = framed(open_lab, host, library.url, "ready")
     assert lab.summary()["rows"] == 150
     assert lab.element.locator("[data-dialog=export]").count() == 0
     table = pack_table(load_dataset("weather"))
@@ -224,8 +224,8 @@ def test_a_sandboxed_iframe_works_with_no_storage(open_lab, library):
     lab.element.get_by_text("not allowed to store").wait_for()
 
 
-def test_a_sandboxed_iframe_without_the_header_says_which_it_needs(open_lab, host):
-    lab = framed(open_lab, host.url, 'sandbox="allow-scripts"', "error")
+def test_a_sandboxed_iframe_without_the_header_says_which_it_needs(open_lab, host, library):
+    lab = framed(open_lab, library, host.url, "error")
     assert "Access-Control-Allow-Origin" in lab.element.get_by_role("alert").inner_text()
     lab.context.close()
     lab.problems.clear()

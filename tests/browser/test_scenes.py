@@ -17,7 +17,7 @@ def own_data(rows, seed=0):
     draw = random.Random(seed)
     lines = [f"{draw.random()!r},{draw.random()!r},{draw.choice(['甜', 'a&b'])}" for _ in range(rows)]
     content = "\n".join(["密度,sugar #1,taste", *lines]).encode()
-    return {"table": pack_table(read_file(content, {}).table)}
+    return {"table": pack_table(read_file(content).table)}
 
 
 def share(lab, way):

@@ -80,7 +80,8 @@ export function putWork(slot: string, work: Work | null): void {
 export function workLeft(slot: string, source: string): Work | undefined {
   const [visit] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
   const work = attempt(() => JSON.parse(sessionStorage.getItem(slot) ?? "") as Work);
-  return visit?.type !== "navigate" && work?.sources?.includes(source) ? work : undefined;
+  const returned = visit?.type !== "navigate" || parent !== window; // a frame is not told of a reload
+  return returned && work?.sources?.includes(source) ? work : undefined;
 }
 
 export async function clearStorage(): Promise<void> {
