@@ -4,10 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..data.read import Reading, read_file
+from ..data.read import Reading
 from ..data.reading.columns import clean
-from ..data.reading.sheet import ColumnKind, ReadOptions
+from ..data.reading.sheet import ReadOptions
 from ..data.schema import UNSEEN
+from ..data.second_file import read_second_file
 from ..data.table import Column, Table
 from ..errors import MelonError, Notice, notice
 from .edits import apply_edits
@@ -34,13 +35,11 @@ def read_matching(experiment: Experiment, content: bytes, sheet: str | None = No
     options: ReadOptions = {"sheet": sheet} if sheet else {}
     if not any(note["key"] == "read.no_header" for note in experiment.source.notes):
         options["header"] = True  # a file of one or two rows gives too little to guess from
-    reading = read_file(content, **options)
-    known = _known_as(experiment, reading.table.names)
-    kinds = {name: _kind(known[name]) if name in known else "nominal" for name in reading.table.names}
-    if any(_kind(column) != kinds[column.name] for column in reading.table.columns):
-        options["kinds"] = kinds
-        reading = read_file(content, **options)
-    return reading
+
+    def numeric_among(names: list[str]) -> list[str]:
+        return [name for name, column in _known_as(experiment, names).items() if column.categories is None]
+
+    return read_second_file(content, numeric_among, **options)
 
 
 def matched(experiment: Experiment, table: Table) -> Table:
@@ -86,10 +85,6 @@ def _translated(column: Column, original: Column, glossary: dict[str, dict[str, 
     if column.categories is None or meant.keys().isdisjoint(column.categories):
         return replace(column, name=original.name)
     return Column.nominal(original.name, (meant.get(cell, cell) for cell in column.cells().tolist()))
-
-
-def _kind(column: Column) -> ColumnKind:
-    return "number" if column.categories is None else "nominal"
 
 
 def _listed(names: list[str]) -> str:

@@ -28,7 +28,7 @@ def usual_values(param: Param, current: Any) -> list[Any]:
         return [*([None] if param.optional else []), *param.words]
     if param.many:  # a network's layers, as many as now
         layers = [[width] * max(1, len(current)) for width in WIDTHS]
-        return layers if current in layers else [current, *layers]
+        return layers if current in layers else sorted([current, *layers])
     placeable = isinstance(current, int | float) and (current > 0 or not param.log)
     allowed = {current} if placeable else set()
     for number in _spaced(param, current if placeable else 0):

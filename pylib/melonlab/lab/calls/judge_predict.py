@@ -15,14 +15,13 @@ from ...evaluate.experiment import Experiment
 from ...evaluate.new_rows import cautions, matched, read_matching, typed_row
 from ...evaluate.pausing import Work, in_slices, reporting
 from ...evaluate.scores import score
-from ...export.predictions import spreadsheet_csv, with_predictions
+from ...export.predictions import preview, spreadsheet_csv, with_predictions
 from ...export.prepared import PreparedModel
 from ...worked.document import Document
 from ..session import Session
 
 MOST_FIELDS = 200  # of a wider table, the other features keep the starting row's values
 MOST_CHOICES = 100
-PREVIEW_ROWS, PREVIEW_COLUMNS = 20, 30
 
 
 class RowField(TypedDict):
@@ -79,7 +78,7 @@ def _field(column: Column) -> RowField:
     categories = column.categories
     return {
         "name": column.name,
-        "text": _texts(column)[0],
+        "text": column.as_nominal().cells()[0] or "",
         "nominal": categories is not None,
         "choices": list(categories) if categories and len(categories) <= MOST_CHOICES else None,
     }
@@ -124,14 +123,13 @@ def file(session: Session, content: bytes, lang: str, sheet: str | None = None) 
 def _answers(experiment: Experiment, model: Estimator, reading: Reading, lang: str) -> Work[FileAnswers]:
     table, rows = reading.table, matched(experiment, reading.table)
     result = yield from _with_predictions(PreparedModel.of(experiment, model), table, rows, lang)
-    first = result.take(range(min(len(result), PREVIEW_ROWS))).columns
-    added = len(first) - len(table.columns)
-    shown = [*first[-added:], *first[:-added][:PREVIEW_COLUMNS]]
+    added = len(result.columns) - len(table.columns)
+    header, first = preview(result, added)
     return {
         "rows": len(table),
-        "header": [column.name for column in shown],
+        "header": header,
         "added": added,
-        "preview": [list(cells) for cells in zip(*map(_texts, shown), strict=True)],
+        "preview": first,
         "score": _score(experiment, rows, result.columns[-added]),
         "notices": reading.doubts + cautions(experiment, rows),
         "csv": spreadsheet_csv(result).encode(),
@@ -163,7 +161,3 @@ def _score(experiment: Experiment, rows: Table, predicted: Column) -> float | No
     actual = rows[experiment.target].as_nominal() if experiment.classes else rows[experiment.target]
     known = ~np.isnan(actual.values)
     return score(experiment.task, actual.cells()[known], predicted.cells()[known]) if known.any() else None
-
-
-def _texts(column: Column) -> list[str]:
-    return [cell or "" for cell in column.as_nominal().cells().tolist()]

@@ -6,6 +6,7 @@ import { noticeOf } from "../../engine/client";
 import type { FileAnswers, FileProgress, Notice } from "../../generated/messages";
 import { download } from "../../state/download";
 import { useLab } from "../../state/hooks";
+import { bytesOf } from "../../state/upload";
 import { scoreText } from "../../state/words";
 import { Dialog, Message, Select } from "../widgets";
 import { Work } from "./parts";
@@ -20,7 +21,7 @@ export function FileDialog({ file, onClose }: { file: File; onClose: () => void 
     let wanted = true;
     const follow = async () => {
       const args = {
-        content: new Uint8Array(await file.arrayBuffer()),
+        content: await bytesOf(file),
         lang: lab.lang.peek(),
         sheet: sheet.peek(),
       };

@@ -53,7 +53,15 @@ export function FoldsSelect() {
 }
 
 /** Keeps a figure from shrinking below the size, in pixels, at which it can be read. Its pane scrolls instead. */
-export function Room({ width = 0, height, children }: { width?: number; height: number; children: ComponentChildren }) {
+export function Room({
+  width = 0,
+  height,
+  children,
+}: {
+  width?: number;
+  height: number;
+  children: ComponentChildren;
+}) {
   return (
     <div class="judge-figure" style={{ minWidth: `${width}px`, minHeight: `${height}px` }}>
       {children}

@@ -30,7 +30,7 @@ function scoreAxis(task: Task, scores: number[]): [AxisSpec, (score: number | nu
     task === "classification" ? 100 * Math.max(score ?? 0, 0) : Math.max(score ?? floor, floor);
   const [low = shown(0), high = shown(1)] = extent(scores.map(shown).filter(Number.isFinite));
   const margin = Math.max((high - low) * 0.08, shown(0.004));
-  return [{ low: low - margin, high: high + margin }, shown];
+  return [{ low: low - margin, high: Math.min(high + margin, shown(1.009)) }, shown];
 }
 
 function scoreTitle({ words }: Stage, task: Task): string {
