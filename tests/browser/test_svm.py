@@ -5,7 +5,14 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-expect.set_options(timeout=60_000)
+from browser.driving import PATIENCE_MS
+
+
+@pytest.fixture(scope="module", autouse=True)
+def patience():
+    expect.set_options(timeout=PATIENCE_MS)
+    yield
+    expect.set_options(timeout=None)
 
 
 def show(lab, data, step=None, status="ready", **settings):
@@ -25,7 +32,8 @@ def test_the_books_exercise_with_a_pair_of_ones_own(lab):
     page = show(lab, "lihang-ex7.2")
     expect(page.locator(".svm-facts")).to_contain_text("w = (−1, 2)")
     page.get_by_role("button", name="Choose the pairs myself").click()
-    page.get_by_label("Row of variable 1").fill("5")
+    page.locator('.sheet [data-link="row:4"]').first.click()
+    expect(page.get_by_label("Row of variable 1")).to_have_value("5")
     page.get_by_label("Row of variable 2").fill("2")
     page.get_by_role("button", name="Optimise").click()
     expect(page.locator(".sheet")).to_contain_text("You chose this pair: row 5 is variable 1")
@@ -38,6 +46,13 @@ def test_the_books_exercise_with_a_pair_of_ones_own(lab):
 def test_a_hard_margin_that_does_not_exist(lab):
     page = show(lab, "moons", status="error", kernel="linear", C="inf")
     expect(page.get_by_role("alert")).to_contain_text("not separable")
+
+
+def test_too_many_rows_get_the_offer_of_a_sample(lab):
+    page = show(lab, "linear", status="error", size=41_000, kernel="linear")
+    page.get_by_role("button", name="Use a sample of 10000 rows").click()
+    expect(page.get_by_role("alert")).to_have_count(0)
+    assert lab.wait().summary()["rows"] == 10_000
 
 
 def test_a_kernel_that_fails_mercers_condition(lab):
