@@ -7,9 +7,12 @@ import { HOME } from "../../figures/zoom";
 import type { Diagram, TreePicture } from "../../generated/messages";
 import { Figure } from "../../panels/Figure";
 import { useCall, useLab } from "../../state/hooks";
-import { type Camera, cameraFor, fitOf } from "./camera";
-import { diagramMarks, type Emphasis } from "./diagram";
+import { type Camera, cameraFor, fitOf, fittingLayout } from "./camera";
+import { diagramMarks } from "./diagram";
+import type { Emphasis } from "./placing";
 import { layOut, type TreeNode } from "./nodes";
+
+const SMALL_TREE = 60;
 
 function nodeOf(link: string | null | undefined): number | null {
   return link?.startsWith("node:") ? Number(link.slice("node:".length)) : null;
@@ -28,13 +31,18 @@ export function TreeFigure({
   const { data, words } = lab;
   const view = useSignal(HOME);
   const last = useRef<{ camera?: Camera; stage?: Stage; centred?: number }>({});
-  const layout = useMemo(() => layOut(diagram, data, words), [diagram, data, words]);
-  const nodes = useMemo(() => layout.levels.flat(), [layout]);
+  const layouts = useMemo(
+    () => (diagram.id.length > SMALL_TREE ? [false] : [false, true]).map((bare) => layOut(diagram, { data, words, bare })),
+    [diagram, data, words],
+  );
+  const levels = layouts[0]?.levels ?? [];
+  const nodes = useMemo(() => levels.flat(), [levels]);
   useEffect(() => {
     view.value = HOME;
   }, [lab.fitKey.value]);
 
   const draw = (stage: Stage) => {
+    const layout = fittingLayout(layouts, stage);
     const camera = cameraFor(layout, stage, view.value, last.current.camera, last.current.centred);
     last.current = { camera, stage };
     return diagramMarks(stage, layout, camera, data, emphasis);
@@ -42,6 +50,7 @@ export function TreeFigure({
   const zoomTo = (node: TreeNode) => {
     const { stage } = last.current;
     if (!stage) return;
+    const layout = fittingLayout(layouts, stage);
     const fit = fitOf(layout, stage);
     const k = Math.max(1 / fit, layout.levels.length / 5, 1.5);
     last.current.centred = node.depth;
@@ -52,13 +61,13 @@ export function TreeFigure({
   );
   const description = words.t("tree.description", {
     nodes: nodes.filter(({ look }) => look !== "unborn").length,
-    depth: layout.levels.length - 1,
+    depth: levels.length - 1,
   });
   return (
     <Figure name={name} description={description} draw={draw} view={view}>
       {emphasis.linked && (
         <div class="tree-tools">
-          {chosen && nodes.length > 40 && (
+          {chosen && nodes.length > SMALL_TREE / 2 && (
             <button type="button" onClick={() => zoomTo(chosen)}>
               {words.t("tree.zoom_here", { number: chosen.id + 1 })}
             </button>

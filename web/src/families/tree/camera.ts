@@ -33,6 +33,11 @@ export function fitOf({ width }: Layout, stage: Stage): number {
   return Math.min(LARGEST * 1.15, fit - overhang / width);
 }
 
+/** The first of these layouts whose boxes all fit across the stage, or failing that the first. */
+export function fittingLayout(layouts: Layout[], stage: Stage): Layout {
+  return layouts.find((layout) => fitOf(layout, stage) >= 0.93 * SMALLEST) ?? (layouts[0] as Layout);
+}
+
 function levelTops(count: number, room: number, size: number): { tops: number[]; tall: number } {
   const [gaps, pitch] = [count - 1, PITCH * size];
   const free = room - BOX_HEIGHT * size;

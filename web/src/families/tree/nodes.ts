@@ -22,6 +22,8 @@ export interface TreeNode {
   look: (typeof LOOKS)[number];
   /** It shows its feature, not its prediction. */
   asks: boolean;
+  name: string;
+  /** The name, cut short if it is long. */
   label: string;
   /** In grey: before a feature the node's number, and after a prediction the weight of its rows. */
   aside: string;
@@ -41,7 +43,15 @@ export interface Layout {
   width: number;
 }
 
+interface Wording {
+  data: DataFacts;
+  words: Words;
+  /** Without the asides, to save room. */
+  bare: boolean;
+}
+
 function widthOf(label: string, aside: string): number {
+  if (!aside) return Math.max(22, textWidth(label) + 2 * PADDING);
   return Math.max(40, textWidth(label) + 5 + ASIDE * textWidth(aside) + 2 * PADDING);
 }
 
@@ -60,9 +70,7 @@ function nodeAt(
   diagram: Diagram,
   at: number,
   parent: TreeNode | undefined,
-  data: DataFacts,
-  words: Words,
-): TreeNode {
+  { data, words, bare }: Wording): TreeNode {
   const read = (part: ArrayLike<number>) => part[at] as number;
   const [id, prediction, weight] = [read(diagram.id), read(diagram.prediction), read(diagram.weight)];
   const look = LOOKS[read(diagram.look)] ?? "leaf";
@@ -71,18 +79,17 @@ function nodeAt(
   const answer =
     data.task === "regression" ? brief(prediction, 4) : words.name(data.classes[prediction] ?? "");
   const name = asks ? words.name(feature) : answer;
-  const [label, aside] = [fitText(name, WIDEST_LABEL), asks ? `${id + 1}` : `(${brief(weight, 2)})`];
+  const [label, number] = [fitText(name, WIDEST_LABEL), bare ? "" : `${id + 1}`];
+  const aside = asks || bare ? number : `(${brief(weight, 2)})`;
   const edge = parent ? edgeLabel(diagram, at, parent.children.length === 0, words) : "";
-  const question =
-    parent && `${words.name(data.features[diagram.feature[read(diagram.parent)] as number] ?? "")}: ${edge}`;
-  const what = [question, asks ? `${name}?` : `→ ${name}`].filter(Boolean).join(" · ");
+  const what = `${parent ? `${parent.name}: ${edge} ` : ""}→ ${name}${asks ? "?" : ""}`;
   const bins = diagram.shares.length / diagram.id.length;
   // A node that is yet to split keeps the room that it will need.
-  const future = feature === undefined ? 0 : widthOf(fitText(words.name(feature), WIDEST_LABEL), `${id + 1}`);
+  const future = feature === undefined ? 0 : widthOf(fitText(words.name(feature), WIDEST_LABEL), number);
   const boxWidth = widthOf(label, aside);
   const shortEdge = fitText(edge, WIDEST_LABEL, EDGE_SIZE);
   return {
-    ...{ id, parent, look, asks, label, aside, prediction, weight, boxWidth },
+    ...{ id, parent, look, asks, name, label, aside, prediction, weight, boxWidth },
     children: [],
     depth: parent ? parent.depth + 1 : 0,
     edge: shortEdge,
@@ -93,11 +100,11 @@ function nodeAt(
   };
 }
 
-export function layOut(diagram: Diagram, data: DataFacts, words: Words): Layout {
+export function layOut(diagram: Diagram, wording: Wording): Layout {
   const nodes: TreeNode[] = [];
   const levels: TreeNode[][] = [];
   for (let at = 0; at < diagram.id.length; at++) {
-    const node = nodeAt(diagram, at, nodes[diagram.parent[at] as number], data, words);
+    const node = nodeAt(diagram, at, nodes[diagram.parent[at] as number], wording);
     node.parent?.children.push(node);
     nodes.push(node);
     levels[node.depth] ??= [];

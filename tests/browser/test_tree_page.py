@@ -1,0 +1,110 @@
+"""The tree in the page: its timeline, figure, chosen splits and α slider, and a large fit."""
+
+import re
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+import melonlab as ml
+from melonlab.data.packing import pack_table
+from melonlab.data.table import Column
+from melonlab.lab.session import Session
+
+
+def figure(lab, name="tree"):
+    return lab.page.locator(f'[data-figure="{name}"]')
+
+
+def pixels(lab, name="tree"):
+    lab.paint()
+    return figure(lab, name).evaluate("canvas => canvas.toDataURL()")
+
+
+def worked(lab):
+    return lab.page.locator(".worked-pane")
+
+
+@pytest.mark.parametrize(
+    "scene",
+    [
+        {"data": "digits", "model": "cart"},
+        {"data": "diabetes", "model": "cart", "settings": {"pruning": "cross_validation"}},
+        {"data": "penguins", "model": "c45", "settings": {"convention": "j48"}},
+        {"data": "penguins", "model": "id3", "settings": {"pruning": "pre"}},
+    ],
+    ids=str,
+)
+def test_the_page_grows_the_same_tree_as_the_library(lab, scene):
+    native, summary = Session().open(scene).finish(), lab.show(scene).summary()
+    assert summary["scores"] == pytest.approx(native.summary()["scores"], abs=1e-12)
+    nodes = len(native.model.tree_)
+    expect(figure(lab)).to_have_attribute("aria-label", re.compile(f"with {nodes} nodes"))
+
+
+def test_the_timeline_grows_and_prunes_forwards_and_backwards(lab):
+    scene = {"data": "watermelon-2.0-split", "model": "id3"}
+    seen = {}
+    for step, text in [(0, "Split node 1 on navel"), (5, "57.1%"), (10, "Leaves: 11 → 7"), (0, "A tie")]:
+        lab.show(scene | {"step": step})
+        expect(worked(lab)).to_contain_text(text)
+        assert seen.setdefault(step, pixels(lab)) == pixels(lab)
+    assert len(set(seen.values())) == 3
+
+
+def test_a_candidate_opens_into_its_sum_and_a_row_reads_as_a_rule(lab):
+    lab.show({"data": "watermelon-3.0", "model": "id3", "step": 0})
+    plain = pixels(lab)
+    worked(lab).locator('tr[data-link="feature:6"]').get_by_role("button").click()
+    expect(worked(lab)).to_contain_text("16 in all")
+    expect(figure(lab, "thresholds")).to_be_visible()
+    worked(lab).locator('[data-link="row:10"]').first.click()
+    expect(worked(lab)).to_contain_text("If texture = blurry, then no.")
+    assert pixels(lab) != plain
+
+
+def test_the_keyboard_chooses_a_node_which_then_folds(lab):
+    lab.show({"data": "weather", "model": "id3"})
+    lab.page.keyboard.press("Shift")  # so that the focus counts as the keyboard's
+    figure(lab).focus()
+    for key in ("ArrowRight", "ArrowRight", "Enter"):
+        lab.page.keyboard.press(key)
+    expect(worked(lab)).to_contain_text("Split node 2 on humidity")
+    lab.page.get_by_role("button", name="Fold", exact=True).click()
+    expect(figure(lab)).to_have_attribute("aria-label", re.compile("with 6 nodes"))
+    assert lab.scene()["settings"]["folded"] == [1]
+
+
+def test_the_student_chooses_a_split_and_compares(lab):
+    lab.show({"data": "weather", "model": "id3", "step": 0})
+    lab.page.get_by_label("Choose this split yourself").select_option("temperature")
+    expect(worked(lab)).to_contain_text("Split node 1 on temperature")
+    expect(worked(lab).locator(".tree-standings tr").last).to_have_text("Greedy tree52100.0%")
+    lab.page.get_by_role("tab", name="Greedy tree").click()
+    expect(figure(lab, "greedy-tree")).to_have_attribute("aria-label", re.compile("with 8 nodes"))
+    lab.page.get_by_role("button", name="Drop my choices").click()
+    assert lab.wait().scene()["interventions"] == []
+
+
+def test_the_alpha_slider_moves_along_the_sequence(lab):
+    lab.show({"data": "moons", "model": "cart", "settings": {"pruning": "cross_validation"}})
+    slider = lab.page.get_by_label("α along the pruning sequence")
+    for key, leaves in (("End", 1), ("ArrowLeft", 2)):
+        slider.press(key)
+        expect(slider).to_have_attribute("aria-valuetext", re.compile(f"Leaves: {leaves} "))
+        expect(figure(lab)).to_have_attribute("aria-label", re.compile(f"with {2 * leaves - 1} nodes"))
+
+
+def test_a_large_tree_zooms_to_a_legible_node(lab):
+    rng = np.random.default_rng(0)
+    long = Column.nominal(
+        "客户最近十二个月的平均消费水平等级", rng.choice(["非常非常长的一个取值名称", "短"], 1500).tolist()
+    )
+    table = ml.Table(
+        (long, Column("每月平均通话时长（分钟）", rng.random(1500)), Column("y", rng.random(1500)))
+    )
+    lab.show({"data": "table", "table": pack_table(table), "model": "cart"})
+    expect(figure(lab)).to_have_attribute("aria-label", re.compile("with 2249 nodes"))
+    overview = pixels(lab)
+    lab.page.get_by_role("button", name="Zoom to node").click()
+    assert pixels(lab) != overview
