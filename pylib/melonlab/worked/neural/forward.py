@@ -6,7 +6,7 @@ from ...arrays import Floats
 from ...neural import MLPClassifier
 from ...neural.base import MLP
 from ...neural.network import Weight
-from ..document import Block, Document, Formula, Grid, GridRow
+from ..document import Block, Document, Formula, Grid, GridRow, Rich
 from ..writer import Tex, Writer, formula, linked, math_span, text_span
 from . import symbols as s
 from .facts import BatchFacts, Layer, Setup, layers_of
@@ -25,21 +25,18 @@ def forward(facts: BatchFacts, writer: Writer) -> list[Block]:
 
 def through_layers(setup: Setup, layers: list[Layer], writer: Writer) -> list[Block]:
     x = layers[0].a_in
-    listed = [
-        writer.compose(
-            "{{gap}}${{x}} = {{value}}$ ({{name}})", {"gap": ", " * (i > 0)} | _input(setup, writer, x, i)
-        )
-        for i in range(min(len(x), s.MOST_TERMS))
-    ]
-    spans = [span for piece in listed for span in piece] + text_span(", …") * (len(x) > len(listed))
+    spans = [span for i in range(min(len(x), s.MOST_TERMS)) for span in _input(setup, writer, x, i)]
+    spans += text_span(", …") * (len(x) > s.MOST_TERMS)
     blocks: list[Block] = [writer.paragraph("neural.forward.inputs", inputs=spans)]
     for layer in layers:
         blocks += _layer(layer, layer is layers[-1], writer)
     return blocks
 
 
-def _input(setup: Setup, writer: Writer, x: Floats, i: int) -> dict[str, object]:
-    return {"x": s.entry("a", 0, i), "value": float(x[i]), "name": s.input_name(setup, writer, i)}
+def _input(setup: Setup, writer: Writer, x: Floats, i: int) -> Rich:
+    name = s.input_name(setup, writer, i)
+    value = math_span(f"{{{s.entry('a', 0, i)} = {writer.number(x[i])}}}")
+    return text_span(", ") * (i > 0) + value + text_span(f" ({name})") * (name != f"x{i + 1}")
 
 
 def _layer(layer: Layer, last: bool, writer: Writer) -> list[Block]:

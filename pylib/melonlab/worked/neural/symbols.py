@@ -8,7 +8,7 @@ from ..document import Rich
 from ..writer import Tex, Writer, linked, math_span, text_span
 from .facts import Setup, input_label
 
-MOST_ROWS, MOST_COLUMNS, MOST_TERMS = 8, 5, 8  # past these, the middle gives way to dots
+MOST_ROWS, MOST_COLUMNS, MOST_TERMS = 8, 4, 8  # past these, the middle gives way to dots
 
 FUNCTION = {
     "sigmoid": r"\sigma",

@@ -6,6 +6,7 @@ import { gridImage } from "../../figures/surface";
 import { classColor, type Theme } from "../../figures/theme";
 import type { NetworkLayer, NetworkPicture } from "../../generated/messages";
 import { brief } from "../../state/words";
+import { captions, FOOT, HEAD, SMALL } from "./captions";
 import { numberOf, unitLink, unitName, type Weight, weightLink, weightName, weightOf } from "./links";
 
 export interface DiagramOptions {
@@ -15,9 +16,7 @@ export interface DiagramOptions {
   editable: boolean;
 }
 
-const SMALL = 12;
-const HEAD = 44;
-const FOOT = 20;
+const NUMBER_WIDTH = 58;
 const MOST_NUMBERED = 12;
 
 const signColor = (theme: Theme, value: number) => classColor(theme, value < 0 ? 0 : 1);
@@ -33,11 +32,20 @@ function layout(stage: Stage, layers: NetworkLayer[]): Box[][] {
   const [width, height] = [stage.width - left - right, stage.height - HEAD - FOOT - (paged ? 18 : 0)];
   const most = Math.max(...layers.map(({ count }) => count));
   const side = Math.max(8, Math.min(52, (height / most) * 0.84, (width / layers.length) * 0.55));
+  // While a row is being followed, units widen to show its numbers, if there is room.
+  const numbered =
+    layers.some(({ values }) => values.length > 0) && width / layers.length >= NUMBER_WIDTH + 20;
+  const across = numbered ? NUMBER_WIDTH : side;
   return layers.map(({ count }, n) => {
     const pitch = Math.min(height / count, side * 2.3);
-    const x = left + (n * (width - side)) / (layers.length - 1);
+    const x = left + (n * (width - across)) / (layers.length - 1);
     const top = HEAD + (height - pitch * (count - 1) - side) / 2;
-    return Array.from({ length: count }, (_, at) => ({ x, y: top + at * pitch, width: side, height: side }));
+    return Array.from({ length: count }, (_, at) => ({
+      x,
+      y: top + at * pitch,
+      width: across,
+      height: side,
+    }));
   });
 }
 
@@ -146,6 +154,7 @@ function unitMarks(stage: Stage, picture: NetworkPicture, n: number, boxes: Box[
   const { theme, words } = stage;
   const layer = picture.layers[n] as NetworkLayer;
   const text = { kind: "text", size: SMALL, fill: theme.ink } as const;
+  const largest = Math.max(Number.MIN_VALUE, ...Array.from(layer.values, Math.abs));
   return boxes.flatMap((box, place) => {
     const unit = layer.first + place;
     const [label, value, dead] = [layer.labels[place], layer.values[place], layer.dead.includes(unit)];
@@ -156,15 +165,25 @@ function unitMarks(stage: Stage, picture: NetworkPicture, n: number, boxes: Box[
       box.y + box.height,
     ];
     const name = label ? words.tell(label) : "";
+    const numbered = value !== undefined && box.width === NUMBER_WIDTH;
     const hint = [unitName(n, unit), name, dead ? words.t("neural.hint.dead") : ""]
       .filter(Boolean)
       .join(": ");
     const marks: Mark[] = [
       { kind: "rect", ...box, fill: theme.paper, link, hint },
-      ...response(stage, picture, layer, place, box),
+      ...(numbered
+        ? [
+            {
+              kind: "rect",
+              ...box,
+              fill: signColor(theme, value),
+              opacity: (0.5 * Math.abs(value)) / largest,
+            } as const,
+          ]
+        : response(stage, picture, layer, place, box)),
       { kind: "rect", ...box, stroke: dead ? theme.danger : theme.muted, link, hint },
     ];
-    if (dead) {
+    if (dead && !numbered) {
       const points = [box.x, box.y, right, bottom, Number.NaN, Number.NaN, box.x, bottom, right, box.y];
       marks.push({ kind: "line", points, stroke: theme.danger, strokeWidth: 1.5 });
     }
@@ -172,87 +191,20 @@ function unitMarks(stage: Stage, picture: NetworkPicture, n: number, boxes: Box[
       marks.push({ ...text, text: fitText(name, box.x - 7, SMALL), x: box.x - 5, y: middle, align: "end" });
     else if (label)
       marks.push({ ...text, text: fitText(name, stage.width - right - 7, SMALL), x: right + 5, y: middle });
-    if (value !== undefined) {
-      const at = { x: box.x + box.width / 2, y: middle };
+    if (numbered) {
+      const fits = [3, 2]
+        .map((digits) => brief(value, digits))
+        .find((shown) => textWidth(shown, SMALL) < box.width - 2);
       marks.push({
         ...text,
-        ...at,
-        text: brief(value, box.width > 40 ? 3 : 2),
+        text: fits ?? brief(value, 1),
+        x: box.x + box.width / 2,
+        y: middle,
         align: "center",
-        halo: theme.paper,
       });
     }
     return marks;
   });
-}
-
-/** A button drawn on the diagram. Its link says what it does. */
-function button({ theme }: Stage, x: number, y: number, sign: string, link: string, hint: string): Mark[] {
-  return [
-    { kind: "marker", x, y, radius: 9, fill: theme.paper, stroke: theme.muted, link, hint },
-    { kind: "text", x, y, text: sign, align: "center", fill: theme.ink, size: 14 },
-  ];
-}
-
-/** Above a layer its name and size, with buttons to change that; below a wide one, which units are drawn. */
-function captions(
-  stage: Stage,
-  layers: NetworkLayer[],
-  n: number,
-  boxes: Box[][],
-  editable: boolean,
-): Mark[] {
-  const { theme, words } = stage;
-  const { size, first, count, activation, dead } = layers[n] as NetworkLayer;
-  const centre = (at: number) => (boxes[at]?.[0]?.x ?? 0) + (boxes[at]?.[0]?.width ?? 0) / 2;
-  const [x, room] = [centre(n), centre(1) - centre(0)];
-  const hidden = n > 0 && n < layers.length - 1;
-  const text = (words: string, y: number, fill = theme.muted): Mark => {
-    const fitted = fitText(words, room - 4, SMALL);
-    const half = textWidth(fitted, SMALL) / 2;
-    return {
-      kind: "text",
-      text: fitted,
-      x: Math.max(half, Math.min(x, stage.width - half)),
-      y,
-      size: SMALL,
-      fill,
-      align: "center",
-    };
-  };
-  const name =
-    n === 0
-      ? words.t("neural.inputs")
-      : words.t(`param.${hidden ? "" : "output_"}activation.is.${activation}`);
-  const marks: Mark[] = [
-    {
-      ...text(name, 9),
-      ...(hidden && editable && { link: `do:activation,${n}`, hint: words.t("neural.do.activation") }),
-    },
-  ];
-  const buttons = hidden && editable && room >= 66;
-  marks.push(text(String(size), 29, theme.ink));
-  if (buttons) {
-    marks.push(
-      ...button(
-        stage,
-        x - 22,
-        29,
-        "−",
-        `do:fewer,${n}`,
-        words.t(size > 1 ? "neural.do.fewer" : "neural.do.remove_layer"),
-      ),
-    );
-    marks.push(...button(stage, x + 22, 29, "+", `do:more,${n}`, words.t("neural.do.more")));
-  }
-  if (size > count) {
-    const hint =
-      words.t("neural.do.page") +
-      (dead.length ? `\n${words.t("neural.dead_count", { count: dead.length })}` : "");
-    const range = text(`${first + 1}–${first + count} ▸`, stage.height - FOOT - 8, theme.accent);
-    marks.push({ ...range, link: `do:page,${n}`, hint } as Mark);
-  }
-  return marks;
 }
 
 export function diagram(stage: Stage, picture: NetworkPicture, options: DiagramOptions): Mark[] {
@@ -273,9 +225,10 @@ export function diagram(stage: Stage, picture: NetworkPicture, options: DiagramO
       label: words.t("neural.dead_count", { count: dead }),
       swatch: { kind: "marker", radius: 4, fill: theme.danger },
     });
-  const numbers = layers.at(-1)?.values.length
-    ? words.t(`neural.values.${["forward", "loss"].includes(phase) ? "a" : "delta"}`)
-    : "";
+  const numbers =
+    boxes[0]?.[0]?.width === NUMBER_WIDTH
+      ? words.t(`neural.values.${["forward", "loss"].includes(phase) ? "a" : "delta"}`)
+      : "";
   if (numbers) entries.push({ label: numbers, swatch: { kind: "marker", radius: 4, fill: theme.ink } });
   return [
     ...lines,

@@ -28,7 +28,7 @@ from .interventions import as_change, check, numbers_of, weight_of
 from .picture import EVERY, NetworkPicture, Painter, hidden_layer
 
 SLICE = 0.005  # seconds
-WORTH_A_CHECKPOINT = 500  # slices of training
+WORTH_A_CHECKPOINT = 50  # slices of training
 MOST_TO_FOLLOW = 256  # rows of a batch that the page is told of
 
 
@@ -75,7 +75,8 @@ class NetworkRun(Run):
             if len(experiment.features) == 1:  # Xavier's start is so nearly straight that a wave can stall it
                 small["init"] = "he"
             return small | epochs | {"learning_rate_init": 0.02, "batch_size": 16 if rows <= 2000 else "auto"}
-        return epochs | {"early_stopping": True, "n_iter_no_change": 20}
+        validating = bool(experiment.settings["validation_share"] or experiment.settings["validation_rows"])
+        return epochs | {"early_stopping": validating, "n_iter_no_change": 20}
 
     @classmethod
     def uses_validation(cls, settings: Settings) -> bool:

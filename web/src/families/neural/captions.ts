@@ -1,0 +1,64 @@
+/** Above each layer its activation and size, with buttons to change them; below a wide one, its page. */
+
+import { type Box, fitText, type Mark, type Stage, type Text, textWidth } from "../../figures/marks";
+import type { NetworkLayer } from "../../generated/messages";
+
+export const SMALL = 12;
+/** The room above and below the units. */
+export const HEAD = 44;
+export const FOOT = 20;
+const SECOND_LINE = 29;
+
+/** A button drawn on the diagram. Its link says what it does. */
+function button({ theme }: Stage, x: number, sign: string, link: string, hint: string): Mark[] {
+  return [
+    { kind: "marker", x, y: SECOND_LINE, radius: 9, fill: theme.paper, stroke: theme.muted, link, hint },
+    { kind: "text", x, y: SECOND_LINE, text: sign, align: "center", fill: theme.ink, size: 14 },
+  ];
+}
+
+export function captions(
+  stage: Stage,
+  layers: NetworkLayer[],
+  n: number,
+  boxes: Box[][],
+  editable: boolean,
+): Mark[] {
+  const { theme } = stage;
+  const { t } = stage.words;
+  const { size, first, count, activation } = layers[n] as NetworkLayer;
+  const centre = (at: number) => (boxes[at]?.[0]?.x ?? 0) + (boxes[at]?.[0]?.width ?? 0) / 2;
+  const [x, room] = [centre(n), centre(1) - centre(0)];
+  const line = (whole: string, y: number, fill: string): Text => {
+    const text = fitText(whole, room - 4, SMALL);
+    const half = textWidth(text, SMALL) / 2;
+    return {
+      kind: "text",
+      text,
+      x: Math.max(half, Math.min(x, stage.width - half)),
+      y,
+      size: SMALL,
+      fill,
+      align: "center",
+    };
+  };
+  const hidden = n > 0 && n < layers.length - 1;
+  const name =
+    n === 0 ? t("neural.inputs") : t(`param.${hidden ? "" : "output_"}activation.is.${activation}`);
+  const change = hidden && editable && { link: `do:activation,${n}`, hint: t("neural.do.activation") };
+  const marks: Mark[] = [{ ...line(name, 9, theme.muted), ...change }];
+
+  // In a deep network the buttons close up over the size, and in a very deep one they give way to it.
+  const apart = !change || room < 42 ? 0 : room < 70 ? 10 : 22;
+  if (apart !== 10) marks.push(line(String(size), SECOND_LINE, theme.ink));
+  if (apart) {
+    const fewer = t(size > 1 ? "neural.do.fewer" : "neural.do.remove_layer");
+    marks.push(...button(stage, x - apart, "−", `do:fewer,${n}`, fewer));
+    marks.push(...button(stage, x + apart, "+", `do:more,${n}`, t("neural.do.more")));
+  }
+  if (size > count) {
+    const range = line(`${first + 1}–${first + count} ▸`, stage.height - FOOT - 8, theme.accent);
+    marks.push({ ...range, link: `do:page,${n}`, hint: t("neural.do.page") });
+  }
+  return marks;
+}
