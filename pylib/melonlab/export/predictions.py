@@ -19,7 +19,7 @@ from .prepared import PreparedModel
 
 PREVIEW_ROWS, PREVIEW_COLUMNS = 20, 30
 _FORMULA = re.compile(r"[\t\r]|\s*[-+=@－＋＝＠]")
-_NUMBER = re.compile(r"[-+]?\d+(\.\d+)?", re.ASCII)
+_NUMBER = re.compile(r"[-+][\d.,]*\d([eE][-+]?\d+)?%?", re.ASCII)
 
 
 def read_rows(model: PreparedModel, source: Source, **options: Unpack[ReadOptions]) -> Reading:

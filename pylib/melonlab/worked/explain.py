@@ -9,8 +9,10 @@ from ..estimator import Estimator
 from ..evaluate.models import family_of
 from .document import Document
 from .latex import to_latex
-from .markdown import to_markdown
+from .markdown import inline, to_markdown
 from .writer import Writer
+
+MOST_LISTED = 12
 
 
 class Steps(Protocol):
@@ -43,16 +45,26 @@ class WorkedStep:
         return self.to_markdown()
 
     def __repr__(self) -> str:
-        return f"<WorkedStep: {''.join(span['text'] for span in self.document().title)}>"
+        return f"<WorkedStep: {inline(self.document().title)}>"
 
 
 class Explanation(Sequence[WorkedStep]):
+    """In a notebook it shows as a table of contents, since the steps may be thousands."""
+
     def __init__(self, steps: Steps, glossary: dict[str, dict[str, str]]) -> None:
         self._steps = steps
         self._glossary = glossary
 
     def __len__(self) -> int:
         return len(self._steps)
+
+    def __repr__(self) -> str:
+        return f"<Explanation of {len(self)} steps>"
+
+    def _repr_markdown_(self) -> str:
+        titles = (inline(step.document().title) for step in self[:MOST_LISTED])
+        lines = [f"- `[{index}]` {title}" for index, title in enumerate(titles)]
+        return "\n".join(lines + [f"- … `[{len(self) - 1}]`"] * (len(self) > MOST_LISTED))
 
     @overload
     def __getitem__(self, index: int) -> WorkedStep: ...

@@ -20,7 +20,9 @@ def test_no_cell_becomes_a_formula(text):
     assert read_back(ml.Table((ml.Column.nominal(text, [text]),))) == [["'" + text]] * 2
 
 
-@pytest.mark.parametrize("text", ["-1", "+1", "a=b", 'say "hi", twice', "two\nlines", "好瓜"])
+@pytest.mark.parametrize(
+    "text", ["-1", "+1", "-1.5e-3", "-0,5", "a=b", 'say "hi", twice', "two\nlines", "好瓜"]
+)
 def test_other_text_is_left_alone(text):
     assert read_back(ml.Table((ml.Column.nominal(text, [text]),))) == [[text]] * 2
 

@@ -48,6 +48,7 @@ export function OpenModel() {
     setResult(undefined);
   };
   const predict = async ({ text }: Opened, file?: File) => {
+    setResult(undefined); // another file's predictions must not pass for this one's
     const rows = file && new Uint8Array(await small(file).arrayBuffer());
     setResult(await lab.client.call("export.predict", { model_file: text, lang: lab.lang.value, rows }));
   };

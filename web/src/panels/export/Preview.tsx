@@ -25,25 +25,35 @@ const FILES: Partial<Record<What, string>> = {
 };
 
 export function Preview({ what }: { what: What }) {
+  const { t } = useLab().words;
+  const [paper, setPaper] = useState<Paper>("markdown");
+  return (
+    <>
+      <p>{t(`export.${what}.help`)}</p>
+      {!FILES[what] && (
+        <div class="toolbar">
+          <Segments label={t("export.paper")} options={PAPERS} value={paper} onChange={setPaper} />
+          {paper === "latex" && <span class="remark">{t("export.xelatex")}</span>}
+        </div>
+      )}
+      <Exported key={paper} what={what} paper={paper} />
+    </>
+  );
+}
+
+function Exported({ what, paper }: { what: What; paper: Paper }) {
   const lab = useLab();
   const { t } = lab.words;
-  const [paper, setPaper] = useState<Paper>("markdown");
   const { value, error, running } = useStream("export.text", { what, paper, lang: lab.lang.value });
   const text = running ? undefined : (value ?? undefined);
   const name = FILES[what] ?? `${what}.${paper === "latex" ? "tex" : "md"}`;
   return (
     <>
-      <p>
-        {t(`export.${what}.help`)} {paper === "latex" && t("export.xelatex")}
-      </p>
       <div class="toolbar">
-        {!FILES[what] && (
-          <Segments label={t("export.paper")} options={PAPERS} value={paper} onChange={setPaper} />
-        )}
         <button type="button" class="primary" disabled={!text} onClick={() => download(name, text ?? "")}>
           {t("export.download", { name })}
         </button>
-        <Copy key={paper} text={text} />
+        <Copy text={text} />
         {text && text.length > PREVIEW_LENGTH && <span class="remark">{t("export.cut")}</span>}
       </div>
       <Message notice={error} />
