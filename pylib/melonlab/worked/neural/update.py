@@ -8,7 +8,7 @@ from ..writer import Tex, Writer, formula, math_span
 from . import symbols as s
 from .facts import BatchFacts
 
-MOST_LISTED = 40
+MOST_UNFOLDED, MOST_LISTED = 16, 80  # rows of the table
 RULES = {
     "sgd": r"\theta \leftarrow \theta - \eta g",
     "momentum": r"v \leftarrow \beta v + \eta g,\ \ \theta \leftarrow \theta - v",
@@ -26,11 +26,13 @@ def update(facts: BatchFacts, writer: Writer) -> list[Block]:
         writer.paragraph("neural.update.intro", weight=s.weight_symbol(network, example), **values),
         *weight_update(facts, example, writer),
         writer.result("neural.update.result", before=facts.loss, after=facts.new_loss),
-        _table(facts, writer),
     ]
+    table: list[Block] = [_table(facts, writer)]
+    if network.n_parameters <= MOST_UNFOLDED:
+        return blocks + table
     if network.n_parameters > MOST_LISTED:
-        blocks.append(writer.note("neural.update.more", listed=MOST_LISTED, count=network.n_parameters))
-    return blocks
+        table.append(writer.note("neural.update.more", listed=MOST_LISTED, count=network.n_parameters))
+    return [*blocks, {"kind": "details", "summary": writer.rich("neural.update.each"), "blocks": table}]
 
 
 def weight_update(facts: BatchFacts, weight: Weight, writer: Writer) -> list[Formula]:

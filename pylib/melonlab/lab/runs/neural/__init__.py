@@ -145,6 +145,7 @@ class NetworkRun(Run):
             "last": self._last(),
             "label": notice("neural.step.best") if self._keeps_best(step) else label(self.setup, step),
             "strides": [{"name": name, "steps": steps} for name, steps in sizes.items()],
+            "usual": "phase" if self.history.planned == 1 else "epoch",
             "endless": self.history.limit == np.inf,
         }
 
