@@ -14,7 +14,7 @@ import numpy as np
 from ...arrays import Array, Bools, Floats, Ints
 from ...errors import Notice, notice
 from ..table import Column, number_text
-from .numbers import FORMS, Decimal, decimal_mark, is_number, parse_numbers
+from .numbers import FORMS, Decimal, decimal_mark, is_number, parse_numbers, parse_plain
 from .sheet import ReadOptions
 
 GAPS = frozenset(
@@ -55,10 +55,28 @@ class ColumnReader:
             if kind in (None, "number" if column.categories is None else "nominal"):
                 return Column(name, column.values, column.categories, column.declared)
             cells = np.array([cell or "" for cell in column.as_nominal().cells()], dtype=object)
+        if kind != "nominal" and (plain := self._plain_numbers(cells)) is not None:
+            return Column(name, plain)
         texts, codes = _distinct(cells)
         if kind != "nominal" and (numbers := self._numbers(name, texts, codes, kind == "number")) is not None:
             return Column(name, numbers[codes])
         return self._nominal(name, texts, codes)
+
+    def _plain_numbers(self, cells: Array) -> Floats | None:
+        """Most long columns are bare numbers with a few gaps, and need none of the judgement below."""
+        decimal = self.options.get("decimal") or self.decimal
+        if (
+            decimal is None
+            or "missing" in self.options
+            or not any(map(is_number, map(str.strip, cells[:SAMPLE])))
+        ):
+            return None
+        texts = cells.tolist()
+        numbers = parse_plain(map(dict.fromkeys(GAPS, "nan").get, texts, texts), decimal)
+        if numbers is None or len(numbers) != len(cells):
+            return None
+        self.gaps_seen.update(cells[np.isnan(numbers)])
+        return numbers
 
     def _gaps(self, texts: list[str], usual: frozenset[str]) -> Bools:
         spellings = {"", *self.options["missing"]} if "missing" in self.options else usual

@@ -40,6 +40,18 @@ def decimal_mark(texts: Iterable[str]) -> Decimal | None:
     return None if lead == 0 else "," if lead > 0 else "."
 
 
+def parse_plain(texts: Iterable[str], decimal: Decimal) -> Floats | None:
+    """The quick way, for a column of bare numbers and "nan". None if it holds anything else."""
+    joined = "\0".join(texts)
+    if joined.encode().translate(None, b"0123456789+-eEna \0" + decimal.encode()):
+        return None
+    try:
+        values = np.array(joined.replace(",", ".").split("\0"), dtype=float)
+    except ValueError:
+        return None
+    return None if np.isinf(values).any() else values
+
+
 def parse_numbers(texts: list[str], decimal: Decimal) -> Floats:
     """Each text's number, or NaN. A text that is a number only with the other decimal mark counts too."""
     values = _parse(texts, decimal)

@@ -6,6 +6,7 @@ import gallery from "../../generated/gallery.json";
 import { useLab } from "../../state/hooks";
 import { Dialog, Icon } from "../widgets";
 import { MEGABYTE, type Opener } from "./opener";
+import { shapeText } from "./TableView";
 
 type Entry = (typeof gallery.sets)[number];
 
@@ -95,7 +96,7 @@ function Card({ set, onClose }: { set: Entry; onClose: () => void }) {
       <span>
         <b>{t(`dataset.${name}`)}</b>
         <span class="remark">
-          {!drawn && `${t("data.shape", { rows, columns })} · `}
+          {!drawn && `${shapeText(lab.words, rows, columns)} · `}
           {t(`dataset.${name}.credit`)}
         </span>
       </span>

@@ -130,7 +130,7 @@ export function Grid(props: Props) {
   const cursorShows =
     cursor && shown.includes(cursor.column) && cursor.place >= view.firstRow && cursor.place < view.lastRow;
   return (
-    <div ref={box} class="cells" style={{ "--row": `${view.rowHeight}px` }}>
+    <div ref={box} class="cells" style={{ "--row": px(view.rowHeight) }}>
       <table
         ref={grid}
         // biome-ignore lint/a11y/noNoninteractiveElementToInteractiveRole: the standard markup of an editable table
@@ -140,13 +140,13 @@ export function Grid(props: Props) {
         aria-rowcount={count + 1}
         aria-colcount={columns.length + 1}
         aria-activedescendant={cursorShows ? id : undefined}
-        style={{ width: side + (edges.at(-1) ?? 0) }}
+        style={{ width: px(side + (edges.at(-1) ?? 0)) }}
         onKeyDown={keyDown}
         onPointerLeave={() => onPoint?.(null)}
       >
         <thead>
-          <tr style={{ height: view.head }} aria-rowindex={1}>
-            <th style={{ width: side }}>{props.corner}</th>
+          <tr style={{ height: px(view.head) }} aria-rowindex={1}>
+            <th style={{ width: px(side) }}>{props.corner}</th>
             <Filler width={edges[view.firstColumn]} />
             {shown.map((index) => {
               const column = columns[index] as ColumnFacts;
@@ -156,7 +156,7 @@ export function Grid(props: Props) {
                   scope="col"
                   class={`${props.columnClass(column.name)} ${column.nominal ? "" : "number"}`}
                   aria-colindex={index + 2}
-                  style={{ width: (edges[index + 1] ?? 0) - (edges[index] ?? 0) }}
+                  style={{ width: px((edges[index + 1] ?? 0) - (edges[index] ?? 0)) }}
                 >
                   {props.heading(column)}
                 </th>
@@ -197,14 +197,18 @@ export function Grid(props: Props) {
   );
 }
 
+function px(size: number | undefined): string {
+  return size === undefined ? "auto" : `${size}px`;
+}
+
 /** Stands for the columns that are out of view. */
 function Filler({ width }: { width?: number }) {
-  return <td class="filler" style={{ width }} aria-hidden="true" />;
+  return <td class="filler" style={{ width: px(width) }} aria-hidden="true" />;
 }
 
 function Spacer({ height }: { height: number }) {
   // biome-ignore lint/a11y/noAriaHiddenOnFocusable: it takes no focus
-  return <tr style={{ height }} aria-hidden="true" />;
+  return <tr style={{ height: px(height) }} aria-hidden="true" />;
 }
 
 /** The rows and columns that a key moves by. */

@@ -9,9 +9,9 @@ import { FileOptions } from "./FileOptions";
 import { Grid } from "./Grid";
 import { Notes } from "./Notes";
 import type { Opener, Upload } from "./opener";
-import { widthOf } from "./TableView";
+import { shapeText, widthOf } from "./TableView";
 
-const LEAST_WIDTH = 9;
+const LEAST_WIDTH = 8.5;
 
 /** The latest preview that could be made, and why the present choices give none. */
 function usePreview({ content, options, edits }: Upload) {
@@ -50,7 +50,10 @@ export function Preview({ opener, upload }: { opener: Opener; upload: Upload }) 
     void lab.during(opener.use(upload));
   };
   const widths = useMemo(
-    () => preview?.columns.map((column) => Math.max(LEAST_WIDTH, widthOf(column, words))) ?? [],
+    () =>
+      preview?.columns.map((column) =>
+        Math.max(LEAST_WIDTH + (column.nominal && column.gaps ? 4 : 0), widthOf(column, words)),
+      ) ?? [],
     [preview, words],
   );
   // An edit that Python refused, such as a word among numbers, gives way to the next one.
@@ -70,7 +73,7 @@ export function Preview({ opener, upload }: { opener: Opener; upload: Upload }) 
               columns={preview.columns}
               rows={preview.rows}
               widths={widths}
-              headHeight={9.2}
+              headHeight={9.4}
               sideWidth={Math.max(3.4, 1.2 + 0.6 * String(preview.rows).length)}
               corner={t(upload.content ? "table.line" : "table.row")}
               heading={(column) => <Heading {...{ column, preview, choose }} kinds={upload.options.kinds} />}
@@ -86,7 +89,7 @@ export function Preview({ opener, upload }: { opener: Opener; upload: Upload }) 
             {running && t("data.reading", { name: upload.name })}
             {!running &&
               preview &&
-              `${t("data.shape", { rows: preview.rows.toLocaleString("en"), columns: preview.columns.length })} · ${t("table.help")}`}
+              `${shapeText(words, preview.rows, preview.columns.length)} · ${t("table.help")}`}
           </p>
           <button type="button" class="primary" disabled={!preview || Boolean(problem)} onClick={use}>
             {t("preview.use")}
@@ -115,6 +118,7 @@ function Heading({ column, preview, kinds, choose }: HeadingProps) {
     nominal && !(!used && Object.hasOwn(reasons, name)) && t("preview.distinct", { count: distinct }),
     gaps > 0 && t("preview.gaps", { count: gaps }),
   ];
+  const summary = facts.filter(Boolean).join(" · ");
   return (
     <fieldset class="heading" aria-label={name}>
       <b title={name}>{name}</b>
@@ -141,7 +145,7 @@ function Heading({ column, preview, kinds, choose }: HeadingProps) {
         />
         {t("preview.feature")}
       </label>
-      <small>{facts.filter(Boolean).join(" · ")}</small>
+      <small title={summary}>{summary}</small>
     </fieldset>
   );
 }

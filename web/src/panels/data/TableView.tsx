@@ -16,8 +16,15 @@ const MOST_WIDTH = 16;
 
 /** Room for a column's name and its values, in em. */
 export function widthOf({ name, examples }: ColumnFacts, words: Words): number {
-  const texts = [name, ...examples.slice(0, 20)].map(words.name);
-  return Math.min(MOST_WIDTH, 1.1 + Math.max(2, ...texts.map(roughWidth)));
+  const texts = examples.slice(0, 20).map(words.name);
+  return Math.min(
+    MOST_WIDTH,
+    1.1 + Math.max(2, 1.1 * roughWidth(words.name(name)), ...texts.map(roughWidth)),
+  );
+}
+
+export function shapeText({ t }: Words, rows: number, columns: number): string {
+  return t(rows === 1 ? "data.shape.one" : "data.shape", { rows: rows.toLocaleString("en"), columns });
 }
 
 export function TableView() {
@@ -75,7 +82,7 @@ export function TableView() {
       />
       <div class="toolbar table-tools">
         <span class="remark" title={editable ? t("table.help") : undefined}>
-          {t("data.shape", { rows: count.toLocaleString("en"), columns: data.columns.length })}
+          {shapeText(words, count, data.columns.length)}
         </span>
         {lit && (
           <label>
