@@ -151,3 +151,12 @@ def test_an_entrant_can_change_its_model_and_is_checked():
     with pytest.raises(MelonError):
         judge_compare.entrant(session, session.scene | {"typed": {"max_depth": "deep"}})
     assert session.scene["model"] == "cart"
+
+
+def test_each_of_several_targets_is_scored_and_the_first_is_compared():
+    session = fitted("mlp", "diabetes", more_targets=["bmi"])
+    targets = last(judge.scores(session, "test", with_roc=False))["report"]["targets"]
+    assert np.mean([target["r2"] for target in targets]) == pytest.approx(session.scores()["test"])
+    for entrant in judge_compare.line_up(session):
+        result = last(judge_compare.trial(session, entrant["scene"]))["result"]
+        assert [target["r2"] for target in result["report"]["targets"]] == [pytest.approx(result["test"])]

@@ -49,8 +49,8 @@ class Trial(TypedDict):
 
 
 def line_up(session: Session) -> list[Entrant]:
-    """The scene's own model, then the other two families."""
-    own = with_settings(session.resolved, {"focus": ""})
+    """The scene's own model, then the other two families. Only a network can have a second target."""
+    own = with_settings(session.resolved, {"focus": "", "more_targets": []})
     others = [model for model in FAMILY_MODELS if MODELS[model].family != MODELS[own.scene["model"]].family]
     return [_described(own), *(_described(_as_model(session, own, model)) for model in others)]
 
@@ -94,13 +94,18 @@ def _trying(resolved: Resolved, shown: Experiment, plane: Plane | None) -> Work[
     surface = None
     if plane:
         surface = yield from _surface(replace(plane, experiment=experiment, _grids={}), model, shown)
+    errors = (
+        report(shown, rows, shown.class_index(predicted))
+        if shown.classes
+        else report(experiment, rows, predicted)
+    )
     return {
         "training_rows": len(experiment.train),
         "train": train,
         "test": score(experiment.task, experiment.y(rows), predicted) if len(experiment.test) else None,
         "seconds": effort.seconds,
         "doubts": effort.doubts,
-        "report": report(shown, rows, shown.class_index(predicted) if shown.classes else predicted),
+        "report": errors,
         "surface": surface,
     }
 
