@@ -137,6 +137,7 @@ def test_gaps(gap):
 def test_words_that_only_look_like_gaps():
     assert column(["None", "Some", "无", "None"])[0] == ["None", "Some", "无", "None"]
     assert column(["1.5", "None", "无"])[0] == [1.5, None, None]
+    assert column(["无", "1", "2"] * 4)[0] == ["无", "1", "2"] * 4
     assert column(["+", "-", "+"])[0] == ["+", "-", "+"]
     assert column(["EU", "NA", "EU", "-9"], missing=["-9"])[0] == ["EU", "NA", "EU", None]
 

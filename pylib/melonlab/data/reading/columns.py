@@ -90,6 +90,9 @@ class ColumnReader:
         proven = self.options.get("decimal") or decimal_mark(bare[:SAMPLE]) or self.decimal
         numbers = np.where(gaps, np.nan, parse_numbers(bare, proven or self.fallback))
         known, stray = ~np.isnan(numbers), np.isnan(numbers) & ~gaps
+        answers = gaps & ~self._gaps(texts, GAPS)
+        if known.sum() <= FEW_NUMBERS and (numbers[known] % 1 == 0).all() and not forced:
+            stray |= answers & (counts > len(codes) / 10)  # 无, 1, 2: too common to be a gap among so few
         if not (forced or _are_numbers(counts[known], counts[stray]) or self._gaps(texts, GAPS).all()):
             return None
         self.gaps_seen.update(compress(texts, gaps))

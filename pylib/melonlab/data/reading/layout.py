@@ -138,7 +138,7 @@ def _is_footnote(body: list[Row], places: list[int], width: int) -> bool:
     cells = [cell.strip() for cell in body[last] if cell.strip()]
     if width < 2 or len(cells) > 1 or is_number(cells[0]):
         return False
-    return places[-2] < last - 1 or bool(re.search(r"^[#*(]|[:：]|\S+ \S+ \S+ ", cells[0]))
+    return places[-2] < last - 1 or bool(re.search(r"^[#*(]|[:：]|\S+ \S+ \S+ ", cells[0][:200]))
 
 
 def _left_out(line: int, row: Row) -> Notice:

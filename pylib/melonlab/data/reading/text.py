@@ -32,7 +32,7 @@ def decode(content: bytes, encoding: str | None) -> tuple[str, str]:
         from charset_normalizer import from_bytes
 
         matches = from_bytes(content, cp_isolation=ENCODINGS, threshold=1.0)
-        match = min(matches, key=lambda m: m.encoding != "utf_8", default=None)  # nothing is UTF-8 by chance
+        match = min(matches, key=lambda m: m.encoding != "utf_8", default=None)  # little is UTF-8 by chance
         if match is None:
             raise MelonError("file_binary", setting="encoding")
         encoding = match.encoding
@@ -48,11 +48,14 @@ def decode(content: bytes, encoding: str | None) -> tuple[str, str]:
 def read_text(text: str, options: ReadOptions) -> Sheet:
     if "```" in text or "---" in text or "===" in text:
         text = DECORATION.sub("", text)
+    # Spreadsheets may export a million rows of bare separators below the table.
+    text = text[: text.find("\n", len(text.rstrip("\n,;\t "))) + 1 or None]
     delimiter = options.get("delimiter") or _guess_delimiter(text)
     rows = _rows(text, delimiter)
     head = list(islice(rows, HEAD_ROWS + options.get("skip", 0)))
     layout = find_layout(head, options)
-    require_shape(_count_rows(text, len(head)) - layout.first_row, layout.width)
+    # Counted by lines, so that a file past the limit is refused before it is split.
+    require_shape(text.count("\n") - text.count("\n\n") - layout.first_row, layout.width)
     if cells := _read_regular(text, delimiter, head, layout, options):
         sheet = to_sheet(layout, cells, np.arange(len(cells[0])) + layout.first_row + 1, [])
     else:
@@ -106,11 +109,6 @@ def _regularity(sample: str, delimiter: str) -> float:
     regular = (max(widths.values()) + widths.total()) / 2 / len(rows)
     top_fits = widths[len(rows[0])] == max(widths.values())
     return regular + 0.4 * quality + 0.15 * top_fits - 0.1 * (delimiter in (" ", "  "))
-
-
-def _count_rows(text: str, in_head: int) -> int:
-    """Lines with something on them, so that a file past the limit is refused before it is split."""
-    return in_head if in_head < HEAD_ROWS else text.rstrip("\n,;\t ").count("\n") - text.count("\n\n") + 1
 
 
 def _read_regular(

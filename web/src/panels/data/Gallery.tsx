@@ -4,8 +4,9 @@ import { useState } from "preact/hooks";
 import { classColor } from "../../figures/theme";
 import gallery from "../../generated/gallery.json";
 import { useLab } from "../../state/hooks";
+import { MEGABYTE } from "../../state/upload";
 import { Dialog, Icon } from "../widgets";
-import { MEGABYTE, type Opener } from "./opener";
+import type { Opener } from "./opener";
 import { shapeText } from "./TableView";
 
 type Entry = (typeof gallery.sets)[number];

@@ -2,12 +2,10 @@
 
 import { signal } from "@preact/signals";
 import { noticeOf } from "../../engine/client";
-import gallery from "../../generated/gallery.json";
 import type { Edit, ReadOptions } from "../../generated/messages";
 import type { Lab } from "../../state/lab";
 import { openSceneFile } from "../../state/scene-file";
-
-export const MEGABYTE = 2 ** 20;
+import { bytesOf } from "../../state/upload";
 
 /** A file and how to read it. With no content, it stands for the table that came with the scene. */
 export interface Upload {
@@ -31,15 +29,8 @@ export class Opener {
 
   async openFile(file: File): Promise<void> {
     if (file.name.endsWith(".json")) return openSceneFile(this.lab, file);
-    if (file.size > gallery.mostBytes) {
-      const values = { size: (file.size / MEGABYTE).toFixed(1), limit: String(gallery.mostBytes / MEGABYTE) };
-      this.lab.report({ key: "error.file_too_large", values });
-      return;
-    }
-    const open = (buffer: ArrayBuffer) =>
-      this.use({ name: file.name, content: new Uint8Array(buffer), options: {}, edits: [] }, true);
-    const fail = () => this.lab.report({ key: "error.file_unreadable", values: { name: file.name } });
-    await this.lab.during(file.arrayBuffer().then(open, fail));
+    const open = (content: Uint8Array) => this.use({ name: file.name, content, options: {}, edits: [] }, true);
+    await this.lab.during(bytesOf(file).then(open, (error) => this.lab.report(noticeOf(error))));
   }
 
   async openPasted(text: string): Promise<void> {

@@ -6,6 +6,8 @@ import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 /** Browsers refuse taller elements, so beyond this a pixel of scrolling moves the rows further. */
 const MOST_PIXELS = 8e6;
 const SPARE_ROWS = 6;
+/** Up to this many, all columns are in the document, so that the target can stay in view. */
+const FEW_COLUMNS = 24;
 
 /** Sizes in em, so that they follow the type. */
 export interface Extent {
@@ -54,7 +56,8 @@ export function useWindow(
   const lastRow = Math.min(rows, Math.ceil((top + room) / rowHeight) + (stretch > 1 ? 0 : SPARE_ROWS));
   const above = Math.max(0, scrolled - top + firstRow * rowHeight);
   const columnAt = (x: number) => edges.findLastIndex((edge) => edge <= x);
-  const lastColumn = Math.min(widths.length, columnAt(port.left + port.width) + 2);
+  const reach = widths.length > FEW_COLUMNS ? 1 : FEW_COLUMNS;
+  const lastColumn = Math.min(widths.length, columnAt(port.left + port.width) + 1 + reach);
 
   /** Scroll just far enough to show a row and, if given, a column. */
   const reveal = (row: number, column?: number) => {
@@ -66,12 +69,13 @@ export function useWindow(
       within(now, row * rowHeight, (row + 1) * rowHeight, element.clientHeight - head) / stretch;
     if (column === undefined) return;
     const [start = 0, end = 0] = edges.slice(column);
-    element.scrollLeft = within(element.scrollLeft, start, end, element.clientWidth - side);
+    // Well clear of the right edge, where the target may be pinned.
+    element.scrollLeft = within(element.scrollLeft, start, end, (element.clientWidth - side) * 0.6);
   };
   return {
     firstRow,
     lastRow,
-    firstColumn: Math.max(0, Math.min(lastColumn, columnAt(port.left)) - 1),
+    firstColumn: Math.max(0, Math.min(lastColumn, columnAt(port.left)) - reach),
     lastColumn,
     above,
     below: Math.max(0, height - above - (lastRow - firstRow) * rowHeight),
