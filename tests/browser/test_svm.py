@@ -65,7 +65,7 @@ def test_a_pair_of_classes_can_be_chosen(lab):
     page = show(lab, "iris")
     all_classes = pixels(page, "plot")
     page.get_by_label("Pair of classes").select_option(index=1)
-    expect(page.locator(".sheet h3")).to_contain_text("setosa against versicolor")
+    expect(page.locator(".sheet h3")).to_contain_text("setosa vs versicolor")
     lab.wait()
     assert pixels(page, "plot") != all_classes
 

@@ -45,6 +45,7 @@ export function Lift({ picture }: { picture: SvmPicture }) {
   const remark = [
     x === "x1" && y === "x2" ? "" : `x₁ = ${name(x)}, x₂ = ${name(y)}.`,
     t(lift.own ? "svm.lift.own" : "svm.lift.other", { accuracy: scoreText(lift.accuracy, "classification") }),
+    lift.map === "squares" && lift.accuracy < 0.8 ? t("svm.lift.blind") : "",
     lift.rows.length < lift.of ? t("svm.gram.some", { count: lift.rows.length, of: lift.of }) : "",
     lift.converged ? "" : t("svm.lift.unconverged"),
   ].join(" ");

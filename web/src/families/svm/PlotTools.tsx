@@ -1,5 +1,6 @@
 /** Below the plot: the pair of classes on show, and the machine in a line. */
 
+import { useEffect } from "preact/hooks";
 import type { SvmPicture } from "../../generated/messages";
 import { Select } from "../../panels/widgets";
 import { useLab } from "../../state/hooks";
@@ -10,6 +11,19 @@ export function PlotTools({ picture }: { picture: SvmPicture }) {
   const lab = useLab();
   const { t } = lab.words;
   const { pairs, alone, w, width, epsilon } = picture;
+  const { data } = lab;
+  const shown = pairs.length > 1 && alone ? pairs[picture.machine] : undefined;
+  // The classes that this machine knows nothing of fade.
+  useEffect(() => {
+    if (!shown) return;
+    lab.litRows.value = new Set(
+      [...data.outcomes.keys()].filter((row) => shown.includes(data.outcomes[row] as number)),
+    );
+    return () => {
+      lab.litRows.value = null;
+    };
+  }, [shown?.join(), data]);
+
   const facts = [t("svm.support_count", { count: picture.support.length })];
   if (alone && w && w.length <= 3) facts.push(`w = (${Array.from(w, (value) => brief(value)).join(", ")})`);
   if (alone && epsilon === null && width !== null) facts.push(`${t("svm.margin_width")} ${brief(width)}`);
@@ -25,7 +39,8 @@ export function PlotTools({ picture }: { picture: SvmPicture }) {
           disabled={lab.locks("pair")}
         />
       )}
-      <span class="remark svm-facts">{facts.join(" · ")}</span>
+      {/* The choice of axes needs the room more. */}
+      {(data.plot?.choices.length ?? 0) <= 2 && <span class="remark svm-facts">{facts.join(" · ")}</span>}
     </>
   );
 }

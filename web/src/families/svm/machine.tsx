@@ -17,5 +17,5 @@ export function machineName({ data, words }: Lab, pair: readonly number[]): stri
 export function MachineName({ picture }: { picture: SvmPicture }) {
   const lab = useLab();
   const pair = picture.pairs[picture.machine];
-  return pair && picture.pairs.length > 1 ? <b>{machineName(lab, pair)}</b> : null;
+  return pair && picture.pairs.length > 1 ? <b class="svm-machine">{machineName(lab, pair)}</b> : null;
 }

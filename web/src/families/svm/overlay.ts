@@ -37,19 +37,30 @@ function crowded(picture: SvmPicture): boolean {
 export function under(picture: SvmPicture, stage: PlotStage): Mark[] {
   const { plane, epsilon } = picture;
   if (!plane) return [];
-  const { theme, box, x, y } = stage;
+  const { theme, x, y } = stage;
   const { surface, decision, slack } = plane;
   const marks = surfaceMarks(surface, stage, { borders: decision === null });
   if (epsilon !== null && stage.plot.flat) marks.unshift(...tube(plane, epsilon, stage));
-  for (const level of decision ? [-1, 1, 0] : []) {
-    const points = contourPoints(decision ?? [], surface.width, level, box);
-    const look = level ? { strokeWidth: 1.1, dash: MARGIN_DASH } : { strokeWidth: 2 };
-    marks.push({ kind: "line", points, stroke: theme.ink, ...look });
-  }
+  if (!dense(stage)) marks.push(...contours(plane, stage));
   const points = Array.from(slack ?? []).flatMap((value, at) =>
     at % 2 === 0 ? [x(value)] : at % 4 === 1 ? [y(value)] : [y(value), Number.NaN, Number.NaN],
   );
   return [...marks, { kind: "line", points, stroke: theme.danger, strokeWidth: 1.2, opacity: 0.75 }];
+}
+
+/** So many points would bury the contours, which then go on top. */
+function dense({ plot }: PlotStage): boolean {
+  return plot.xs.length > 1000;
+}
+
+function contours({ surface, decision }: SvmPlane, { theme, box }: PlotStage): Mark[] {
+  if (!decision) return [];
+  return [-1, 1, 0].map((level) => ({
+    kind: "line",
+    points: contourPoints(decision, surface.width, level, box),
+    stroke: theme.ink,
+    ...(level ? { strokeWidth: 1.1, dash: MARGIN_DASH } : { strokeWidth: 2 }),
+  }));
 }
 
 function tube({ surface }: SvmPlane, epsilon: number, stage: PlotStage): Mark[] {
@@ -82,6 +93,7 @@ export function over(picture: SvmPicture, stage: PlotStage): Mark[] {
   const ruler = picture.plane?.ruler;
   return [
     ...rings,
+    ...(picture.plane && dense(stage) ? contours(picture.plane, stage) : []),
     ...(ruler ? rulerMarks(ruler, picture.width, stage) : []),
     ...(picture.alone ? pairMarks(picture, theme, placeOf, 1.95 * radius + 4) : []),
   ];

@@ -42,6 +42,6 @@ def mercer_notices(machine: MachineSteps) -> list[Notice]:
         return []
     gram = gram_of(machine)
     if gram["least"] < 0:
-        return [notice("svm.notice.local", least=f"{gram['least']:.3g}".replace("-", "−"))]
+        return [notice("svm.notice.local")]
     whole = len(gram["rows"]) == len(machine.dual.X)
     return [] if whole else [notice("svm.notice.maybe_local")]
