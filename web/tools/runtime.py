@@ -27,7 +27,7 @@ RECIPE: list[Input] = [
 USED_UNSEEN = ["numpy.random", "numpy.strings", "encodings.ascii", "encodings.latin_1"]
 LATER_TIERS = {
     "text": ["charset_normalizer", "arff"],
-    "workbooks": ["python_calamine"],
+    "workbooks": ["python_calamine", "zipfile", "encodings.cp437"],
     "algebra": ["numpy.linalg._umath_linalg", "numpy.ma"],
 }
 UNUSED_FONTS = re.compile(r"Fraktur|Script|Typewriter|SansSerif-(Bold|Italic)|Caligraphic-Bold")

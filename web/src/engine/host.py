@@ -6,7 +6,11 @@ import sys
 from pathlib import Path
 from typing import Any
 
-TIER_OF: dict[str, str] = json.loads(Path(json.__file__).parent.with_name("tiers.json").read_bytes())
+TIER_OF: dict[str, str] = {
+    module: tier
+    for listing in Path(json.__file__).parents[1].glob("*.tiers.json")
+    for module, tier in json.loads(listing.read_bytes()).items()
+}
 
 
 class NotDownloaded(BaseException):

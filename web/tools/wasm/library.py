@@ -1,10 +1,13 @@
 """Compiles MelonLab for the page, where compiling at every start would take longer than all the rest."""
 
 import importlib.util
+import json
 import marshal
 from pathlib import Path
 
 SOURCE, OUTPUT = Path("/source"), Path("/output")
+NOT_IN_THE_PAGE = ("cli/", "__main__.py")
+NOT_AT_START = ("teach/", "export/")
 
 
 def store(tier: str, name: str, data: bytes) -> None:
@@ -24,4 +27,11 @@ def source_files() -> dict[str, Path]:
 
 def main() -> None:
     for name, path in source_files().items():
-        store("melonlab", f"melonlab/{name}", path.read_bytes())
+        if not name.startswith(NOT_IN_THE_PAGE):
+            store(
+                "teach" if name.startswith(NOT_AT_START) else "melonlab",
+                f"melonlab/{name}",
+                path.read_bytes(),
+            )
+    later = {f"melonlab.{folder.rstrip('/')}": "teach" for folder in NOT_AT_START}
+    store("melonlab", "melonlab.tiers.json", json.dumps(later).encode())

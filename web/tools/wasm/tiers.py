@@ -12,6 +12,11 @@ from importlib.machinery import FrozenImporter
 from library import source_files, store
 
 
+def is_built_in(module: str) -> bool:
+    """Python's own start-up modules are frozen into the wasm file."""
+    return module.startswith("importlib._bootstrap") or FrozenImporter.find_spec(module) is not None
+
+
 def main(imports: str) -> None:
     tier_of: dict[str, str] = {}
     for tier, names in json.loads(imports).items():
@@ -21,11 +26,11 @@ def main(imports: str) -> None:
     later = {}
     for name, path in source_files().items():
         module = name.split(".")[0].removesuffix("/__init__").replace("/", ".")
-        if not name.endswith((".py", ".so")) or FrozenImporter.find_spec(module):  # frozen: in the wasm file
+        if not name.endswith((".py", ".so")) or is_built_in(module):
             continue
         is_for_text = module.startswith(("encodings.", "charset_normalizer."))
         tier = tier_of.get(module, "text" if is_for_text else "rest")
         store(tier, name, path.read_bytes())
         if tier != "core":
             later[module] = tier
-    store("core", "tiers.json", json.dumps(later).encode())
+    store("core", "core.tiers.json", json.dumps(later).encode())

@@ -1,0 +1,108 @@
+"""All three families in Firefox and WebKit. Run by ``python build.py test --browsers``.
+
+These are the system's own browsers, driven by the WebDriver protocol: see docs/building.md.
+"""
+
+import json
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import time
+from contextlib import contextmanager
+from urllib.error import HTTPError, URLError
+from urllib.request import Request, urlopen
+
+import pytest
+
+from browser.driving import PATIENCE_MS
+
+DRIVERS = {
+    "firefox": ("geckodriver", {"moz:firefoxOptions": {"args": ["-headless"]}}),
+    "webkit": ("WebKitWebDriver", {}),
+}
+SCENES = [{"model": model, "data": "iris"} for model in ("cart", "mlp", "svm")]
+TRAIN = """
+const [scenes, done] = arguments;
+const lab = document.querySelector("melon-lab");
+const until = async (condition) => {
+  do {
+    await new Promise((later) => setTimeout(later, 100));
+    if (lab.getAttribute("status") === "error") {
+      throw new Error(lab.shadowRoot?.querySelector("[role=alert]")?.textContent ?? lab.textContent);
+    }
+  } while (!condition());
+};
+(async () => {
+  const summaries = [];
+  await until(() => lab.shadowRoot?.querySelector(".katex"));
+  for (const scene of scenes) {
+    lab.scene = scene;
+    await until(() => lab.getAttribute("status") === "ready");
+    summaries.push(await lab.summary());
+  }
+  return summaries;
+})().then(done, (error) => done(String(error)));
+"""
+
+
+def send(url, body=None, method="POST"):
+    request = Request(
+        url, body and json.dumps(body).encode(), {"Content-Type": "application/json"}, method=method
+    )
+    try:
+        with urlopen(request) as response:
+            return json.load(response)["value"]
+    except HTTPError as error:
+        with error:
+            pytest.fail(error.read().decode())
+
+
+@contextmanager
+def running(program):
+    """The address of a WebDriver server, on a virtual screen if there is no real one."""
+    if not shutil.which(program):
+        pytest.fail(f"{program} is not on PATH: docs/building.md says how to install it")
+    with socket.create_server(("127.0.0.1", 0)) as spare:
+        port = spare.getsockname()[1]
+    screen = (
+        ["xvfb-run", "--auto-servernum"] if shutil.which("xvfb-run") and "DISPLAY" not in os.environ else []
+    )
+    with subprocess.Popen([*screen, program, f"--port={port}"], start_new_session=True) as driver:
+        try:
+            yield answering(f"http://127.0.0.1:{port}")
+        finally:
+            os.killpg(driver.pid, signal.SIGTERM)
+
+
+def answering(address):
+    for _ in range(200):
+        try:
+            send(f"{address}/status", method="GET")
+            return address
+        except URLError:
+            time.sleep(0.1)
+    pytest.fail("the driver did not start")
+
+
+@pytest.fixture(scope="module", params=DRIVERS)
+def session(request):
+    program, options = DRIVERS[request.param]
+    wanted = options | {"timeouts": {"script": PATIENCE_MS}}
+    with running(program) as driver:
+        opened = send(f"{driver}/session", {"capabilities": {"alwaysMatch": wanted}})
+        print(opened["capabilities"]["browserName"], opened["capabilities"]["browserVersion"])
+        yield (address := f"{driver}/session/{opened['sessionId']}")
+        send(address, method="DELETE")
+
+
+@pytest.fixture(scope="module")
+def in_chromium(shared_lab):
+    return [shared_lab.show(scene).summary() for scene in SCENES]
+
+
+@pytest.mark.parametrize("form", ["site", "single file"])
+def test_every_family_scores_as_in_chromium(session, form, host, release, in_chromium):
+    send(f"{session}/url", {"url": host.url if form == "site" else (release / "melonlab.html").as_uri()})
+    assert send(f"{session}/execute/async", {"script": TRAIN, "args": [SCENES]}) == in_chromium

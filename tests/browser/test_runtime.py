@@ -1,0 +1,71 @@
+"""Starting the runtime: what it downloads, and what happens when that or the worker fails."""
+
+import gzip
+import re
+
+from playwright.sync_api import expect
+
+from browser.hosting import SUB_PATH, Host
+from melonlab.words import say
+from web.tools.shell import SITE
+
+TABLE = "大小,颜色,好瓜\n" + "".join(
+    f"{n},{'青绿' if n % 2 else '乌黑'},{'是' if n > 5 else '否'}\n" for n in range(12)
+)
+
+
+def packs_asked_of(host):
+    return {found[1] for path in host.requests if (found := re.search(r"packs/(\w+)-", path))}
+
+
+def test_all_families_start_on_at_most_7_mb_and_readers_come_when_needed(open_lab):
+    with Host() as host:
+        lab = open_lab(url=host.url)
+        for model in ("c45", "mlp", "svm"):
+            assert lab.show({"model": model}).summary()["model"] == model
+        assert packs_asked_of(host) <= {"pyodide", "core", "melonlab", "katex"}
+        files = [SITE / (path.removeprefix(SUB_PATH) or "index.html") for path in set(host.requests)]
+        assert sum(len(gzip.compress(file.read_bytes(), 6)) for file in files) <= 7_000_000
+
+        assert lab.open_file("melons.csv", TABLE.encode("gbk")).summary()["target"] == "好瓜"
+        assert packs_asked_of(host) - {"pyodide", "core", "melonlab", "katex"} == {"text"}
+
+
+def test_an_interrupted_download_says_so_and_a_retry_fetches_only_what_is_missing(open_lab):
+    with Host(pages={"/": ""}) as host:
+        lab = open_lab(url=host.origin, status=None)
+        half = next(SITE.glob("packs/core-*")).read_bytes()[:500_000]
+        lab.page.route("**/packs/core-*", lambda route: route.fulfill(body=half), times=1)
+        lab.open("model=svm", url=host.url, status="error")
+        lab.wait_for_message("runtime.interrupted")
+        lab.page.get_by_role("button", name=say("en", "action.retry")).click()
+        assert lab.wait().summary()["model"] == "svm"
+        assert sum("packs/pyodide" in path for path in host.requests) == 1
+
+
+def test_a_crashed_worker_is_replaced_but_not_for_ever(open_lab):
+    lab = open_lab("model=cart&max_depth=2")
+    before = lab.summary()
+
+    def crash():
+        lab.page.workers[-1].evaluate(
+            "python.attempt = python.pyodide.runPython('import os; lambda *_: os.abort()'); 0"
+        )
+        # The call that meets the crash must end, not hang.
+        assert "crashed" in lab.element.evaluate("lab => lab.summary().catch(String)")
+
+    for _ in range(2):
+        crash()
+        assert lab.wait().summary() == before
+    crash()
+    lab.wait_for_message("runtime.crashed")
+    lab.page.get_by_role("button", name=say("en", "action.retry")).click()
+    assert lab.wait().summary() == before
+    lab.problems.clear()  # Pyodide logs its own death
+
+
+def test_an_old_browser_is_told_which_versions_work(open_lab, host):
+    lab = open_lab(url="about:blank", status=None, locale="zh-CN")
+    lab.page.add_init_script("delete window.DecompressionStream")
+    lab.open(url=host.url, status="error")
+    expect(lab.element).to_have_text(say("zh", "runtime.old_browser"))

@@ -1,0 +1,65 @@
+"""The wheel, installed away from the checkout, with no Node on PATH."""
+
+import json
+import os
+import subprocess
+import sysconfig
+import venv
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from web.tools.runtime import wheels
+from web.tools.shell import LIBRARY, ROOT, files_under
+
+TABLE = "size,colour,ripe\n" + "".join(f"{n},{'red' if n % 2 else 'green'},{n > 5}\n" for n in range(12))
+
+
+def test_it_is_pure_python_and_holds_the_whole_library(release):
+    (wheel,) = release.glob("melonlab-*-py3-none-any.whl")
+    with zipfile.ZipFile(wheel) as archive:
+        shipped = {name for name in archive.namelist() if ".dist-info/" not in name}
+    assert shipped == {f"melonlab/{name}" for name in files_under(LIBRARY)}
+
+
+@pytest.mark.parametrize("source", ["dist", "git"])
+def test_it_installs_and_fits(source, release, tmp_path):
+    if source == "git" and not (ROOT / ".git").exists():
+        pytest.skip("this copy of the source is not a git repository")
+    home = tmp_path / "environment"
+    venv.create(home)
+    paths = sysconfig.get_paths("venv", vars={"base": home, "platbase": home})
+    # It borrows pip, numpy and the build back end from the tests' environment, so nothing is downloaded.
+    Path(paths["purelib"], "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+    environment = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+
+    def run(program, *arguments, path=paths["scripts"]):
+        command = [Path(paths["scripts"], program), *arguments]
+        return subprocess.check_output(command, cwd=tmp_path, env=environment | {"PATH": path}, text=True)
+
+    package = next(release.glob("*.whl")) if source == "dist" else f"git+{ROOT.as_uri()}"
+    run(
+        "python",
+        "-m",
+        "pip",
+        "install",
+        "--no-index",
+        "--no-build-isolation",
+        package,
+        path=os.environ["PATH"],
+    )
+    assert run("python", "-c", "import melonlab; print(melonlab.__file__)").startswith(str(home))
+    (tmp_path / "melons.csv").write_text(TABLE)
+    summary = json.loads(
+        run("melonlab", "fit", "melons.csv", "--target", "ripe", "--model", "cart", "--json")
+    )
+    assert (summary["rows"], summary["scores"]["train"]) == (12, 1.0)
+
+
+def test_micropip_installs_it_in_stock_pyodide(release):
+    folders = [wheels("stock"), wheels("page"), release]
+    script = Path(__file__).with_name("stock_pyodide.mjs").read_text()
+    command = ["node", "--input-type=module", "--eval", script, *folders]
+    output = subprocess.check_output(command, cwd=ROOT / "web", text=True)
+    assert json.loads(output.splitlines()[-1]) == {"platform": "emscripten", "scores": [1.0, 1.0, 1.0]}
