@@ -16,6 +16,7 @@ _SIGNS = r"""
     −:- ×:\times ·:\cdot ≤:\le ≥:\ge ≠:\ne ≈:\approx ∈:\in ∉:\notin ∞:\infty →:\to ←:\gets ⇒:\Rightarrow
     ∂:\partial ∇:\nabla √:\surd ‖:\| ∑:\Sigma ∅:\emptyset ∧:\wedge ∨:\vee ∪:\cup ∩:\cap ⊙:\odot ′:{}^\prime
     ✓:\checkmark ✗:\times ŷ:\hat{y} ȳ:\bar{y} λ:\lambda Λ:\Lambda ς:\varsigma ε:\varepsilon ο:o
+    ℓ:\ell ∓:\mp
 """
 _SYMBOLS = {pair[0]: pair[2:] for pair in _SIGNS.split()} | {
     letter: "\\" + (str.title if letter.isupper() else str.lower)(unicodedata.name(letter).split()[-1])

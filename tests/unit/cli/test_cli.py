@@ -13,6 +13,7 @@ import pytest
 
 import melonlab as ml
 from melonlab.cli import COMMANDS, main, terminal
+from melonlab.data.packing import pack_table
 from melonlab.evaluate.models import MODELS
 from melonlab.export.predictions import spreadsheet_csv
 from melonlab.lab.session import Session
@@ -46,6 +47,14 @@ def test_the_summary_is_the_pages(melonlab, model):
     assert expected["rows"] == 344 and expected["scores"]["test"] > 0.9
 
 
+def test_a_scene_file_is_fitted_as_the_page_left_it(melonlab):
+    draft = {"table": pack_table(ml.load_dataset("iris")), "model": "c45", "step": 0}
+    session = Session().open(draft).finish()
+    Path("iris.melonlab.json").write_text(json.dumps(session.scene))
+    assert json.loads(melonlab("fit iris.melonlab.json --json").out) == session.summary()
+    assert session.summary()["scores"]["train"] < 0.7
+
+
 def test_options_reach_the_model_and_the_data(melonlab):
     report = melonlab("fit --max-depth 1 moons --size=40 --test_share 0.5").out
     assert "CARTClassifier(max_depth=1)" in report and report.count("(n = 20)") == 2
@@ -77,6 +86,7 @@ def test_explain_trains_on_every_row_and_gives_the_books_numbers(melonlab):
     step = melonlab("explain watermelon-2.0 --lang zh --step 1").out
     assert step.startswith(re.findall("^## .*", solution, re.MULTILINE)[1]) and step.count("\n## ") == 0
     assert "344" in melonlab("explain penguins.csv --target species --max-depth 1").out
+    assert "rows: 150" in melonlab("explain iris --model mlp --max-iter 1 --step 0").out
     assert melonlab("explain lihang-7.1 --format latex").out.endswith("\\end{document}\n")
 
 
@@ -94,6 +104,7 @@ def test_explain_trains_on_every_row_and_gives_the_books_numbers(melonlab):
         ("fit iris --save no/such/folder.json", 1, "folder.json"),
         ("fit xor --model svm --kernel linear --C inf", 1, "separ"),
         ("fit iris --model forest", 2, "forest"),
+        ("fit iris.json", 1, "scene"),
         ("fit", 2, "FILE"),
         ("explain weather --step 99", 1, "no step 99"),
         ("predict penguins.csv penguins.csv", 1, "not a MelonLab model"),

@@ -1,5 +1,7 @@
 """Whatever is exported as code is run here, and must do what the lab did."""
 
+import csv
+import io
 import json
 import re
 
@@ -102,7 +104,10 @@ def test_nasty_names_stay_text_in_the_script_and_the_model_file(nasty):
     assert_reproduced(nasty, namespace)
     answer = export.predict(nasty, text_of(nasty, "model"), "en")
     assert answer["header"][answer["added"] :] == NAMES
-    assert [row[0] for row in answer["preview"]] == namespace["model"].predict(nasty_table()).tolist()
+    rows = csv.DictReader(io.StringIO(answer["csv"], newline=""))
+    assert [row[f"predicted {NAMES[2]}"] for row in rows] == namespace["model"].predict(
+        nasty_table()
+    ).tolist()
 
 
 @pytest.mark.parametrize("model", ["id3", "c45", "cart"])

@@ -1,23 +1,12 @@
 /** Opens a model file and predicts with it. The lab's own scene is left as it is. */
 
 import { useRef, useState } from "preact/hooks";
-import { noticeOf, Refusal } from "../../engine/client";
+import { noticeOf } from "../../engine/client";
 import type { FilePredictions, ModelFacts, Notice } from "../../generated/messages";
 import { download } from "../../state/download";
 import { useLab } from "../../state/hooks";
+import { bytesOf } from "../../state/upload";
 import { Message } from "../widgets";
-
-const MOST_MEGABYTES = 50;
-
-/** Refused before it is read, since reading a huge file is what would sink the page. */
-function small(file: File): File {
-  const size = file.size / 2 ** 20;
-  if (size <= MOST_MEGABYTES) return file;
-  throw new Refusal({
-    key: "error.file_too_large",
-    values: { size: size.toFixed(1), limit: `${MOST_MEGABYTES}` },
-  });
-}
 
 interface Opened {
   name: string;
@@ -39,7 +28,7 @@ export function OpenModel() {
     setBusy(false);
   };
   const open = async (file: File) => {
-    const text = await small(file).text();
+    const text = new TextDecoder().decode(await bytesOf(file));
     setModel({
       name: file.name,
       text,
@@ -49,7 +38,7 @@ export function OpenModel() {
   };
   const predict = async ({ text }: Opened, file?: File) => {
     setResult(undefined); // another file's predictions must not pass for this one's
-    const rows = file && new Uint8Array(await small(file).arrayBuffer());
+    const rows = file && (await bytesOf(file));
     setResult(await lab.client.call("export.predict", { model_file: text, lang: lab.lang.value, rows }));
   };
 
