@@ -28,7 +28,9 @@ def library():
 def course(browser, library):
     """One page on another origin than the script's. Its one lab shows a figure and a slider."""
     body = f"""{HOSTILE_STYLES}<p>Before</p>
-      <div id="box" style="width: 500px"><melon-lab model="svm" data="circles" C="3" show="plot C"></melon-lab></div>
+      <div id="box" style="width: 500px">
+        <melon-lab model="svm" data="circles" C="3" show="plot C"></melon-lab>
+      </div>
       <div id="spare"></div><div style="height: 3000px"></div>"""
     with Host(pages={"/course.html": page_with(body, library.url)}) as other:
         lab = Lab(browser, other.origin + "/course.html")
@@ -129,7 +131,8 @@ def test_a_scene_can_be_set_before_the_upgrade_or_held_in_a_script(embed):
     rows = embed.page.evaluate("""async () => {
       const early = document.implementation.createHTMLDocument().createElement("melon-lab");
       early.scene = { data: "wine" };
-      spare.innerHTML = `<melon-lab max_depth="1"><script type="application/json">{"data": "iris"}</script></melon-lab>`;
+      spare.innerHTML = `<melon-lab max_depth="1">
+        <script type="application/json">{"data": "iris"}</script></melon-lab>`;
       const inline = spare.firstChild;
       spare.append(early);
       return [(await early.summary()).rows, (await inline.summary()).rows, inline.scene.settings.max_depth];
@@ -172,7 +175,7 @@ def test_moving_keeps_the_lab_and_removing_frees_it(embed):
 
 def test_ten_embeds_share_a_runtime_start_when_seen_and_keep_their_own_work(open_lab):
     labs = "".join(
-        f'<div style="height: 1200px"><melon-lab data="moons" size="{20 + n}" show="plot max_depth"></melon-lab></div>'
+        f'<div style="height: 1200px"><melon-lab size="{20 + n}" show="plot max_depth"></melon-lab></div>'
         for n in range(10)
     )
     with Host() as host:
@@ -203,8 +206,8 @@ def test_ten_embeds_share_a_runtime_start_when_seen_and_keep_their_own_work(open
 
 
 def framed(open_lab, other, site, status):
-    frame = f'<!doctype html><iframe sandbox="allow-scripts" width="900" height="600" src="{site}#data=iris&hide=export"></iframe>'
-    other.pages["/frame.html"] = frame
+    other.pages["/frame.html"] = f"""<!doctype html>
+      <iframe sandbox="allow-scripts" width="900" height="600" src="{site}#data=iris&hide=export"></iframe>"""
     lab = open_lab(url=other.origin + "/frame.html", status=None)
     lab.element = lab.page.frame_locator("iframe").locator("melon-lab").first
     lab.page.frame_locator("iframe").locator(f"melon-lab[status={status}]").wait_for()

@@ -132,6 +132,15 @@ def test_what_is_too_large_for_a_link_travels_as_a_scene_file(lab):
     assert lab.scene() == scene
 
 
+def test_an_offline_copy_opens_on_the_scene_saved_inside_it(lab, open_lab, tmp_path):
+    lab.show({"model": "svm", **own_data(20), "step": 3})
+    with lab.page.expect_download() as saving:
+        share(lab, "Files").get_by_role("button", name="Save with this scene inside").click()
+    close(lab)
+    saving.value.save_as(tmp_path / "handout.html")
+    assert open_lab(url=(tmp_path / "handout.html").as_uri(), offline=True).scene() == lab.scene()
+
+
 @pytest.mark.parametrize("family", ["tree", "neural", "svm"])
 def test_the_stored_samples_open_in_the_page(lab, family):
     stem = SAMPLES / "format-1" / family
