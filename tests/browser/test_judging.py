@@ -172,6 +172,9 @@ def test_a_second_file_is_matched_by_name_and_downloaded(lab):
     choose(
         f"备注,{','.join(session.experiment.features[::-1])}\n=1+1,0.2,1.4,3.5,5.1\n<b>大的花,2.2,6.2,3,7.2\n"
     )
+    expect(page.locator(".judge-preview")).to_be_visible()
+    page.get_by_text("How the file is read").click()
+    page.get_by_label("Encoding").select_option("gb18030")  # five characters are too few to tell it by
     expect(page.locator(".judge-preview")).to_contain_text("<b>大的花")
     with page.expect_download() as download:
         page.get_by_role("button", name="Download CSV").click()

@@ -30,11 +30,10 @@ def typed_row(experiment: Experiment, start: int, cells: dict[str, str]) -> Tabl
         raise MelonError("typed_not_number", **error.notice["values"]) from None
 
 
-def read_matching(experiment: Experiment, content: bytes, sheet: str | None = None) -> Reading:
+def read_matching(experiment: Experiment, content: bytes, options: ReadOptions) -> Reading:
     """A second file. Columns that the experiment knows are read as it has them, and the rest stay text."""
-    options: ReadOptions = {"sheet": sheet} if sheet else {}
     if not any(note["key"] == "read.no_header" for note in experiment.source.notes):
-        options["header"] = True  # a file of one or two rows gives too little to guess from
+        options = {"header": True, **options}  # one or two rows give too little to guess from
 
     def numeric_among(names: list[str]) -> list[str]:
         return [name for name, column in _known_as(experiment, names).items() if column.categories is None]

@@ -27,7 +27,7 @@ def fitted(model="cart", table=None, **draft):
 
 
 def for_file(session, text):
-    *_, state = judge_predict.file(session, text.encode(), "en")
+    *_, state = judge_predict.file(session, text.encode(), "en", {})
     return state
 
 

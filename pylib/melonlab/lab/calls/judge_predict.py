@@ -7,6 +7,7 @@ import numpy as np
 
 from ...arrays import Array, Ints
 from ...data.read import Reading
+from ...data.reading.sheet import ReadOptions
 from ...data.table import Column, Table, unique_names
 from ...data.targets import class_label
 from ...errors import MelonError, Notice
@@ -56,10 +57,10 @@ class FileAnswers(TypedDict):
 
 class FileProgress(TypedDict):
     sheets: list[str]  # a workbook's choices
-    sheet: str | None
+    understood: ReadOptions
     progress: float
     result: FileAnswers | None
-    failure: Notice | None  # the file was read, so another of its sheets can still be chosen
+    failure: Notice | None  # the file was read, but perhaps not in the right way
 
 
 def form(session: Session, start: int | None = None) -> RowForm:
@@ -103,11 +104,11 @@ def row(session: Session, start: int, cells: dict[str, str], lang: str | None = 
     }
 
 
-def file(session: Session, content: bytes, lang: str, sheet: str | None = None) -> Iterator[FileProgress]:
-    reading = read_matching(session.experiment, content, sheet)
+def file(session: Session, content: bytes, lang: str, options: ReadOptions) -> Iterator[FileProgress]:
+    reading = read_matching(session.experiment, content, options)
     state: FileProgress = {
         "sheets": reading.sheets,
-        "sheet": reading.understood.get("sheet"),
+        "understood": reading.understood,
         "progress": 0.0,
         "result": None,
         "failure": None,

@@ -104,7 +104,7 @@ function Answer({ answer: { values, probabilities } }: { answer: RowAnswer }) {
   const { words, data } = useLab();
   const likely = probabilities.slice(0, MOST_PROBABILITIES).filter(([, share]) => share >= 0.0005);
   const shareText = ([index, share]: [number, number]) =>
-    `${words.name(data.classes[index] ?? "")} ${scoreText(share, "classification")}`;
+    `P(${words.name(data.classes[index] ?? "")}) = ${scoreText(share, "classification")}`;
   return (
     <>
       {Object.entries(values).map(([target, value]) => (

@@ -3,18 +3,19 @@
 import { useSignal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
 import { noticeOf } from "../../engine/client";
-import type { FileAnswers, FileProgress, Notice } from "../../generated/messages";
+import type { FileAnswers, FilePreview, FileProgress, Notice, ReadOptions } from "../../generated/messages";
 import { download } from "../../state/download";
 import { useLab } from "../../state/hooks";
 import { bytesOf } from "../../state/upload";
 import { scoreText } from "../../state/words";
-import { Dialog, Message, Select } from "../widgets";
+import { FileOptions } from "../data/FileOptions";
+import { Dialog, Message } from "../widgets";
 import { Work } from "./parts";
 
 export function FileDialog({ file, onClose }: { file: File; onClose: () => void }) {
   const lab = useLab();
   const { t } = lab.words;
-  const sheet = useSignal<string | null>(null);
+  const options = useSignal<ReadOptions>({});
   const state = useSignal<FileProgress | null>(null);
   const error = useSignal<Notice | null>(null);
   useEffect(() => {
@@ -23,7 +24,7 @@ export function FileDialog({ file, onClose }: { file: File; onClose: () => void 
       const args = {
         content: await bytesOf(file),
         lang: lab.lang.peek(),
-        sheet: sheet.peek(),
+        options: options.peek(),
       };
       for await (const next of lab.client.stream("judge_predict.file", args)) {
         if (!wanted) return;
@@ -31,29 +32,27 @@ export function FileDialog({ file, onClose }: { file: File; onClose: () => void 
       }
     };
     error.value = null;
+    state.value &&= { ...state.value, result: null, failure: null, progress: 0 };
     follow().catch((thrown) => {
       if (wanted) error.value = noticeOf(thrown);
     });
     return () => {
       wanted = false;
     };
-  }, [file, sheet.value]);
+  }, [file, options.value]);
 
-  const { sheets = [], result, progress = 0 } = state.value ?? {};
+  const { sheets = [], understood = {}, result, progress = 0 } = state.value ?? {};
   const failure = error.value ?? state.value?.failure;
   return (
     <Dialog title={t("judge.predict.file_title", { name: file.name })} onClose={onClose}>
-      {sheets.length > 1 && (
-        <div class="toolbar">
-          {t("judge.predict.sheet")}
-          <Select
-            label={t("judge.predict.sheet")}
-            options={sheets.map((name) => [name, name])}
-            value={sheet.value ?? state.value?.sheet ?? ""}
-            onChange={(name) => (sheet.value = name)}
-          />
-        </div>
-      )}
+      <details open={Boolean(failure) || Object.keys(options.value).length > 0}>
+        <summary>{t("judge.predict.reading")}</summary>
+        <FileOptions
+          upload={{ name: file.name, content: null, options: options.value, edits: [] }}
+          preview={{ sheets, understood } as FilePreview}
+          onChange={(change) => (options.value = change.options ?? {})}
+        />
+      </details>
       {failure ? (
         <Message notice={failure} />
       ) : result ? (
