@@ -3,10 +3,15 @@
 import io
 
 import openpyxl
-from playwright.sync_api import expect
+from playwright.sync_api import Expect
 
 import melonlab as ml
+from browser.driving import PATIENCE_MS
 from melonlab.lab.session import Session
+
+# Cells arrive from Python, which may still be busy with other panels.
+expect = Expect()
+expect.set_options(timeout=PATIENCE_MS / 3)
 
 ROWS = [[n, ("青绿", "乌黑")[n % 2], n * 7 % 23 / 4, "是" if n * 7 % 23 > 9 else "否"] for n in range(1, 61)]
 MELONS = [["编号", "色泽", "密度", "好瓜"], *ROWS]
@@ -100,7 +105,8 @@ def test_drop_and_paste(lab):
     send = """(lab, [kind, text]) => {
         const data = new DataTransfer();
         const how = { bubbles: true, cancelable: true, dataTransfer: data, clipboardData: data };
-        if (kind === "drop") data.items.add(new File([text], "t.arff")); else data.setData("text/plain", text);
+        if (kind === "drop") data.items.add(new File([text], "t.arff"));
+        else data.setData("text/plain", text);
         lab.dispatchEvent(new (kind === "drop" ? DragEvent : ClipboardEvent)(kind, how));
     }"""
     arff = "@relation r\n@attribute a real\n@attribute b {u,v}\n@data\n1,u\n5,v\n"
@@ -132,3 +138,11 @@ def test_a_long_table_keeps_few_rows_in_the_document(lab):
     expect(cell(lab, 99_999, 0)).to_have_text(str(last))
     expect(cell(lab, 99_999, 0)).to_be_in_viewport(ratio=0.9)
     assert lab.page.locator(".cells tr").count() < 50
+
+
+def test_a_wide_table_keeps_few_columns_in_the_document(lab):
+    lab.show({"data": "digits", "settings": {"max_depth": 1, "data_tab": "table"}})
+    lab.page.get_by_role("grid").press("ArrowDown")
+    lab.page.keyboard.press("Control+End")
+    expect(cell(lab, 1796, 64)).to_have_text("8")
+    assert lab.page.locator(".cells thead th").count() < 15

@@ -106,6 +106,12 @@ def test_latin_text_is_not_taken_for_chinese(encoding, label):
     assert cells(read_table(("a,b\n" + f"1,{label}\n" * 9).encode(encoding)))["b"][0] == label
 
 
+@pytest.mark.parametrize(("label", "encoding"), [("备注", "gbk"), ("大的花", "gbk"), ("Müller", "cp1252")])
+def test_one_foreign_word_among_english_ones(label, encoding):
+    text = f"{label},petal width (cm),petal length (cm),sepal width (cm)\nx,0.2,1.4,3.5\ncafe,2.2,6.2,3\n"
+    assert read_table(text.encode(encoding)).names[0] == label
+
+
 def test_a_named_encoding_and_each_kind_of_source(tmp_path):
     (path := tmp_path / "t.csv").write_bytes("顏色,好瓜\n青綠,是\n".encode("big5"))
     for source in (path, str(path), path.read_bytes(), io.BytesIO(path.read_bytes())):

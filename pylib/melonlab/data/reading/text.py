@@ -19,7 +19,8 @@ from .sheet import ReadOptions, Sheet
 
 # On a tie the earlier wins: a comma or a space inside a cell is common, and a tab is not.
 DELIMITERS = ("\t", ";", "|", "，", "；", ",", ",，", "  ", " ")
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "gb18030", "cp1252"]
+ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "gb18030", "gb2312", "cp1252"]
+STRICT = ("utf_8", "gb2312")  # other text hardly ever fits these by chance, so a fit decides
 CONTROLS = re.compile(r"[\x00-\x08\x0e-\x19\x7f\ue000-\uf8ff]")
 DECORATION = re.compile(r"^(?:```.*|[ |:+]*[-=]{3}[-= |:+]*)$", re.MULTILINE)  # of a table in Markdown
 LEFT_WHOLE = re.compile(r"[\t;|,，；]|\S {2,}\S")
@@ -32,7 +33,9 @@ def decode(content: bytes, encoding: str | None) -> tuple[str, str]:
         from charset_normalizer import from_bytes
 
         matches = from_bytes(content, cp_isolation=ENCODINGS, threshold=1.0)
-        match = min(matches, key=lambda m: m.encoding != "utf_8", default=None)  # little is UTF-8 by chance
+        match = min(
+            matches, key=lambda m: [name not in m.could_be_from_charset for name in STRICT], default=None
+        )
         if match is None:
             raise MelonError("file_binary", setting="encoding")
         encoding = match.encoding

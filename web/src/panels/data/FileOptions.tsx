@@ -39,7 +39,7 @@ const GENTLE = ["decimal", "missing", "merge"];
 
 interface Props {
   upload: Upload;
-  preview: FilePreview | undefined;
+  preview: Pick<FilePreview, "understood" | "sheets"> | undefined;
   onChange: (change: Partial<Upload>) => void;
 }
 

@@ -29,7 +29,8 @@ export class Opener {
 
   async openFile(file: File): Promise<void> {
     if (file.name.endsWith(".json")) return openSceneFile(this.lab, file);
-    const open = (content: Uint8Array) => this.use({ name: file.name, content, options: {}, edits: [] }, true);
+    const open = (content: Uint8Array) =>
+      this.use({ name: file.name, content, options: {}, edits: [] }, true);
     await this.lab.during(bytesOf(file).then(open, (error) => this.lab.report(noticeOf(error))));
   }
 
