@@ -125,6 +125,7 @@ function Folded({ details }: { details: Details }) {
 }
 
 function GridView({ grid }: { grid: Grid }) {
+  const { t } = useLab().words;
   const opens = grid.rows.some(({ details }) => details?.length);
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: a table that scrolls must be reachable by keyboard
@@ -139,6 +140,10 @@ function GridView({ grid }: { grid: Grid }) {
                 return (
                   <Cell key={index}>
                     <Spans spans={spans} />
+                    {/* Not every screen reader takes a header's name from MathML. */}
+                    {spans.length > 0 && spans.every(({ kind }) => kind === "math") && (
+                      <span class="unseen">{t("worked.column", { number: index + 1 })}</span>
+                    )}
                   </Cell>
                 );
               })}
