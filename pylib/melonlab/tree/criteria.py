@@ -23,6 +23,7 @@ from .routing import Entries
 from .structure import Stop, Summary, majority
 
 Sums = Iterable[tuple[Floats, Floats | None]]  # for each statistic, S on the left and in all (None: zero)
+Scorer = Callable[[Sums, Floats | None], Floats]  # from the sums to the gains, and where to put them
 NEGLIGIBLE = 1e-17  # keeps a branch of next to no weight from dividing by zero
 
 
@@ -32,7 +33,8 @@ def xlogx(x: Floats) -> Floats:
 
 
 def _sums(group: Ints, values: Floats, groups: int) -> Floats:
-    return np.bincount(group, values, groups).astype(float, copy=False)
+    sums: Array = np.bincount(group, values, groups)
+    return sums
 
 
 def entropy(shares: Floats) -> Floats:
@@ -78,14 +80,14 @@ class Criterion:
     def term(self, S: Floats, P: Floats) -> Floats:
         return S * S / (P + 1e-300)
 
-    def binary_gain(self, P: Floats, rho: Floats | float, unit: float = 1.0) -> Callable[[Sums], Floats]:
+    def binary_gain(self, P: Floats, rho: Floats | float, unit: float = 1.0) -> Scorer:
         """The gains of two-way splits with these weights, as a function of their sums, counted in ``unit``.
 
         Here the terms come to (S_left − P·S/ρ)² · ρ / (P·(ρ − P)). The function overwrites S_left.
         """
         factor = rho * unit * unit / (np.abs(P * (rho - P)) + NEGLIGIBLE)
 
-        def gains(sums: Sums) -> Floats:
+        def gains(sums: Sums, out: Floats | None) -> Floats:
             total = None
             for left, whole in sums:
                 if whole is not None:
@@ -93,8 +95,7 @@ class Criterion:
                 np.square(left, out=left)
                 total = left if total is None else np.add(total, left, out=total)
             assert total is not None
-            total *= factor
-            return total
+            return np.multiply(total, factor, out=out)
 
         return gains
 
@@ -181,12 +182,12 @@ class Entropy(ClassCriterion):
     def term(self, S: Floats, P: Floats) -> Floats:
         return S * np.log2(S / (P + 1e-300) + 1e-300)
 
-    def binary_gain(self, P: Floats, rho: Floats | float, unit: float = 1.0) -> Callable[[Sums], Floats]:
+    def binary_gain(self, P: Floats, rho: Floats | float, unit: float = 1.0) -> Scorer:
         of_weights = _parted(P, np.asarray(rho))
 
-        def gains(sums: Sums) -> Floats:
+        def gains(sums: Sums, out: Floats | None) -> Floats:
             total = sum(_parted(left, np.asarray(whole)) for left, whole in sums)
-            return np.abs(total * unit - of_weights)  # rounding may leave a gain of zero a trace below it
+            return np.abs(total * unit - of_weights, out=out)  # rounding may take a gain of zero below it
 
         return gains
 

@@ -26,7 +26,7 @@ class Columns:
     cells: Floats  # features × rows
     order: Ints  # what sorts each feature
     ranked: Floats  # the cells in that order
-    repeats: list[bool]  # the feature has equal or missing values, so not every place is a cut
+    repeats: list[bool]  # the feature has equal values, so not every place is a cut
     gaps: list[bool]
 
     @classmethod
@@ -34,7 +34,7 @@ class Columns:
         cells = np.ascontiguousarray(X.T[np.concatenate([rules.numeric, rules.nominal])])
         order = cells.argsort(axis=1)
         ranked = cells.take(order + len(X) * np.arange(len(cells))[:, None])
-        repeats = np.logical_not((ranked[:, :-1] < ranked[:, 1:]).all(axis=1))
+        repeats = np.equal(ranked[:, :-1], ranked[:, 1:]).any(axis=1)
         return cls(cells, order, ranked, repeats.tolist(), np.isnan(ranked[:, -1]).tolist())
 
     def seen_at_or_below(self, column: Ints, threshold: Floats) -> Floats:
@@ -53,6 +53,7 @@ class Level:
         """``at`` describes every node of this depth, and ``ids`` are the open ones in the entries' order."""
         self.rules, self.columns, self.order, self.entries = rules, columns, order, entries
         self.ids, self.at = ids, at
+        self.repeats = list(columns.repeats)  # once equal values are in different nodes, they stay so
         self.sizes, self.weight = at.rows[ids], at.weight[ids]
         self.starts = np.add.accumulate(self.sizes) - self.sizes
         self.nodes, self.places = np.arange(len(ids)), np.arange(len(entries.row))
@@ -106,9 +107,11 @@ class Level:
         deal = _deal_in_two if branch[-1] < 2 and not descent.copied else _deal
         firsts = np.empty(len(kept), bool)
         firsts[0], firsts[1:] = True, entries.node[1:] != entries.node[:-1]
-        return Level(
+        below = Level(
             self.rules, y, self.columns, deal(self.order, source, branch), entries, entries.node[firsts], at
         )
+        below.repeats = self.repeats
+        return below
 
 
 def in_ticks(values: Floats) -> Array:

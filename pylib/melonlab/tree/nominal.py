@@ -125,7 +125,9 @@ class Groups:
 
     def _gains(self, left: Floats, parts: Floats) -> Floats:
         whole = parts.sum(axis=2, keepdims=True)
-        gains = self.rules.criterion.binary_gain(left[1], whole[1])(zip(left[2:], whole[2:], strict=True))
+        gains = self.rules.criterion.binary_gain(left[1], whole[1])(
+            zip(left[2:], whole[2:], strict=True), None
+        )
         enough = np.minimum(left[0], whole[0] - left[0]) >= self.rules.min_samples_leaf
         return np.where(enough, gains, -np.inf)
 

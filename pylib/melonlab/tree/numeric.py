@@ -3,13 +3,13 @@
 Place i of a feature's row stands for the cut between its entries i and i + 1, made at their midpoint.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import cached_property
 
 import numpy as np
 
 from ..arrays import Array, Bools, Floats, Ints
-from .criteria import Sums, xlogx
+from .criteria import Scorer, Sums, xlogx
 from .level import TICK, Level, blocks, in_ticks
 from .rules import J48
 
@@ -29,8 +29,8 @@ class Cuts:
         size, weight = level.sizes[level.node], level.entries.weight
         self._passed = level.places - (level.starts - 1)[level.node]  # the entries up to each place
         self._even_left = None if np.count_nonzero(weight != weight[0]) else self._passed / size
-        self._scorer: Callable[[Sums], Floats] | None = None
-        self._barred = _barred(self._leaves_enough(size))
+        self._scorer: Scorer | None = None
+        self._barred = (~self._leaves_enough(size)).nonzero()[0]
         self._ticks, centred = in_ticks(level.statistics), self.rules.criterion.CENTRED
         self._totals = [None if centred else np.add.reduceat(ticks, level.starts) for ticks in self._ticks]
         self._wholes = [
@@ -48,15 +48,19 @@ class Cuts:
         level, j48, order, gains = self.level, self.rules.j48, self.level.order[block], self.gains[block]
         P = self._left_weights(order) if self._even_left is None else self._even_left
         lefts = (level.running(s, order, t) for s, t in zip(self._ticks, self._totals, strict=True))
-        values = level.values(block) if j48 or any(level.columns.repeats[block]) else None
-        if values is not None and any(level.columns.gaps[block]):
+        gaps = any(level.columns.gaps[block])
+        values = level.values(block) if j48 or gaps or any(level.repeats[block]) else None
+        if values is not None and gaps:
             rows = np.add.reduceat(values == values, level.starts, axis=1, dtype=np.intp)
             gains[:] = self._gains_of_known(block, P, lefts, rows)
         else:
             rows = level.sizes
-            np.add(self._gains_of_all(P, zip(lefts, self._wholes, strict=True)), self._barred, out=gains)
+            self._gains_of_all(P, zip(lefts, self._wholes, strict=True), gains)
+            gains[:, self._barred] = -np.inf
         if values is not None:
-            gains[:, :-1] += _barred((values[:, :-1] + 1e-5 if j48 else values[:, :-1]) < values[:, 1:])
+            apart = values[:, :-1] + 1e-5 < values[:, 1:] if j48 else values[:, :-1] != values[:, 1:]
+            gains[:, :-1] += _barred(apart)
+            level.repeats[block] = (~apart.all(axis=1)).tolist()
         if j48:
             gains += _barred(self._heavy_enough(j48, P, self.known[block], rows))
         if self.left is not None:
@@ -68,10 +72,10 @@ class Cuts:
         ticks = in_ticks(self.level.share)
         return self.level.running(ticks, order, np.add.reduceat(ticks, self.level.starts)) * TICK
 
-    def _gains_of_all(self, P: Floats, sums: Sums) -> Floats:
+    def _gains_of_all(self, P: Floats, sums: Sums, out: Floats) -> None:
         if self._even_left is None or self._scorer is None:
             self._scorer = self.rules.criterion.binary_gain(P, 1.0, TICK)
-        return self._scorer(sums)
+        self._scorer(sums, out)
 
     def _gains_of_known(self, block: slice, P: Floats, lefts: Iterable[Floats], rows: Ints) -> Floats:
         """Missing values sort last, so the sums at the last known one are the totals over the known."""
@@ -79,12 +83,13 @@ class Cuts:
         last_known = (np.arange(len(rows))[:, None], level.starts + np.maximum(rows - 1, 0))
         self.known[block] = np.broadcast_to(P, (len(rows), len(level.node)))[last_known] + TICK
         sums = ((left, level.spread(left[last_known])) for left in lefts)
-        gains = self.rules.criterion.binary_gain(P, level.spread(self.known[block]), TICK)(sums)
+        gains = self.rules.criterion.binary_gain(P, level.spread(self.known[block]), TICK)(sums, None)
         return np.where(self._leaves_enough(level.spread(rows)), gains, -np.inf)
 
     def _leaves_enough(self, known_rows: Ints) -> Bools:
         least, passed = self.rules.min_samples_leaf, self._passed
-        return np.greater_equal(np.minimum(passed, known_rows - passed), least)
+        enough: Bools = np.minimum(passed, known_rows - passed) >= least
+        return enough
 
     def _heavy_enough(self, j48: J48, P: Floats, known: Floats, rows: Ints) -> Bools:
         """J48 wants on each side a tenth of the known weight per class, but at least M and at most 25."""
@@ -118,7 +123,8 @@ class Cuts:
     def thresholds(self, column: Ints, place: Ints) -> Floats:
         below, above = self.level.value_at(column, place + _EITHER_SIDE)
         middle = 0.5 * below + 0.5 * above  # halved first, so that it cannot overflow
-        return np.where(middle < above, middle, below)  # neighbouring floats have nothing between them
+        cut: Floats = np.where(middle < above, middle, below)  # neighbouring floats have nothing between
+        return cut
 
 
 def _barred(allowed: Array) -> Floats:

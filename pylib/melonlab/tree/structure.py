@@ -50,7 +50,7 @@ class Tests(NamedTuple):
     @classmethod
     def of_leaves(cls, nodes: int) -> "Tests":
         branches, first_child = np.zeros(nodes, np.intp), np.zeros(nodes, np.intp)
-        return cls(branches + NONE, branches + np.nan, branches + NONE, branches, first_child)
+        return cls(branches + NONE, np.zeros(nodes) + np.nan, branches + NONE, branches, first_child)
 
 
 class Summary(NamedTuple):
@@ -72,7 +72,8 @@ def member_keys(subset: Ints, category: Array) -> Array:
 
 def first_children(branches: Ints) -> Ints:
     """Where each node's children start, if the nodes are numbered level by level."""
-    return 1 + branches.cumsum() - branches
+    firsts: Ints = 1 + branches.cumsum() - branches
+    return firsts
 
 
 def ranges(starts: Ints, lengths: Ints) -> Ints:

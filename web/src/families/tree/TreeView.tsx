@@ -9,8 +9,8 @@ import { Figure } from "../../panels/Figure";
 import { useCall, useLab } from "../../state/hooks";
 import { type Camera, cameraFor, fitOf, fittingLayout } from "./camera";
 import { diagramMarks } from "./diagram";
-import type { Emphasis } from "./placing";
 import { layOut, type TreeNode } from "./nodes";
+import type { Emphasis } from "./placing";
 
 const SMALL_TREE = 60;
 
@@ -32,7 +32,10 @@ export function TreeFigure({
   const view = useSignal(HOME);
   const last = useRef<{ camera?: Camera; stage?: Stage; centred?: number }>({});
   const layouts = useMemo(
-    () => (diagram.id.length > SMALL_TREE ? [false] : [false, true]).map((bare) => layOut(diagram, { data, words, bare })),
+    () =>
+      (diagram.id.length > SMALL_TREE ? [false] : [false, true]).map((bare) =>
+        layOut(diagram, { data, words, bare }),
+      ),
     [diagram, data, words],
   );
   const levels = layouts[0]?.levels ?? [];

@@ -50,8 +50,16 @@ function labelMarks({ node, centre, y }: Placed, { theme, size: scale }: Style):
   if (!node.aside) return [{ ...label, x: centre, align: "center" }];
   const aside = { ...label, text: node.aside, size: ASIDE * size, fill: theme.muted };
   const [left, right] = [{ x: centre - half }, { x: centre + half, align: "end" } as const];
-  if (!node.asks) return [{ ...label, ...left }, { ...aside, ...right }];
-  const badge = { x: left.x - 2 * scale, y: label.y - 0.55 * size, width: textWidth(node.aside, aside.size) + 4 * scale };
+  if (!node.asks)
+    return [
+      { ...label, ...left },
+      { ...aside, ...right },
+    ];
+  const badge = {
+    x: left.x - 2 * scale,
+    y: label.y - 0.55 * size,
+    width: textWidth(node.aside, aside.size) + 4 * scale,
+  };
   return [
     { kind: "rect", ...badge, height: size, radius: size / 2.5, fill: tint(theme, theme.rule, 0.7) },
     { ...aside, ...left },

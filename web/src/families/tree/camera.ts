@@ -3,6 +3,7 @@
  * overview, and labels appear as they find room. Levels stop moving apart once they have all the room they need.
  */
 
+import { cumsum } from "d3-array";
 import type { Stage, View } from "../../figures/marks";
 import type { Layout } from "./nodes";
 
@@ -38,19 +39,23 @@ export function fittingLayout(layouts: Layout[], stage: Stage): Layout {
   return layouts.find((layout) => fitOf(layout, stage) >= 0.93 * SMALLEST) ?? (layouts[0] as Layout);
 }
 
-function levelTops(count: number, room: number, size: number): { tops: number[]; tall: number } {
-  const [gaps, pitch] = [count - 1, PITCH * size];
+function levelTops({ levels }: Layout, room: number, size: number): { tops: number[]; tall: number } {
+  const [count, gaps, pitch] = [levels.length, levels.length - 1, PITCH * size];
   const free = room - BOX_HEIGHT * size;
-  if (free >= gaps * pitch - 0.5) {
+  if (gaps === 0 || free >= gaps * pitch - 0.5) {
     const even = Math.min(ROOMY_PITCH * size, free / Math.max(gaps, 1));
     return { tops: Array.from({ length: count }, (_, level) => level * even), tall: count };
   }
   const tight = Math.min(14, (0.45 * free) / gaps);
   const full = Math.max(0, Math.min(gaps - 1, Math.floor((free - tight * gaps - 8) / (pitch - tight))));
-  const start = full * pitch + BOX_HEIGHT * size - 8;
-  const rest = (room - 8 - start) / (gaps - full);
-  const top = (level: number) => (level <= full ? level * pitch : start + (level - full) * rest);
-  return { tops: Array.from({ length: count }, (_, level) => top(level)), tall: full + 1 };
+  // The other levels share what is left, the crowded ones getting more.
+  const start = full * pitch + BOX_HEIGHT * size;
+  const shares = cumsum(levels.slice(full + 1), (level) => 1 + Math.log2(level.length) ** 1.5 / 4);
+  const below = Array.from(
+    shares,
+    (share) => start + ((room - 8 - start) * share) / (shares.at(-1) as number),
+  );
+  return { tops: [...levels.slice(0, full + 1).map((_, level) => level * pitch), ...below], tall: full + 1 };
 }
 
 /** The level, perhaps between two, at a height on the stage. */
@@ -77,7 +82,7 @@ export function cameraFor(
   const [count, room, fit] = [layout.levels.length, stage.height - 2 * MARGIN, fitOf(layout, stage)];
   const upright = (room * view.k) / ((count - 1) * PITCH + BOX_HEIGHT);
   const size = Math.max(SMALLEST, Math.min(LARGEST, fit * view.k, upright));
-  const { tops, tall } = levelTops(count, room * Math.max(view.k, 1), size);
+  const { tops, tall } = levelTops(layout, room * Math.max(view.k, 1), size);
   const left = (stage.width - fit * layout.width) / 2;
 
   let shift = 0;

@@ -43,7 +43,9 @@ function marksOf(placed: Placed, style: Style, { node: current, path, linked }: 
     ...nodeMarks(placed, style, linked && look !== "cut off" ? `node:${id}` : undefined),
   ];
   if (look !== "cut off") return marks;
-  return marks.map((mark) => ("fill" in mark && mark.fill === style.theme.paper ? mark : { ...mark, opacity: GHOST }));
+  return marks.map((mark) =>
+    "fill" in mark && mark.fill === style.theme.paper ? mark : { ...mark, opacity: GHOST },
+  );
 }
 
 /** Each node that is in sight, or whose edge is, with its parent. */
@@ -63,7 +65,13 @@ function* inSight(stage: Stage, layout: Layout, camera: Camera, emphasis: Emphas
   }
 }
 
-export function diagramMarks(stage: Stage, layout: Layout, camera: Camera, data: DataFacts, emphasis: Emphasis): Mark[] {
+export function diagramMarks(
+  stage: Stage,
+  layout: Layout,
+  camera: Camera,
+  data: DataFacts,
+  emphasis: Emphasis,
+): Mark[] {
   const { theme, width, height } = stage;
   const regression = data.task === "regression";
   const colorOf = regression ? outcomeColors(theme, data) : (index: number) => classColor(theme, index);
@@ -80,7 +88,10 @@ export function diagramMarks(stage: Stage, layout: Layout, camera: Camera, data:
       nodes.push(...marksOf(placed, style, emphasis));
     } else if (kind === "plain" && !node.asks) {
       const color = chipColor(node, style);
-      specks.set(color, `${specks.get(color) ?? ""}M${(x + placed.width / 2).toFixed(1)} ${y.toFixed(1)}v${placed.height.toFixed(1)}`);
+      specks.set(
+        color,
+        `${specks.get(color) ?? ""}M${(x + placed.width / 2).toFixed(1)} ${y.toFixed(1)}v${placed.height.toFixed(1)}`,
+      );
     }
   }
   const marks: Mark[] = [

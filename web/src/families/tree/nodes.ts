@@ -70,7 +70,8 @@ function nodeAt(
   diagram: Diagram,
   at: number,
   parent: TreeNode | undefined,
-  { data, words, bare }: Wording): TreeNode {
+  { data, words, bare }: Wording,
+): TreeNode {
   const read = (part: ArrayLike<number>) => part[at] as number;
   const [id, prediction, weight] = [read(diagram.id), read(diagram.prediction), read(diagram.weight)];
   const look = LOOKS[read(diagram.look)] ?? "leaf";

@@ -47,4 +47,3 @@ export function placeLevel(level: TreeNode[], camera: Camera, { node: current, p
     return { node, centre, boxed, x: centre - width / 2, y, width, height: boxed ? BOX_HEIGHT * size : chip };
   });
 }
-
