@@ -42,7 +42,8 @@ export function Sheet({ document, children }: { document: Document; children?: C
       onPointerLeave={() => (lab.hover.value = null)}
       onClick={(event) => !(event.target instanceof HTMLCanvasElement) && choose(event)}
     >
-      <div class="working">
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a wide formula scrolls, by keyboard too */}
+      <div class="working" tabIndex={0}>
         <div class="sheet-head">
           <h3>
             <Spans spans={document.title} />
