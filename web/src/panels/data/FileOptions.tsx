@@ -70,7 +70,7 @@ export function FileOptions({ upload, preview, onChange }: Props) {
     );
   };
   const tick = (name: "header" | "merge") => (
-    <label class="tick">
+    <label class="option-tick">
       <input
         type="checkbox"
         checked={shown[name] ?? true}

@@ -61,7 +61,7 @@ export function Preview({ opener, upload }: { opener: Opener; upload: Upload }) 
 
   return (
     <Dialog title={t("preview.title", { name: upload.name })} wide onClose={close}>
-      <div class="preview" aria-busy={running}>
+      <div class="file-preview" aria-busy={running}>
         {upload.content && <FileOptions upload={upload} preview={preview} onChange={change} />}
         <Message notice={problem} />
         {preview && (
@@ -120,7 +120,7 @@ function Heading({ column, preview, kinds, choose }: HeadingProps) {
   ];
   const summary = facts.filter(Boolean).join(" · ");
   return (
-    <fieldset class="heading" aria-label={name}>
+    <fieldset class="column-heading" aria-label={name}>
       <b title={name}>{name}</b>
       <Select<"number" | "nominal">
         label={t("preview.kind", { column: name })}
@@ -128,7 +128,7 @@ function Heading({ column, preview, kinds, choose }: HeadingProps) {
         value={nominal ? "nominal" : "number"}
         onChange={(kind) => choose({ kinds: { ...kinds, [name]: kind }, target, ignored })}
       />
-      <label class="tick">
+      <label class="option-tick">
         <input
           type="radio"
           checked={name === target}
@@ -136,7 +136,7 @@ function Heading({ column, preview, kinds, choose }: HeadingProps) {
         />
         {t("preview.target")}
       </label>
-      <label class="tick">
+      <label class="option-tick">
         <input
           type="checkbox"
           checked={used}

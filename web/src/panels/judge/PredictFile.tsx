@@ -3,7 +3,7 @@
 import { useSignal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
 import { noticeOf } from "../../engine/client";
-import type { FileAnswers, FilePreview, FileProgress, Notice, ReadOptions } from "../../generated/messages";
+import type { FileAnswers, FileProgress, Notice, ReadOptions } from "../../generated/messages";
 import { download } from "../../state/download";
 import { useLab } from "../../state/hooks";
 import { bytesOf } from "../../state/upload";
@@ -49,7 +49,7 @@ export function FileDialog({ file, onClose }: { file: File; onClose: () => void 
         <summary>{t("judge.predict.reading")}</summary>
         <FileOptions
           upload={{ name: file.name, content: null, options: options.value, edits: [] }}
-          preview={{ sheets, understood } as FilePreview}
+          preview={{ sheets, understood }}
           onChange={(change) => (options.value = change.options ?? {})}
         />
       </details>
