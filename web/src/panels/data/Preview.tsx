@@ -11,7 +11,7 @@ import { Notes } from "./Notes";
 import type { Opener, Upload } from "./opener";
 import { shapeText, widthOf } from "./TableView";
 
-const LEAST_WIDTH = 8.5;
+const LEAST_WIDTH = 9.2;
 
 /** The latest preview that could be made, and why the present choices give none. */
 function usePreview({ content, options, edits }: Upload) {
