@@ -60,7 +60,7 @@ class Cuts:
         if values is not None:
             apart = values[:, :-1] + 1e-5 < values[:, 1:] if j48 else values[:, :-1] != values[:, 1:]
             gains[:, :-1] += _barred(apart)
-            level.repeats[block] = (~apart.all(axis=1)).tolist()
+            level.repeats[block] = np.logical_not(apart.all(axis=1)).tolist()
         if j48:
             gains += _barred(self._heavy_enough(j48, P, self.known[block], rows))
         if self.left is not None:

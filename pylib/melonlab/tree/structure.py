@@ -146,11 +146,6 @@ class Tree:
         above = self.summary.weight[self.parent]
         return self.summary.weight / np.where(above > 0, above, 1)
 
-    @cached_property
-    def counts(self) -> Floats:
-        """The weight of each class at each node."""
-        return np.round(self.summary.value * self.summary.weight[:, None], 9)
-
     def depth_first(self) -> Iterator[tuple[int, int]]:
         """Each node with its depth, in the order of an outline."""
         waiting = [(0, 0)]

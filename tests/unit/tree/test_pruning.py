@@ -50,6 +50,10 @@ def test_cart_and_its_pruning_path_equal_scikit_learns(ours, theirs, seed):
         assert getattr(ours, method)(X) == pytest.approx(getattr(theirs, method)(X))
 
 
+def counts(tree):
+    return np.round(tree.summary.value * tree.summary.weight[:, None])
+
+
 def cheapest(tree, cost, node=0, strictly=False):
     """The leaves of the best subtree."""
     below = [leaf for child in tree.children_of(node) for leaf in cheapest(tree, cost, child, strictly)]
@@ -77,7 +81,7 @@ def test_loss_pruning_finds_the_cheapest_subtree(seed):
 def test_confidence_pruning(seed):
     history = fitted(ml.C45Classifier(pruning="confidence", confidence=0.1), seed)
     tree = history.unpruned
-    cost = estimated_errors(tree.summary.weight, tree.summary.weight - tree.counts.max(axis=1), 0.1)
+    cost = estimated_errors(tree.summary.weight, tree.summary.weight - counts(tree).max(axis=1), 0.1)
     assert set(history.tree.leaves) == set(cheapest(tree, cost)) != set(tree.leaves)
 
 
@@ -85,7 +89,7 @@ def test_confidence_pruning(seed):
 def test_pruning_on_validation_rows(seed):
     history = fitted(ml.CARTClassifier(pruning="reduced_error"), seed)
     tree, held = history.unpruned, history.validation
-    labels = tree.counts.argmax(axis=1)
+    labels = counts(tree).argmax(axis=1)
     errors = np.array([(held.y[entries_at(tree, held, t).row] != labels[t]).sum() for t in range(len(tree))])
     assert set(history.tree.leaves) == set(cheapest(tree, errors, strictly=True))
 
@@ -100,7 +104,7 @@ def test_pruning_on_validation_rows(seed):
 def test_pessimistic_pruning(seed):
     history = fitted(ml.CARTClassifier(pruning="pessimistic"), seed)
     tree = history.unpruned
-    corrected = tree.summary.weight - tree.counts.max(axis=1) + 0.5
+    corrected = tree.summary.weight - counts(tree).max(axis=1) + 0.5
 
     def kept(node):
         subtree, rows = corrected[tree.leaves_under(node)].sum(), tree.summary.weight[node]

@@ -15,11 +15,17 @@ MOST_SUBTREES = 15
 _COSTS = {
     "reduced_error": ("validation_loss", "e"),
     "pessimistic": (Tex(r"E_t + \tfrac12"), "e'"),
-    "confidence": (Tex(r"N_t\,U_{CF}(E_t, N_t)"), r"\hat e"),
+    "confidence": (Tex(r"N_t\,U(E_t, N_t)"), r"\hat e"),
     "loss": (Tex(r"N_t H_t + \alpha"), r"C_\alpha"),
     "weakest_link": (Tex("C(t)"), "C"),
     "collapse": ("training_errors", "E"),
 }
+
+
+_UPPER_LIMIT = [
+    formula("U(0, N)", "1 - CF^{1/N}"),
+    formula("U(E, N)", r"\frac{f + z^2/2N + z\sqrt{f/N - f^2/N + z^2/4N^2}}{1 + z^2/N}"),
+]
 
 
 def write_pruning(facts: PruningFacts, writer: Writer) -> Document:
@@ -29,6 +35,7 @@ def write_pruning(facts: PruningFacts, writer: Writer) -> Document:
     blocks = [
         terms.whereabouts(node),
         writer.paragraph(f"tree.method.{method}", alpha=plan.alpha, confidence=plan.confidence, z=z),
+        *(_UPPER_LIMIT if method == "confidence" else []),
         *_leaves(facts, terms),
         *_comparison(facts, terms),
         writer.result(

@@ -101,22 +101,17 @@ class Scores:
         ]
 
     def _branches(self, candidate: Candidate, D: str) -> list[Block]:
-        terms, rows = self.terms, []
-        for v, branch in enumerate(candidate.branches[:MOST_TERMS], 1):
-            name = terms.symbol("branch", D, str(v))
-            impurity = Tex(" = ".join(terms.impurity(branch.part, name)["parts"][1:]))
-            rows.append(
-                terms.row(
-                    name,
-                    terms.condition(branch.condition),
-                    branch.part.weight,
-                    terms.mix(branch.part),
-                    impurity,
-                )
-            )
-        Dv = terms.symbol("branch", D, terms.symbol("index"))
-        heads = [Dv, "branch", Tex(f"|{Dv}|"), "mean" if terms.regression else "classes", terms.measure(D=Dv)]
-        return terms.grid(heads, rows, len(candidate.branches))
+        terms, Dv = self.terms, self.terms.symbol("branch", D, self.terms.symbol("index"))
+        named = {
+            terms.symbol("branch", D, str(v)): b for v, b in enumerate(candidate.branches[:MOST_TERMS], 1)
+        }
+        rows = [
+            terms.row(name, terms.condition(b.condition), b.part.weight, terms.mix(b.part))
+            for name, b in named.items()
+        ]
+        heads = [Dv, "branch", Tex(f"|{Dv}|"), "mean" if terms.regression else "classes"]
+        impurities = [terms.impurity(branch.part, name) for name, branch in named.items()]
+        return [*terms.grid(heads, rows, len(candidate.branches)), *impurities]
 
     def _gain_sum(self, candidate: Candidate, D: str) -> list[Block]:
         terms, number, known, a = (

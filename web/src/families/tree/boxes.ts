@@ -36,7 +36,7 @@ export function nodeMarks(placed: Placed, style: Style, link: string | undefined
     stroke: decided && !regression ? color : theme.muted,
     dash: node.look === "waiting" || node.weight === 0 ? [3, 2] : undefined,
   };
-  const stack = (node.look === "folded" ? [6, 3] : []).map(
+  const stack = (node.look === "folded" ? [4, 2] : []).map(
     (step): Mark => ({ kind: "rect", x: x + step, y: y + step, width: width - 2 * step, height, ...paint }),
   );
   const foot = { x: x + 4 * size, y: y + height - 8 * size, width: width - 8 * size, height: 5 * size };

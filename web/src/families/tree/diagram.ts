@@ -84,7 +84,8 @@ export function diagramMarks(
     const kind = node.look === "cut off" ? "ghost" : emphasis.path.has(node.id) ? "lit" : "plain";
     if (parent) edges[kind].push(...edgePoints(parent, placed, camera));
     if (placed.centre < -REACH || placed.centre > width + REACH) continue;
-    if (placed.width * placed.height >= SPECK || kind === "lit" || node.id === emphasis.node) {
+    const large = placed.width * placed.height >= SPECK || node.depth < camera.tall;
+    if (large || kind === "lit" || node.id === emphasis.node) {
       nodes.push(...marksOf(placed, style, emphasis));
     } else if (kind === "plain" && !node.asks) {
       const color = chipColor(node, style);

@@ -13,6 +13,8 @@ export const PADDING = 5;
 export const ASIDE = 0.88;
 const WIDEST_LABEL = 132;
 const GAP = 7;
+/** About as wide as a pane. */
+const OVERVIEW = 420;
 
 export interface TreeNode {
   id: number;
@@ -111,11 +113,26 @@ export function layOut(diagram: Diagram, wording: Wording): Layout {
     levels[node.depth] ??= [];
     levels[node.depth]?.push(node);
   }
+  const width = spread(nodes, () => 1);
+  if (width < 2 * OVERVIEW) return { levels, width };
+  // Sparse top levels are set wider apart, to keep their labels when the whole tree is squeezed into view.
+  const stretch = (depth: number) => {
+    const sparse = (levels[depth]?.length ?? 0) <= Math.max(4, 2 ** depth);
+    return sparse ? Math.max(1, width / OVERVIEW / 3 ** Math.max(0, depth - 2)) : 1;
+  };
+  return { levels, width: spread(nodes, stretch) };
+}
+
+/** Sets each node's x, and returns the tree's width. */
+function spread(nodes: TreeNode[], stretch: (depth: number) => number): number {
   const tidy = tree<TreeNode>()
     .nodeSize([1, 1])
-    .separation((a, b) => (a.data.width + b.data.width) / 2 + (a.parent === b.parent ? GAP : 1.5 * GAP));
+    .separation(
+      (a, b) =>
+        ((a.data.width + b.data.width) / 2 + (a.parent === b.parent ? GAP : 1.5 * GAP)) * stretch(a.depth),
+    );
   const placed = tidy(hierarchy(nodes[0] as TreeNode)).descendants();
   const left = placed.reduce((least, { x, data: node }) => Math.min(least, x - node.width / 2), 0);
   for (const { x, data: node } of placed) node.x = x - left;
-  return { levels, width: nodes.reduce((most, { x, width }) => Math.max(most, x + width / 2), 0) };
+  return nodes.reduce((most, { x, width }) => Math.max(most, x + width / 2), 0);
 }
