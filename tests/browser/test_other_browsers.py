@@ -42,8 +42,8 @@ const until = async (condition) => {
     await until(() => lab.getAttribute("status") === "ready");
     summaries.push(await lab.summary());
   }
-  return summaries;
-})().then(done, (error) => done(String(error)));
+  return JSON.stringify(summaries); // as text, since geckodriver rounds the last digit of numbers
+})().then(done, (error) => done(JSON.stringify(String(error))));
 """
 
 
@@ -105,4 +105,5 @@ def in_chromium(shared_lab):
 @pytest.mark.parametrize("form", ["site", "single file"])
 def test_every_family_scores_as_in_chromium(session, form, host, release, in_chromium):
     send(f"{session}/url", {"url": host.url if form == "site" else (release / "melonlab.html").as_uri()})
-    assert send(f"{session}/execute/async", {"script": TRAIN, "args": [SCENES]}) == in_chromium
+    answer = send(f"{session}/execute/async", {"script": TRAIN, "args": [SCENES]})
+    assert json.loads(answer) == in_chromium

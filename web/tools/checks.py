@@ -14,6 +14,8 @@ LINTERS: dict[str, tuple[Path, list[str | Path]]] = {
     "tsc": (WEB, ["tsc"]),
     "tsc-service-worker": (WEB, ["tsc", "--project", "src/service-worker"]),
 }
+# A file's tests stay together, since they share one started page.
+IN_PARALLEL = ["--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile"]
 
 
 def lint(only: list[str]) -> None:
@@ -36,4 +38,4 @@ def lint(only: list[str]) -> None:
 
 def test(pytest_options: list[str], all_browsers: bool) -> None:
     environment.ensure_chromium()
-    run(PYTHON, "-m", "pytest", *(["--browsers"] if all_browsers else []), *pytest_options)
+    run(PYTHON, "-m", "pytest", *IN_PARALLEL, *(["--browsers"] if all_browsers else []), *pytest_options)

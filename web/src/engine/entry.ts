@@ -22,6 +22,8 @@ function explain(): void {
 }
 
 if (isRecentEnough()) {
+  // The site's runtime downloads while the rest of this script draws the page. An embed waits to be seen.
+  if (document.querySelector("melon-lab[site]")) (require("./runtime") as typeof import("./runtime")).start();
   require("../main");
 } else {
   explain();
