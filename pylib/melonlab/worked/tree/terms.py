@@ -115,7 +115,7 @@ class Terms:
         return text_span(self.writer.name(prediction), f"class:{link}")
 
     def mix(self, part: Part) -> Rich:
-        """Such as "yes: 8, no: 9", or the mean."""
+        """Such as "yes: 8; no: 9", or the mean."""
         if self.regression:
             return self.writer.rich("tree.mean", mean=part.prediction)
         present = [
@@ -124,7 +124,7 @@ class Terms:
         items = [
             self.writer.rich("tree.count", label=self.label(name), count=count) for name, count in present
         ]
-        return self.listed(items, MOST_TERMS) or text_span("–")
+        return self.listed(items, MOST_TERMS, self.writer.word("tree.between_counts")) or text_span("–")
 
     def whereabouts(self, node: Node) -> Block:
         key = "tree.holds" if node.conditions else "tree.root_holds"

@@ -9,8 +9,13 @@ import { useCall, useLab, useStream } from "../../state/hooks";
 import type { Lab } from "../../state/lab";
 import { brief } from "../../state/words";
 
-function errorAxis({ words, data }: Lab) {
-  return { title: words.t(data.task === "regression" ? "tree.axis.mse" : "tree.axis.error"), low: 0 };
+function errorAxis({ words, data }: Lab, series: Series[]) {
+  const flawless = series.every(({ ys }) => !Array.from(ys).some((error) => error > 0));
+  return {
+    title: words.t(data.task === "regression" ? "tree.axis.mse" : "tree.axis.error"),
+    low: 0,
+    ...(flawless && { high: 1 }),
+  };
 }
 
 export function CutChart({ data: { feature, score, thresholds, scores, best } }: { data: CutCurve }) {
@@ -57,7 +62,7 @@ export function ErrorCurves() {
     return chart(stage, {
       series,
       across: { title: t("tree.axis.step"), whole: true },
-      up: errorAxis(lab),
+      up: errorAxis(lab, series),
       cursor,
     });
   };
@@ -115,7 +120,12 @@ function sequenceChart(
   const cursor = Math.sqrt((xs[chosen] as number) * (xs[chosen + 1] as number));
   return {
     xs,
-    ...chart(stage, { series, across: { title: "ccp_alpha", log: true }, up: errorAxis(lab), cursor }),
+    ...chart(stage, {
+      series,
+      across: { title: "ccp_alpha", log: true },
+      up: errorAxis(lab, series),
+      cursor,
+    }),
   };
 }
 

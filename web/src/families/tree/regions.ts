@@ -69,7 +69,7 @@ export function underPoints({ regions, node, path }: TreePicture, stage: PlotSta
     points: leaves.length > 5 * MOST_LINKED ? [] : all.flatMap((at) => cutOf(regions, at, stage)),
     stroke: isStaircase(stage) ? theme.rule : theme.ink,
     strokeWidth: leaves.length > 60 ? 0.5 : 1,
-    opacity: isStaircase(stage) ? 1 : 0.65,
+    opacity: isStaircase(stage) ? 1 : Math.min(0.65, Math.max(0.08, 80 / leaves.length)),
   };
   const latest = regions.id.indexOf(node ?? -1);
   const outlined = all.filter((at) => lit.has(`node:${regions.id[at]}`) || regions.id[at] === path.at(-1));
