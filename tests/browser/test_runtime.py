@@ -43,6 +43,22 @@ def test_an_interrupted_download_says_so_and_a_retry_fetches_only_what_is_missin
         assert sum("packs/pyodide" in path for path in host.requests) == 1
 
 
+def test_progress_counts_the_bytes_received_and_a_stalled_download_is_given_up(open_lab, host):
+    lab = open_lab(url="about:blank", status=None)
+    lab.page.clock.install()
+    lab.page.route("**/packs/core-*", lambda route: None)  # never answered
+    lab.open(url=host.url, status=None)
+    size = {
+        name: next(SITE.glob(f"packs/{name}-*")).stat().st_size for name in ("pyodide", "core", "melonlab")
+    }
+    share = 0.9 * (1 - size["core"] / sum(size.values()))
+    bar = lab.element.locator("progress").first.element_handle()
+    lab.page.wait_for_function("([bar, share]) => Math.abs(bar.value - share) < 1e-6", arg=[bar, share])
+    lab.page.clock.fast_forward(30_000)
+    lab.wait_for_message("runtime.interrupted")
+    lab.page.unroute_all(behavior="ignoreErrors")
+
+
 def test_a_crashed_worker_is_replaced_but_not_for_ever(open_lab):
     lab = open_lab("model=cart&max_depth=2")
     before = lab.summary()
