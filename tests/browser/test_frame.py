@@ -33,10 +33,10 @@ def test_a_setting_refits_and_a_wrong_one_is_explained_beside_its_control(lab):
 
 def test_points_are_added_dragged_and_erased_and_each_can_be_undone(lab):
     lab.show({"model": "svm", "data": "blank"}, status="error")
-    for name, across in (("A", 0.35), ("B", 0.55)):
+    for name, across in (("A", 0.35), ("B", 0.45), ("B", 0.55)):
         button(lab, f"Add points of class {name}").click()
         lab.page.mouse.click(*on_plot(lab, across, 0.5))
-    expect(lab.element).to_have_attribute("status", "ready")
+        lab.wait("error" if name == "A" else "ready")  # one class is not enough for a machine
     assert lab.summary()["scores"]["train"] == 1
     drawn = lab.scene()["edits"]
 
@@ -48,21 +48,20 @@ def test_points_are_added_dragged_and_erased_and_each_can_be_undone(lab):
     lab.page.mouse.move(*on_plot(lab, 0.55, 0.3), steps=5)
     lab.page.mouse.up()
     moved = lab.wait().scene()["edits"]
-    assert moved[0] == drawn[0]
-    assert moved[1]["cells"]["x2"] > drawn[1]["cells"]["x2"] + 0.5
+    assert moved[:2] == drawn[:2]
+    assert moved[2]["cells"]["x2"] > drawn[2]["cells"]["x2"] + 0.5
 
     button(lab, "Erase points").click()
     lab.page.mouse.click(*on_plot(lab, 0.55, 0.3))
-    lab.wait("error")  # one class is left
+    assert lab.wait().summary()["rows"] == 2
     button(lab, "Undo").click()
-    expect(lab.element).to_have_attribute("status", "ready")
-    assert lab.scene()["edits"] == moved
+    assert lab.wait().scene()["edits"] == moved
     button(lab, "Redo").click()
-    assert lab.wait("error").scene()["edits"][1]["erased"]
+    assert lab.wait().scene()["edits"][2]["erased"]
 
 
 def test_the_timeline_steps_plays_and_obeys_a_clicker(lab):
-    lab.show({"data": "weather"})
+    lab.show({"data": "watermelon-2.0"})
     button(lab, "Go to the first step").click()
     expect(lab.page.locator(".caption")).to_contain_text("Step 1 of")
     button(lab, "Present").click()

@@ -36,7 +36,7 @@ def test_each_family_learns_an_opened_file_as_the_native_library_does(open_lab, 
         lab.page.get_by_role("button", name=button, exact=True).click()
         summary = lab.wait().summary()
         native = Session(ml.read_table(fruit)).open({"model": model}).finish().summary()
-        assert summary == native | {"scores": pytest.approx(native["scores"], abs=tolerance, rel=0)}
+        assert summary == native | {"scores": pytest.approx(native["scores"], abs=tolerance)}
         assert summary["features"] == ["weight", "width", "sugar", "skin"]
         assert summary["scores"]["test"] > 0.6
         for pane in ("model", "data"):

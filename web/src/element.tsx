@@ -55,7 +55,7 @@ export class MelonLabElement extends HTMLElement {
     this.reopen();
   }
 
-  /** Waits for the fit. Rejects with the message that the lab shows, if it shows an error. */
+  /** Waits for the fit. Rejects with the lab's message if its scene was refused or cannot be fitted. */
   async summary(): Promise<Summary> {
     const { visit } = this;
     if (!visit) throw new Error("This <melon-lab> is not in a document.");
@@ -64,7 +64,8 @@ export class MelonLabElement extends HTMLElement {
     const answered = () => lab.status.value !== "loading" && !lab.fit.busy.value;
     await visit.when(() => visit.started.value && answered());
     const state = runtime.value;
-    const notice = state.phase === "failed" ? state.reason : (lab.fit.problem.value ?? lab.fit.failure.value);
+    const refusal = lab.fit.sceneRefused ? lab.fit.problem.value : null;
+    const notice = state.phase === "failed" ? state.reason : (refusal ?? lab.fit.failure.value);
     if (notice) throw new Error(lab.words.tell(notice));
     if (visit.ended.aborted) throw new Error("This <melon-lab> was removed.");
     return lab.client.call("scene.summary", {});

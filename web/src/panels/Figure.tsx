@@ -131,6 +131,7 @@ export function Figure(props: FigureProps) {
     onKeyDown(event: KeyboardEvent) {
       const link = lab.hover.peek() ?? undefined;
       const linked = targets(drawn.current?.marks ?? []).filter((mark) => mark.link);
+      linked.sort((a, b) => Number(b.kind === "marker") - Number(a.kind === "marker")); // points come first
       const stops = [...new Map(linked.map((mark) => [mark.link, mark])).values()];
       const at = stops.findIndex((mark) => mark.link === link);
       const move = { ArrowRight: 1, ArrowLeft: -1 }[event.key];

@@ -81,12 +81,12 @@ export function ScoreLine() {
   const lab = useLab();
   const { t } = lab.words;
   const { task } = lab.data;
-  const { value } = useStream("scene.scores", lab.frame ? {} : null);
+  const { value, running } = useStream("scene.scores", lab.frame ? {} : null);
   const scores = value ?? (lab.fit.revision.value === 0 ? OPENING.scores : undefined);
   if (!scores || scores.train === null || !lab.frame || lab.fit.failure.value || lab.hides("score"))
     return null;
   return (
-    <p class="score-line">
+    <p class="score-line" aria-busy={running || (lab.fit.busy.value && lab.fit.progress.value < 1)}>
       <span>{t(`score.${task}`)}</span>
       {(["train", scores.test === null ? "validation" : "test"] as const).map(
         (rows) =>

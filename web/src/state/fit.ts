@@ -8,7 +8,9 @@ import { History } from "./history";
 import { OPENING } from "./opening";
 
 export type Switch = Calls["scene.switch"]["args"];
-type Wish = { draft: Draft; gesture?: string; recovery?: boolean } | { change: Switch; table?: string };
+type Wish =
+  | { draft: Draft; gesture?: string; whole?: boolean; recovery?: boolean }
+  | { change: Switch; table?: string };
 
 /** While frames keep coming, panels that ask Python for more do so only this often. */
 const REVISION_MS = 300;
@@ -27,6 +29,8 @@ export class Fit {
   readonly stopped = signal(false);
   /** Why the last change was refused. */
   readonly problem = signal<Notice | null>(null);
+  /** The refusal was of a whole scene, so that what is on show is not what was asked for. */
+  sceneRefused = false;
   /** Why the accepted scene has no model. The frame, if any, is then an older one. */
   readonly failure = signal<Notice | null>(null);
   /** Rises when the moment on show has changed. It is 0 until Python first answers. */
@@ -45,6 +49,7 @@ export class Fit {
     if (last && "draft" in last && "draft" in wish) this.wishes.pop();
     this.wishes.push(wish);
     this.problem.value = null;
+    this.sceneRefused = false;
     this.resume();
   }
 
@@ -124,6 +129,7 @@ export class Fit {
 
   private refused(notice: Notice, wish: Wish | undefined): void {
     this.problem.value = notice;
+    this.sceneRefused ||= wish !== undefined && "whole" in wish;
     if (!wish || ("recovery" in wish && wish.recovery) || this.wishes.length > 0) return;
     this.scene.value = this.accepted.peek();
     this.wishes.push({ draft: this.accepted.peek(), gesture: "", recovery: true });

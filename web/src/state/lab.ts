@@ -115,7 +115,7 @@ export class Lab {
   /** Open a whole scene. */
   load(draft: Draft): void {
     this.player.pause();
-    this.fit.wish({ draft, gesture: "" });
+    this.fit.wish({ draft, gesture: "", whole: true });
   }
 
   /** Turn to the user's own table, packed by Python. */
