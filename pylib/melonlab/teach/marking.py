@@ -1,0 +1,135 @@
+"""Reading a typed number, and marking it.
+
+Two things part a right hand calculation from the exact value: its last digit is rounded, and so were the
+numbers on the way to it. The first is read from the answer itself. The second is allowed for as a share of
+``scale``, the size of the numbers that went in.
+"""
+
+import math
+import re
+import unicodedata
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from ..errors import MelonError
+
+LONGEST = 60  # characters
+LEEWAYS = (0.002, 0.011)  # shares of the scale: for working to three places, and to two
+_LOOKALIKES = str.maketrans(dict(zip("−–—‐﹣。⁄∕÷×", "-----.///*", strict=True)))
+_DECIMAL = r"(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d{1,3})?"
+_TERM = re.compile(rf"([+-]?)({_DECIMAL})?(?:\*?√({_DECIMAL}))?", re.ASCII)
+
+
+class Typed(NamedTuple):
+    value: float
+    unit: float  # of its last digit; 0 for a fraction or a root, which are meant exactly
+
+
+class Verdict(NamedTuple):
+    outcome: Literal["right", "rough", "slip", "wrong"]  # "rough": near, but with too few digits to tell
+    slip: str | None = None
+
+
+def read_number(text: str) -> Typed:
+    """Such as ``0.971``, ``0,971``, ``−7/15``, ``71.4%``, ``4.4e-4``, ``2/√5`` or ``０．５``."""
+    plain = _plain(text[: LONGEST + 1])
+    share = 0.01 if plain.endswith("%") else 1.0
+    match [_term(part) for part in plain.removesuffix("%").split("/")]:
+        case [Typed(value, unit)]:
+            typed = Typed(value * share, unit * share)
+        case [Typed(top, _), Typed(bottom, _)] if bottom:
+            typed = Typed(top / bottom * share, 0.0)
+        case _:
+            typed = Typed(math.nan, 0.0)
+    if len(text) > LONGEST or not math.isfinite(typed.value):
+        raise MelonError("answer_unreadable")
+    return typed
+
+
+def _plain(text: str) -> str:
+    # Only full-width forms are folded: folding everything would read 10² as 102.
+    text = re.sub("[！-～]", lambda wide: unicodedata.normalize("NFKC", wide[0]), text)
+    text = re.sub(r"(?<!\d)\s+|\s+(?![\s\d])", "", text.translate(_LOOKALIKES).lower())  # "1 1/2" is not 11/2
+    text = re.sub(r"[()]", "", text).replace("sqrt", "√")
+    text = re.sub(r"[*x]10\^", "e", text)
+    thousands = re.fullmatch(r"[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?", text)
+    return text.replace(",", "" if thousands else ".")
+
+
+def _term(text: str) -> Typed | None:
+    found = _TERM.fullmatch(text)
+    if not found or not (found[2] or found[3]):
+        return None
+    sign, number, root = found.groups()
+    value = float(sign + (number or "1"))
+    if root:
+        return Typed(value * math.sqrt(float(root)), 0.0)
+    digits, _, exponent = number.partition("e")
+    return Typed(value, float(f"1e{int(exponent or 0) - len(digits.partition('.')[2])}"))
+
+
+@dataclass(frozen=True)
+class Number:
+    """A right answer, and by name the values that common slips lead to."""
+
+    value: float
+    slips: Mapping[str, float] = field(default_factory=dict)
+    scale: float | None = None  # by default the value's own size; 0 if nothing is rounded on the way
+
+    @property
+    def coarsest(self) -> float:
+        """The unit of the last digit that a rounded answer must reach: as a rule its second figure."""
+        size = abs(self.value)
+        if self.scale:
+            size = min(self.scale, max(size, self.scale / 10))
+        return 10.0 ** (math.floor(math.log10(size) + 1e-9) - 1) if size else 0.0
+
+    def mark(self, text: str) -> Verdict:
+        """The closer reading is tried first, so a slip is named even if loose rounding might explain it."""
+        value, unit = read_number(text)
+        scale = abs(self.value) if self.scale is None else self.scale
+        rounding = unit / 2 if unit <= self.coarsest * 1.001 else 0.0
+        slips = {name: slip for name, slip in self.slips.items() if math.isfinite(slip)}
+        for leeway in LEEWAYS:
+            if abs(value - self.value) <= rounding * 1.001 + leeway * scale + 1e-12:
+                return Verdict("right")
+            for name in sorted(slips, key=lambda name: abs(value - slips[name])):
+                size = max(scale, abs(slips[name] - self.value))
+                if abs(value - slips[name]) <= rounding * 1.001 + leeway * size:
+                    return Verdict("slip", name)
+        near = abs(value - self.value) <= min(unit / 2, abs(self.value) / 10)
+        return Verdict("rough" if near else "wrong")
+
+
+@dataclass(frozen=True)
+class Choice:
+    """One of several options, by their places. In a tie, more than one is right."""
+
+    right: frozenset[int]
+    slips: Mapping[str, int] = field(default_factory=dict)
+
+    def mark(self, chosen: list[int]) -> Verdict:
+        if len(chosen) == 1 and chosen[0] in self.right:
+            return Verdict("right")
+        return _named([name for name, slip in self.slips.items() if [slip] == chosen])
+
+
+@dataclass(frozen=True)
+class Selection:
+    """All the options that apply. Those on the borderline may be ticked or not."""
+
+    right: frozenset[int]
+    borderline: frozenset[int] = frozenset()
+    slips: Mapping[str, frozenset[int]] = field(default_factory=dict)
+
+    def mark(self, chosen: list[int]) -> Verdict:
+        if self.right.symmetric_difference(chosen) <= self.borderline:
+            return Verdict("right")
+        return _named(
+            [n for n, slip in self.slips.items() if slip.symmetric_difference(chosen) <= self.borderline]
+        )
+
+
+def _named(slips: list[str]) -> Verdict:
+    return Verdict("slip", slips[0]) if slips else Verdict("wrong")
