@@ -1,11 +1,13 @@
 """Fixtures for testing the built site. Build it first: ``python build.py site``."""
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
-from browser.driving import Lab, launch_chromium
+from browser.driving import PATIENCE_MS, Lab, launch_chromium
 from browser.hosting import Host
 from web.tools.shell import SITE
+
+expect.set_options(timeout=PATIENCE_MS)  # not 5 s, which a fit can exceed on a busy machine
 
 
 @pytest.fixture(scope="session")
