@@ -68,7 +68,7 @@ def test_a_model_saved_in_python_predicts_the_same_in_the_page(lab, page, tmp_pa
     page.get_by_role("alert").get_by_text("damaged").wait_for()
     give(page, "model", saved)
     page.get_by_role("button", name="Predict the data on screen").click()
-    page.get_by_role("alert").get_by_text("no column").wait_for()
+    page.get_by_role("alert").get_by_text("species").wait_for()
     give(page, "rows", spreadsheet_csv(X.select(X.names[::-1])).encode())
     assert list(map(float, predicted_column(page, "mass"))) == pytest.approx(model.predict(X), rel=1e-12)
 
@@ -91,7 +91,7 @@ def test_nasty_names_stay_text_in_the_page(lab, page, model):
     page.locator('[data-export="open"]').click()
     give(page, "model", saved.encode())
     page.get_by_role("button", name="Predict the data on screen").click()
-    page.locator(".export-rows").wait_for()
-    assert page.locator(".export-rows th").all_text_contents()[-len(NAMES) :] == NAMES
+    page.locator(".export .judge-preview").wait_for()
+    assert page.locator(".export .judge-preview th").all_text_contents()[-len(NAMES) :] == NAMES
     page.locator(".katex").first.wait_for(state="attached")
     assert page.locator('img[src="x"], .katex-error').count() == 0

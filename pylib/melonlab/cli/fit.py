@@ -4,6 +4,7 @@ import json
 from argparse import Namespace
 from collections.abc import Iterator
 
+from ..data.table import listed
 from ..export.model_file import save
 from ..export.prepared import PreparedModel
 from ..lab.exports import PRODUCTS, exported
@@ -12,8 +13,6 @@ from ..words import say
 from .fitting import fitted
 from .options import Hints, Parser, add_scene
 from .terminal import follow, one_line, write
-
-MOST_NAMES = 12
 
 
 def add_arguments(parser: Parser, hints: Hints) -> None:
@@ -44,11 +43,11 @@ def _report(session: Session, lang: str) -> Iterator[str]:
         lang,
         f"cli.report.{experiment.task}",
         target=", ".join(experiment.targets),
-        classes=_some(experiment.classes),
+        classes=listed(experiment.classes),
     )
-    yield say(lang, "cli.report.features", count=len(experiment.features), names=_some(experiment.features))
+    yield say(lang, "cli.report.features", count=len(experiment.features), names=listed(experiment.features))
     if ignored := experiment.settings["ignored"]:
-        yield say(lang, "cli.report.ignored", names=_some(ignored))
+        yield say(lang, "cli.report.ignored", names=listed(ignored))
     yield ""
     yield say(lang, f"cli.report.{experiment.task}.score")
     for part, score in scores.items():
@@ -57,7 +56,3 @@ def _report(session: Session, lang: str) -> Iterator[str]:
             yield "  " + say(lang, f"cli.report.{part}", score=shown, rows=rows)
     if not len(experiment.test):
         yield say(lang, "cli.report.no_test")
-
-
-def _some(names: list[str]) -> str:
-    return ", ".join(names[:MOST_NAMES]) + ", …" * (len(names) > MOST_NAMES)

@@ -2,12 +2,12 @@
 
 import json
 from argparse import Namespace
-from collections.abc import Iterator
 from pathlib import Path
 
 from ..data.builtin import DATASETS
 from ..data.read import read_file
 from ..errors import MelonError
+from ..evaluate.pausing import Work
 from ..lab.describe import data_notices
 from ..lab.scenes import Draft
 from ..lab.session import Session
@@ -61,6 +61,6 @@ def _scene_in(path: Path) -> Draft:
     return draft
 
 
-def _advancing(session: Session) -> Iterator[float]:
+def _advancing(session: Session) -> Work[None]:
     while not session.advance(0.2):
         yield session.progress

@@ -4,13 +4,14 @@ import sys
 from argparse import Namespace
 
 from ..data.builtin import load_dataset
+from ..export.matching import cautions, matched, read_rows
 from ..export.model_file import load
-from ..export.predictions import read_rows, spreadsheet_csv, with_predictions
+from ..export.predictions import predictions, side_by_side, spreadsheet_csv
 from ..export.prepared import PreparedModel
 from ..words import say
 from .fitting import existing, is_built_in
 from .options import Hints, Parser, add_output, add_reading, reading_options
-from .terminal import one_line, tell, write
+from .terminal import follow, one_line, tell, write
 
 
 def add_arguments(parser: Parser, hints: Hints) -> None:
@@ -28,7 +29,10 @@ def run(arguments: Namespace) -> None:
         reading = read_rows(model, existing(arguments.file), **reading_options(arguments))
         tell(reading.doubts, arguments.lang)
         table = reading.table
-    text = spreadsheet_csv(with_predictions(model, table, arguments.lang))
+    rows = matched(model, table)
+    added = follow(predictions(model, rows, arguments.lang), say(arguments.lang, "cli.predicting"))
+    tell(cautions(model, rows), arguments.lang)
+    text = spreadsheet_csv(side_by_side(table, added))
     if not arguments.output and sys.stdout.isatty():
         text = "".join(one_line(line) + "\n" for line in text.removeprefix("\ufeff").split("\r\n")[:-1])
     write([text], arguments.output)

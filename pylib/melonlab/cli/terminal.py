@@ -1,12 +1,13 @@
 """Results go to standard output or a file. Notices and progress go to standard error."""
 
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import nullcontext
 from pathlib import Path
 from time import perf_counter
 
 from ..errors import Notice
+from ..evaluate.pausing import T, Work, finish, reporting
 from ..words import say
 
 PATIENCE = 1.0  # seconds before any progress is shown
@@ -27,16 +28,21 @@ def write(pieces: Iterable[str], path: str | None = None) -> None:
         output.writelines(pieces)
 
 
-def follow(work: Iterator[float], label: str) -> None:
+def follow(work: Work[T], label: str) -> T:
     """Do the work, showing how far it is: as a bar on a terminal, and a tenth at a time in a log."""
     started, terminal, shown = perf_counter(), sys.stderr.isatty(), None
+
+    def show(share: float) -> float:
+        nonlocal shown
+        percent = int(100 * share) if terminal else 10 * int(10 * share)
+        if percent != shown and perf_counter() - started >= PATIENCE:
+            bar = f"{label} [{'#' * (percent // 5):20}] {percent:3}%"
+            print(bar, end="\r" if terminal else "\n", file=sys.stderr, flush=True)
+            shown = percent
+        return share
+
     try:
-        for share in work:
-            percent = int(100 * share) if terminal else 10 * int(10 * share)
-            if percent != shown and perf_counter() - started >= PATIENCE:
-                bar = f"{label} [{'#' * (percent // 5):20}] {percent:3}%"
-                print(bar, end="\r" if terminal else "\n", file=sys.stderr, flush=True)
-                shown = percent
+        return finish(reporting(work, show))
     finally:
         if terminal and shown is not None:
             print(" " * (2 * len(label) + 28), end="\r", file=sys.stderr)

@@ -73,7 +73,8 @@ class Preparation:
         for values, rule in zip(self.schema_.encode(X, "Preparation").T, self.rules_, strict=True):
             filled = np.where(np.isnan(values), rule.fill, values)
             if rule.one_hot is None:
-                prepared.append((filled - rule.shift) / rule.divisor)
+                with np.errstate(over="ignore"):  # the model refuses an infinite cell, and names it
+                    prepared.append((filled - rule.shift) / rule.divisor)
             else:
                 prepared.extend(np.equal.outer(rule.one_hot, filled).astype(float))
         return Table(tuple(map(Column, self.names_, prepared)), glossary=getattr(X, "glossary", {}))

@@ -115,3 +115,8 @@ def unique_names(names: Iterable[str]) -> list[str]:
             taken.add(chosen)
         result.append(chosen)
     return result
+
+
+def listed(names: Sequence[str], most: int = 8) -> str:
+    """The first few names, for a message."""
+    return ", ".join(names[:most]) + ", …" * (len(names) > most)

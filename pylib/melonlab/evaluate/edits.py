@@ -10,7 +10,7 @@ from typing import Any, NotRequired, TypedDict
 import numpy as np
 
 from ..data.table import Column, Table, number_text
-from ..errors import MelonError
+from ..errors import MelonError, Notice
 
 
 class Edit(TypedDict):
@@ -28,7 +28,16 @@ def apply_edits(table: Table, edits: list[Edit]) -> Table:
         for name, cell in (dict.fromkeys(changes) if edit.get("erased") else edit["cells"]).items():
             changes[table[name].name][row] = cell
     rows = max(len(table), 1 + max(edit["row"] for edit in edits))
-    return replace(table, columns=tuple(_edited(c, changes[c.name], rows) for c in table.columns))
+    columns = tuple(_edited(column, changes[column.name], rows) for column in table.columns)
+    return replace(table, columns=columns, notes=tuple(n for n in table.notes if not _corrected(n, changes)))
+
+
+def _corrected(note: Notice, changes: dict[str, dict[int, Any]]) -> bool:
+    """Whether the note is about cells that have all been typed over."""
+    values = note["values"]
+    doubted = values.get("rows", "").split()
+    edited = set(map(str, changes.get(values.get("column", ""), ())))
+    return str(len(doubted)) == values.get("count") and bool(doubted) and edited.issuperset(doubted)
 
 
 def _checked_row(edit: Any, limit: int) -> int:

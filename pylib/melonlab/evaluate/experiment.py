@@ -60,6 +60,10 @@ class Experiment:
     class_order: list[str] | None = None
     edits: list[Edit] = field(default_factory=list)
 
+    def check(self) -> None:
+        """Settings that do not suit the table are refused now, and not when something first needs them."""
+        _ = self.features, self.train
+
     @cached_property
     def table(self) -> Table:
         return apply_edits(self.source, self.edits)

@@ -12,7 +12,7 @@ from ..params import Param
 
 POINTS = 11
 MOST_VALUES = 30
-LADDER = [float(f"{digit}e{power}") for power in range(-9, 10) for digit in (1, 3)]
+LADDER = [float(f"{digit}e{power}") for power in range(-20, 21) for digit in (1, 3)]
 WIDTHS = (1, 2, 4, 8, 16, 32, 64)
 
 

@@ -3,17 +3,16 @@
 import csv
 import io
 import re
-from collections.abc import Iterable
-from typing import Any, Unpack
+from collections.abc import Callable, Iterable
+from dataclasses import replace
 
 import numpy as np
 
-from ..data.read import Reading, Source, read_file
-from ..data.reading.sheet import ReadOptions
-from ..data.second_file import read_second_file
+from ..arrays import Array
 from ..data.table import Column, Table, number_text, unique_names
 from ..data.targets import class_label
 from ..estimator import Classifier
+from ..evaluate.pausing import Work, as_part, in_slices
 from ..words import say
 from .prepared import PreparedModel
 
@@ -22,40 +21,33 @@ _FORMULA = re.compile(r"[\t\r]|\s*[-+=@－＋＝＠]")
 _NUMBER = re.compile(r"[-+][\d.,]*\d([eE][-+]?\d+)?%?", re.ASCII)
 
 
-def read_rows(model: PreparedModel, source: Source, **options: Unpack[ReadOptions]) -> Reading:
-    """A file of rows for this model to predict."""
-    schema = model.schema
-    if not schema.named:  # its columns are matched by position
-        return read_file(source, **options)
-    if not all(re.fullmatch(r"x\d+", name) for name in schema.names):
-        options.setdefault("header", True)  # a file of one or two rows gives too little to guess from
-    numeric = [name for name, values in zip(schema.names, schema.categories, strict=True) if values is None]
-    return read_second_file(source, lambda names: numeric, **options)
+def predictions(model: PreparedModel, rows: Table, lang: str = "en") -> Work[Table]:
+    """A column for each target, then each class's probability if the model gives any."""
+    estimator, targets, every = model.estimator, model.targets, np.arange(len(rows))
 
+    def sliced(method: Callable[[Table], Array]) -> Work[Array]:
+        return in_slices(lambda some: method(rows.take(some)), every)
 
-def with_predictions(model: PreparedModel, table: Table, lang: str = "en") -> Table:
-    """The table, then the predictions, then each class's probability if the model gives any."""
-    added = _predicted_columns(model, model.inputs(table), lang)
-    names = unique_names([*table.names, *added])[len(table.names) :]
-    columns = (Column(name, c.values, c.categories) for name, c in zip(names, added.values(), strict=True))
-    return Table((*table.columns, *columns), glossary=table.glossary)
-
-
-def _predicted_columns(model: PreparedModel, X: Any, lang: str) -> dict[str, Column]:
-    estimator, targets = model.estimator, model.targets
-    predicted = estimator.predict(X)
-    if isinstance(estimator, Classifier):
-        outputs = [Column.nominal("", map(class_label, predicted.tolist()))]
-    else:
-        outputs = [Column("", values) for values in predicted.reshape(len(predicted), -1).T]
+    probable = isinstance(estimator, Classifier) and hasattr(estimator, "predict_proba")
+    predicted = yield from as_part(sliced(model.predict), 0, 1 + probable)
+    outputs = predicted.reshape(len(rows), -1).T
     if len(targets) != len(outputs):
         targets = [f"{targets[0]}{place + 1}" for place in range(len(outputs))]
-    columns = {say(lang, "export.predicted", target=t): c for t, c in zip(targets, outputs, strict=True)}
-    if isinstance(estimator, Classifier) and hasattr(estimator, "predict_proba"):
-        shares = np.round(estimator.predict_proba(X), 6).T
-        for label, values in zip(estimator.classes_.tolist(), shares, strict=True):
-            columns[f"P({class_label(label)})"] = Column("", values)
-    return columns
+    names = [say(lang, "export.predicted", target=target) for target in targets]
+    if not isinstance(estimator, Classifier):
+        return Table(tuple(map(Column, names, outputs)))
+    columns = [Column.nominal(names[0], map(class_label, predicted.tolist()))]
+    if probable:
+        shares = np.round((yield from as_part(sliced(model.predict_proba), 1, 2)), 6).T
+        columns += map(Column, (f"P({class_label(label)})" for label in estimator.classes_.tolist()), shares)
+    return Table(tuple(columns))
+
+
+def side_by_side(table: Table, added: Table) -> Table:
+    """The table as it was read, then the added columns, renamed where a name is taken."""
+    names = unique_names([*table.names, *added.names])[len(table.columns) :]
+    renamed = (replace(column, name=name) for column, name in zip(added.columns, names, strict=True))
+    return Table((*table.columns, *renamed))
 
 
 def spreadsheet_csv(table: Table) -> str:

@@ -7,7 +7,8 @@ from typing import Any, Self
 from ..arrays import Array
 from ..data.preparation import Preparation
 from ..data.schema import Schema
-from ..estimator import Estimator
+from ..data.targets import Task
+from ..estimator import Classifier, Estimator
 from ..evaluate.experiment import Experiment
 
 
@@ -31,6 +32,10 @@ class PreparedModel:
     @property
     def targets(self) -> list[str]:
         return [self.target] if isinstance(self.target, str) else list(self.target)
+
+    @property
+    def task(self) -> Task:
+        return "classification" if isinstance(self.estimator, Classifier) else "regression"
 
     @property
     def schema(self) -> Schema:

@@ -17,6 +17,7 @@ from ..evaluate import experiment as experiments
 from ..evaluate.edits import Edit
 from ..evaluate.experiment import Experiment
 from ..evaluate.models import MODELS, estimator_class
+from ..evaluate.units import in_target_units
 from ..params import Param, Settings
 from ..worked.writer import NOTATIONS
 from .runs import run_class
@@ -140,14 +141,13 @@ def resolve(draft: Draft, table: Table | None = None, previous: Resolved | None 
     prepare = sheet.settle("prepare", experiments.PARAMS, suggested)
 
     model = MODEL.check(draft.get("model", (dataset and dataset.model) or MODEL.default))
-    run = run_class(model)
-    if MODELS[model].family != "neural":  # only a network predicts several; to others they are no features
+    run, family = run_class(model), MODELS[model].family
+    if family != "neural":  # only a network predicts several; to others they are no features
         prepare |= {"more_targets": [], "ignored": [*prepare["ignored"], *prepare["more_targets"]]}
     experiment = Experiment(source, prepare, run.NUMERIC, edits=draft.get("edits", []))
     declared = estimator_class(model, experiment.task).declared().values()
-    params = sheet.settle(
-        "model", (p for p in declared if p.place != "library"), run.suggest(experiment.base, model)
-    )
+    usable = (in_target_units(p, family, experiment) for p in declared if p.place != "library")
+    params = sheet.settle("model", usable, run.suggest(experiment.base, model))
     experiment = replace(
         experiment, validating=run.uses_validation(params), class_order=params.get("class_order")
     )

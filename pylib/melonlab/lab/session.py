@@ -17,7 +17,7 @@ from ..errors import MelonError, MelonWarning
 from ..estimator import Estimator
 from ..evaluate.experiment import Experiment
 from ..evaluate.models import MODELS
-from ..evaluate.pausing import SLICE, in_slices
+from ..evaluate.pausing import SLICE, Work, in_slices
 from ..evaluate.scores import score
 from ..worked.writer import Writer
 from .plane import Plane, make_plane
@@ -69,6 +69,7 @@ class Session:
         """Turn to a scene, keeping the fit if it still applies. A scene that is refused changes nothing."""
         before: Resolved | None = getattr(self, "resolved", None)
         resolved = resolve(draft, self.table, before)
+        resolved.experiment.check()
         scene, view = resolved.scene, resolved.sheet.of("view")
         plane = self._plane_for(resolved, before)
         same_fit = before is not None and _fit_of(before) == _fit_of(resolved)
@@ -141,7 +142,7 @@ class Session:
     def writer(self, lang: str) -> Writer:
         return Writer(lang, self.view["notation"], self.view["digits"], self.experiment.table.glossary)
 
-    def predicting(self) -> Iterator[float]:
+    def predicting(self) -> Work[None]:
         """Work out ``predicted`` in slices, since a large kernel machine takes seconds over it."""
         step, run, experiment = self.moment.step, self.run, self.experiment
         if self._predicted and self._predicted[0] == step:

@@ -108,7 +108,7 @@ def test_explain_trains_on_every_row_and_gives_the_books_numbers(melonlab):
         ("fit", 2, "FILE"),
         ("explain weather --step 99", 1, "no step 99"),
         ("predict penguins.csv penguins.csv", 1, "not a MelonLab model"),
-        ("predict iris.json penguins.csv", 1, "no column"),
+        ("predict iris.json penguins.csv", 1, "lacks: sepal length"),
         ("predict nowhere.json iris --lang zh", 1, "无法访问"),
     ],
 )

@@ -4,6 +4,7 @@ import pytest
 
 import melonlab as ml
 from melonlab.evaluate.sweeps import MOST_VALUES, can_sweep, typed_values, usual_values
+from melonlab.lab.scenes import resolve
 
 ESTIMATORS = [
     getattr(ml, name) for name in ml.__all__ if name.endswith(("Classifier", "Regressor", "SVC", "SVR"))
@@ -40,3 +41,19 @@ def test_typed_values():
 def test_bad_values_are_refused(text):
     with pytest.raises(ml.MelonError):
         typed_values(SVM["C"], text)
+
+
+@pytest.mark.parametrize(
+    ("model", "name", "power"), [("svm", "C", 1), ("svm", "epsilon", 1), ("cart", "ccp_alpha", 2)]
+)
+def test_ranges_follow_the_units_of_the_target(model, name, power):
+    def values(unit):
+        columns = (
+            ml.Column.numeric("x", [1, 2, 3]),
+            ml.Column.numeric("y", [0.5 * unit, 1.5 * unit, 2.5 * unit]),
+        )
+        draft = {"model": model, "settings": {"task": "regression"}}
+        param = resolve(draft, ml.Table(columns)).sheet.params()[name]
+        return usual_values(param, param.default)
+
+    assert values(1e5) == pytest.approx([value * 1e5**power for value in values(1)])

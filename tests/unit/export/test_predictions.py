@@ -6,7 +6,13 @@ import io
 import pytest
 
 import melonlab as ml
-from melonlab.export.predictions import read_rows, spreadsheet_csv, with_predictions
+from melonlab.evaluate.pausing import finish
+from melonlab.export.matching import matched, read_rows
+from melonlab.export.predictions import predictions, side_by_side, spreadsheet_csv
+
+
+def with_predictions(model, table):
+    return side_by_side(table, finish(predictions(model, matched(model, table))))
 
 
 def read_back(table):
@@ -45,3 +51,20 @@ def test_each_of_several_targets_gets_a_column():
     header, *rows = read_back(with_predictions(ml.PreparedModel(None, network, ["p", "q"]), table))
     assert header == ["x", "predicted p", "predicted q"]
     assert [[float(cell) for cell in row[1:]] for row in rows] == network.predict(table).tolist()
+
+
+def test_the_models_spellings_decide_what_a_letter_case_means():
+    X, y = ml.read_table(b"gene,sex,y\n" + b"AA,male,p\nAa,male,q\nAa,female,r\n" * 9).xy("y")
+    model = ml.PreparedModel(None, ml.ID3Classifier().fit(X, y), "y")
+    rows = read_rows(model, b"gene,sex\n" + b"AA,male\n" * 99 + b"Aa,male\nAa,FEMALE\n").table
+    *_, rare, shouted = read_back(with_predictions(model, rows))
+    assert (rare[:3], shouted[:3]) == (["Aa", "male", "q"], ["Aa", "FEMALE", "r"])
+
+
+@pytest.mark.parametrize("content", [b"b,u\n", b"x1,x2\nb,u\n"])
+def test_a_model_of_a_file_with_no_header_takes_rows_with_or_without_one(content):
+    X, y = ml.read_table(b"a,u,p\nb,u,q\na,v,p\n", header=False).xy("x3")
+    model = ml.PreparedModel(None, ml.ID3Classifier().fit(X, y), "x3")
+    assert [row[:3] for row in read_back(with_predictions(model, read_rows(model, content).table))[1:]] == [
+        ["b", "u", "q"]
+    ]

@@ -11,7 +11,7 @@ from markdown_it import MarkdownIt
 
 import melonlab as ml
 from melonlab.export.model_file import loads
-from melonlab.lab.calls import export
+from melonlab.lab.calls import export, judge_predict
 from melonlab.lab.exports import exported
 from melonlab.lab.session import Session
 from melonlab.words import LANGUAGES
@@ -102,9 +102,10 @@ def test_nasty_names_stay_text_in_the_script_and_the_model_file(nasty):
     namespace = run(text_of(nasty, "script"))
     assert namespace["table"].names == NAMES
     assert_reproduced(nasty, namespace)
-    answer = export.predict(nasty, text_of(nasty, "model"), "en")
+    *_, state = judge_predict.file(nasty, None, "en", {}, text_of(nasty, "model"))
+    answer = state["result"]
     assert answer["header"][answer["added"] :] == NAMES
-    rows = csv.DictReader(io.StringIO(answer["csv"], newline=""))
+    rows = csv.DictReader(io.StringIO(answer["csv"].decode(), newline=""))
     assert [row[f"predicted {NAMES[2]}"] for row in rows] == namespace["model"].predict(
         nasty_table()
     ).tolist()
@@ -141,3 +142,29 @@ def test_a_solution_past_the_limit_is_refused_not_cut(monkeypatch):
     monkeypatch.setattr(export, "MOST_STEPS", steps - 1)
     with pytest.raises(ml.MelonError, match="more than"):
         text_of(session, "solution")
+
+
+@pytest.mark.parametrize("what", ["solution", "step", "script", "model"])
+def test_with_no_model_there_is_nothing_to_export(what):
+    with pytest.raises(ml.MelonError) as refusal:
+        text_of(Session().open({"data": "blank"}), what)
+    assert refusal.value.code == "no_model_yet"
+
+
+@pytest.mark.parametrize(
+    ("model", "intervention"),
+    [
+        ("cart", {"path": [], "feature": "x1", "threshold": 0.1}),
+        ("mlp", {"step": 0, "weight": [1, 0, 0], "value": 3}),
+        ("mlp", {"step": 20, "rate": 0.5}),
+    ],
+)
+def test_a_script_repeats_an_intervention(model, intervention):
+    settings = {"size": 40} | ({"max_iter": 3} if model == "mlp" else {"max_depth": 1})
+    draft = {"model": model, "data": "moons", "settings": settings}
+    session = Session().open(draft | {"interventions": [intervention]}).finish()
+    rows = session.experiment.table
+    again = run(text_of(session, "script"))["model"].predict_proba(rows)
+    assert (again == ml.PreparedModel.of(session.experiment, session.model).predict_proba(rows)).all()
+    plain = Session().open(draft).finish()
+    assert (again != ml.PreparedModel.of(plain.experiment, plain.model).predict_proba(rows)).any()

@@ -74,3 +74,10 @@ def test_a_machines_plane_is_true_to_the_geometry_it_sees():
     corners = plane.inputs(*(np.array([axis["low"], axis["high"]]) for axis in (plane.x, plane.y)))
     width, height = (np.ptp(corners[axis["name"]].values) for axis in (plane.x, plane.y))
     assert width / height == pytest.approx(plane.aspect)
+
+
+def test_a_task_that_the_target_cannot_have_is_refused_before_anything_changes():
+    session = Session().open({"data": "weather"}).finish()
+    with pytest.raises(MelonError, match="Regression needs"):
+        session.open({"data": "weather", "model": "cart", "settings": {"task": "regression"}})
+    assert session.summary()["task"] == "classification"

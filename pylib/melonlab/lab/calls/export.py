@@ -4,13 +4,10 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Literal, TypedDict
 
-import numpy as np
-
 from ...data.targets import class_label
-from ...errors import MelonError, Notice
+from ...errors import MelonError
 from ...estimator import Classifier
 from ...export.model_file import loads
-from ...export.predictions import preview, read_rows, spreadsheet_csv, with_predictions
 from ...export.prepared import PreparedModel
 from ..exports import Paper, Product, exported, on_paper
 from ..session import Session
@@ -24,15 +21,6 @@ class ModelFacts(TypedDict):
     targets: list[str]
     classes: list[str]
     features: list[str]
-
-
-class FilePredictions(TypedDict):
-    header: list[str]  # the predictions first, then the file's own columns
-    added: int  # how many of the columns are predictions
-    preview: list[list[str]]
-    rows: int
-    csv: str
-    notices: list[Notice]
 
 
 def text(
@@ -50,6 +38,7 @@ def text(
 
 
 def _solution(session: Session, paper: Paper, lang: str) -> Iterator[str | None]:
+    _ = session.moment  # which says so if there is no model
     documents, pieces = session.run.solution(session.writer(lang)), []
     for piece in on_paper(islice(documents, MOST_STEPS), paper, lang):
         pieces.append(piece)
@@ -67,28 +56,4 @@ def describe_model(session: Session, model_file: str) -> ModelFacts:
         "targets": model.targets,
         "classes": list(map(class_label, classes)),
         "features": list(model.schema.names),
-    }
-
-
-def predict(session: Session, model_file: str, lang: str, rows: bytes | None = None) -> FilePredictions:
-    """For the rows of a file or, without one, for the data on screen."""
-    model = PreparedModel.around(loads(model_file))
-    notices: list[Notice] = []
-    if rows is None:
-        table = session.experiment.table
-        erased = np.isnan([column.values for column in table.columns]).all(axis=0)
-        table = table.take(np.flatnonzero(~erased))
-    else:
-        reading = read_rows(model, rows)
-        table, notices = reading.table, reading.doubts
-    result = with_predictions(model, table, lang)
-    added = len(result.columns) - len(table.columns)
-    header, first = preview(result, added)
-    return {
-        "header": header,
-        "added": added,
-        "preview": first,
-        "rows": len(table),
-        "csv": spreadsheet_csv(result),
-        "notices": notices,
     }

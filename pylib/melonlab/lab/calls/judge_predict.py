@@ -1,22 +1,22 @@
-"""Predictions of the model at the step on show, for a typed-in row or for a second file."""
+"""Predictions for a typed-in row or for a second file: by the model at the step on show, or a saved one."""
 
 from collections.abc import Iterator
 from typing import TypedDict
 
 import numpy as np
 
-from ...arrays import Array, Ints
 from ...data.read import Reading
+from ...data.reading.columns import clean
 from ...data.reading.sheet import ReadOptions
-from ...data.table import Column, Table, unique_names
-from ...data.targets import class_label
+from ...data.table import Column, Table
+from ...data.targets import Task, class_label
 from ...errors import MelonError, Notice
-from ...estimator import Estimator
-from ...evaluate.experiment import Experiment
-from ...evaluate.new_rows import cautions, matched, read_matching, typed_row
-from ...evaluate.pausing import Work, in_slices, reporting
+from ...evaluate.edits import apply_edits
+from ...evaluate.pausing import Work, reporting
 from ...evaluate.scores import score
-from ...export.predictions import preview, spreadsheet_csv, with_predictions
+from ...export.matching import cautions, matched, read_rows
+from ...export.model_file import loads
+from ...export.predictions import predictions, preview, side_by_side, spreadsheet_csv
 from ...export.prepared import PreparedModel
 from ...worked.document import Document
 from ..session import Session
@@ -50,6 +50,7 @@ class FileAnswers(TypedDict):
     header: list[str]  # of the preview: the added columns, then the file's own
     added: int
     preview: list[list[str]]
+    task: Task
     score: float | None  # if the file has the true answers
     notices: list[Notice]
     csv: bytes
@@ -88,7 +89,7 @@ def _field(column: Column) -> RowField:
 def row(session: Session, start: int, cells: dict[str, str], lang: str | None = None) -> RowAnswer:
     """With a language, the working too."""
     experiment, model, step = session.experiment, session.model, session.moment.step
-    typed = typed_row(experiment, start, cells)
+    typed = _typed_row(session, start, cells)
     X = experiment.inputs(typed)
     outputs = model.predict(X).ravel().tolist()
     probabilities = []
@@ -99,13 +100,36 @@ def row(session: Session, start: int, cells: dict[str, str], lang: str | None = 
     return {
         "values": dict(zip(experiment.targets, outputs, strict=True)),
         "probabilities": sorted(probabilities, key=lambda pair: -pair[1]),
-        "cautions": cautions(experiment, typed),
+        "cautions": cautions(PreparedModel.of(experiment, model), typed, experiment.raw(experiment.train)),
         "working": session.run.worked_prediction(step, X, session.writer(lang)) if lang else None,
     }
 
 
-def file(session: Session, content: bytes, lang: str, options: ReadOptions) -> Iterator[FileProgress]:
-    reading = read_matching(session.experiment, content, options)
+def _typed_row(session: Session, start: int, cells: dict[str, str]) -> Table:
+    """The features of row ``start``, with some cells typed over. An empty cell is a missing value."""
+    experiment = session.experiment
+    if not 0 <= start < len(experiment.table):
+        raise MelonError("no_such_rows", rows=len(experiment.table))
+    typed: dict[str, float | str | None] = {name: clean(text) or None for name, text in cells.items()}
+    try:
+        return apply_edits(experiment.raw(np.array([start])), [{"row": 0, "cells": typed}])
+    except MelonError as error:
+        if error.code != "cell_not_number":
+            raise
+        raise MelonError("typed_not_number", **error.notice["values"]) from None
+
+
+def file(
+    session: Session, content: bytes | None, lang: str, options: ReadOptions, model_file: str | None = None
+) -> Iterator[FileProgress]:
+    """With no content, the rows are those on screen."""
+    experiment = session.experiment
+    if model_file is None:
+        model, training = PreparedModel.of(experiment, session.model), experiment.raw(experiment.train)
+    else:
+        model, training = PreparedModel.around(loads(model_file)), None
+    glossary = experiment.table.glossary
+    reading = _on_screen(session) if content is None else read_rows(model, content, glossary, **options)
     state: FileProgress = {
         "sheets": reading.sheets,
         "understood": reading.understood,
@@ -113,52 +137,46 @@ def file(session: Session, content: bytes, lang: str, options: ReadOptions) -> I
         "result": None,
         "failure": None,
     }
-    work = _answers(session.experiment, session.model, reading, lang)
     try:
+        work = _answers(model, reading, matched(model, reading.table, glossary), training, lang)
         state["result"] = yield from reporting(work, lambda share: state | {"progress": share})
     except MelonError as error:
         state["failure"] = error.notice
     yield state
 
 
-def _answers(experiment: Experiment, model: Estimator, reading: Reading, lang: str) -> Work[FileAnswers]:
-    table, rows = reading.table, matched(experiment, reading.table)
-    result = yield from _with_predictions(PreparedModel.of(experiment, model), table, rows, lang)
-    added = len(result.columns) - len(table.columns)
-    header, first = preview(result, added)
+def _on_screen(session: Session) -> Reading:
+    table = session.experiment.table
+    kept = np.flatnonzero(~np.isnan([column.values for column in table.columns]).all(axis=0))  # not erased
+    return Reading(Table(table.columns).take(kept), {}, [], {}, kept + 1)
+
+
+def _answers(
+    model: PreparedModel, reading: Reading, rows: Table, training: Table | None, lang: str
+) -> Work[FileAnswers]:
+    added = yield from predictions(model, rows, lang)
+    result = side_by_side(reading.table, added)
+    header, first = preview(result, len(added.columns))
     return {
-        "rows": len(table),
+        "rows": len(rows),
         "header": header,
-        "added": added,
+        "added": len(added.columns),
         "preview": first,
-        "score": _score(experiment, rows, result.columns[-added]),
-        "notices": reading.doubts + cautions(experiment, rows),
+        "task": model.task,
+        "score": _score(model, rows, added.columns[0]),
+        "notices": reading.doubts + cautions(model, rows, training),
         "csv": spreadsheet_csv(result).encode(),
     }
 
 
-def _with_predictions(model: PreparedModel, table: Table, rows: Table, lang: str) -> Work[Table]:
-    """``table`` as it was read, then the columns predicted from ``rows``."""
-
-    def added_to(some: Ints) -> tuple[Column, ...]:
-        return with_predictions(model, rows.take(some), lang).columns[len(rows.columns) :]
-
-    def cells_for(some: Ints) -> Array:
-        return np.asarray(Table(added_to(some)), dtype=object)
-
-    cells = yield from in_slices(cells_for, np.arange(len(rows)))
-    likes = added_to(np.arange(1))
-    names = unique_names([*table.names, *(like.name for like in likes)])[len(table.columns) :]
-    added = (
-        (Column.numeric if like.categories is None else Column.nominal)(name, values)
-        for like, name, values in zip(likes, names, cells.T.tolist(), strict=True)
-    )
-    return Table((*table.columns, *added))
-
-
-def _score(experiment: Experiment, rows: Table, predicted: Column) -> float | None:
-    if experiment.target not in rows.names:
+def _score(model: PreparedModel, rows: Table, predicted: Column) -> float | None:
+    target = model.targets[0]
+    if target not in rows.names or target in model.schema.names or not model.schema.named:
         return None
-    actual = rows[experiment.target].as_nominal() if experiment.classes else rows[experiment.target]
+    actual = rows[target].as_nominal() if model.task == "classification" else rows[target]
     known = ~np.isnan(actual.values)
-    return score(experiment.task, actual.cells()[known], predicted.cells()[known]) if known.any() else None
+    if (actual.categories is None) != (predicted.categories is None):
+        return None
+    if known.sum() < (1 if model.task == "classification" else 2):  # R² of one row means nothing
+        return None
+    return score(model.task, actual.cells()[known], predicted.cells()[known])

@@ -2,10 +2,10 @@
 
 import { useRef, useState } from "preact/hooks";
 import { noticeOf } from "../../engine/client";
-import type { FilePredictions, ModelFacts, Notice } from "../../generated/messages";
-import { download } from "../../state/download";
+import type { ModelFacts, Notice } from "../../generated/messages";
 import { useLab } from "../../state/hooks";
 import { bytesOf } from "../../state/upload";
+import { FilePredictions } from "../judge/PredictFile";
 import { Message } from "../widgets";
 
 interface Opened {
@@ -18,7 +18,7 @@ export function OpenModel() {
   const lab = useLab();
   const { t } = lab.words;
   const [model, setModel] = useState<Opened>();
-  const [result, setResult] = useState<FilePredictions>();
+  const [rows, setRows] = useState<{ file: File | null; turn: number }>();
   const [error, setError] = useState<Notice>();
   const [busy, setBusy] = useState(false);
 
@@ -34,13 +34,9 @@ export function OpenModel() {
       text,
       facts: await lab.client.call("export.describe_model", { model_file: text }),
     });
-    setResult(undefined);
   };
-  const predict = async ({ text }: Opened, file?: File) => {
-    setResult(undefined); // another file's predictions must not pass for this one's
-    const rows = file && (await bytesOf(file));
-    setResult(await lab.client.call("export.predict", { model_file: text, lang: lab.lang.value, rows }));
-  };
+  // Each turn starts afresh, so that another file's predictions cannot pass for this one's.
+  const predict = (file: File | null) => setRows({ file, turn: (rows?.turn ?? 0) + 1 });
 
   return (
     <>
@@ -49,8 +45,8 @@ export function OpenModel() {
         <FileButton name="model" disabled={busy} onFile={(file) => attempt(open(file))} />
         {model && (
           <>
-            <FileButton name="rows" disabled={busy} onFile={(file) => attempt(predict(model, file))} />
-            <button type="button" disabled={busy} onClick={() => attempt(predict(model))}>
+            <FileButton name="rows" disabled={busy} onFile={predict} />
+            <button type="button" disabled={busy} onClick={() => predict(null)}>
               {t("export.open.screen")}
             </button>
           </>
@@ -61,7 +57,14 @@ export function OpenModel() {
       </div>
       <Message notice={error} />
       {model && <Facts {...model} />}
-      {result && <Predictions {...result} />}
+      {model && rows && (
+        <FilePredictions
+          key={rows.turn}
+          file={rows.file}
+          modelFile={model.text}
+          onStop={() => setRows(undefined)}
+        />
+      )}
     </>
   );
 }
@@ -104,46 +107,5 @@ function Facts({ name, facts }: Opened) {
       <dt>{t("export.open.features")}</dt>
       <dd>{facts.features.join(", ")}</dd>
     </dl>
-  );
-}
-
-function Predictions({ header, added, preview, rows, csv, notices }: FilePredictions) {
-  const { t } = useLab().words;
-  const name = "predictions.csv";
-  return (
-    <>
-      {notices.map((notice, index) => (
-        <Message key={index} notice={notice} quiet />
-      ))}
-      <div class="toolbar">
-        <button type="button" class="primary" onClick={() => download(name, csv, "text/csv;charset=utf-8")}>
-          {t("export.download", { name })}
-        </button>
-        <span class="remark">{t("export.open.count", { shown: preview.length, rows })}</span>
-      </div>
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
-      <section class="export-rows" tabIndex={0} aria-label={t("export.preview")}>
-        <table>
-          <thead>
-            <tr>
-              {header.map((text) => (
-                <th key={text}>{text}</th>
-              ))}
-            </tr>
-          </thead>
-          <tbody>
-            {preview.map((cells, row) => (
-              <tr key={row}>
-                {cells.map((text, column) => (
-                  <td key={column} class={column < added ? "predicted" : ""}>
-                    {text}
-                  </td>
-                ))}
-              </tr>
-            ))}
-          </tbody>
-        </table>
-      </section>
-    </>
   );
 }

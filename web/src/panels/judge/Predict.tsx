@@ -8,7 +8,7 @@ import { useCall, useLab } from "../../state/hooks";
 import { brief, scoreText } from "../../state/words";
 import { Sheet } from "../Worked";
 import { Dialog, Message, Select } from "../widgets";
-import { FileDialog } from "./PredictFile";
+import { FilePredictions } from "./PredictFile";
 import { keyOf } from "./parts";
 import { ClassName } from "./Report";
 
@@ -42,6 +42,7 @@ function TypedRow({ form }: { form: RowForm }) {
     if (file.value) lab.player.pause();
   }, [file.value]);
 
+  const closeFile = () => (file.value = null);
   const answer = value && <Answer answer={value} />;
   const inputs = (
     <>
@@ -95,7 +96,11 @@ function TypedRow({ form }: { form: RowForm }) {
           </div>
         </Dialog>
       )}
-      {file.value && <FileDialog file={file.value} onClose={() => (file.value = null)} />}
+      {file.value && (
+        <Dialog title={t("judge.predict.file_title", { name: file.value.name })} onClose={closeFile}>
+          <FilePredictions file={file.value} onStop={closeFile} />
+        </Dialog>
+      )}
     </>
   );
 }

@@ -9,10 +9,18 @@ import { useLab } from "../../state/hooks";
 import { bytesOf } from "../../state/upload";
 import { scoreText } from "../../state/words";
 import { FileOptions } from "../data/FileOptions";
-import { Dialog, Message } from "../widgets";
+import { Message } from "../widgets";
 import { Work } from "./parts";
 
-export function FileDialog({ file, onClose }: { file: File; onClose: () => void }) {
+interface Props {
+  /** Null stands for the data on screen. */
+  file: File | null;
+  /** A saved model's text. Without one, the model on show predicts. */
+  modelFile?: string;
+  onStop: () => void;
+}
+
+export function FilePredictions({ file, modelFile, onStop }: Props) {
   const lab = useLab();
   const { t } = lab.words;
   const options = useSignal<ReadOptions>({});
@@ -22,9 +30,10 @@ export function FileDialog({ file, onClose }: { file: File; onClose: () => void 
     let wanted = true;
     const follow = async () => {
       const args = {
-        content: await bytesOf(file),
+        content: file && (await bytesOf(file)),
         lang: lab.lang.peek(),
         options: options.peek(),
+        model_file: modelFile,
       };
       for await (const next of lab.client.stream("judge_predict.file", args)) {
         if (!wanted) return;
@@ -39,35 +48,36 @@ export function FileDialog({ file, onClose }: { file: File; onClose: () => void 
     return () => {
       wanted = false;
     };
-  }, [file, options.value]);
+  }, [file, modelFile, options.value]);
 
   const { sheets = [], understood = {}, result, progress = 0 } = state.value ?? {};
   const failure = error.value ?? state.value?.failure;
   return (
-    <Dialog title={t("judge.predict.file_title", { name: file.name })} onClose={onClose}>
-      <details open={Boolean(failure) || Object.keys(options.value).length > 0}>
-        <summary>{t("judge.predict.reading")}</summary>
-        <FileOptions
-          upload={{ name: file.name, content: null, options: options.value, edits: [] }}
-          preview={{ sheets, understood }}
-          onChange={(change) => (options.value = change.options ?? {})}
-        />
-      </details>
+    <>
+      {file && (
+        <details open={Boolean(failure) || Object.keys(options.value).length > 0}>
+          <summary>{t("judge.predict.reading")}</summary>
+          <FileOptions
+            upload={{ name: file.name, content: null, options: options.value, edits: [] }}
+            preview={{ sheets, understood }}
+            onChange={(change) => (options.value = change.options ?? {})}
+          />
+        </details>
+      )}
       {failure ? (
         <Message notice={failure} />
       ) : result ? (
-        <Answers answers={result} fileName={file.name} />
+        <Answers answers={result} fileName={file?.name ?? lab.scene.data} />
       ) : (
-        <Work share={progress} stopped={false} onStop={onClose} />
+        <Work share={progress} stopped={false} onStop={onStop} />
       )}
-    </Dialog>
+    </>
   );
 }
 
 function Answers({ answers, fileName }: { answers: FileAnswers; fileName: string }) {
-  const { words, data } = useLab();
-  const { t } = words;
-  const { rows, header, added, preview, score, notices, csv } = answers;
+  const { t } = useLab().words;
+  const { rows, header, added, preview, task, score, notices, csv } = answers;
   const saveAs = `${fileName.replace(/\.[^.]*$/, "")}-predictions.csv`;
   return (
     <>
@@ -75,7 +85,7 @@ function Answers({ answers, fileName }: { answers: FileAnswers; fileName: string
         <p class="judge-split">
           {t("judge.predict.rows", { count: rows })}{" "}
           {score !== null &&
-            t("judge.predict.score", { name: t(`score.${data.task}`), score: scoreText(score, data.task) })}
+            t("judge.predict.score", { name: t(`score.${task}`), score: scoreText(score, task) })}
         </p>
         <button
           type="button"

@@ -1,0 +1,33 @@
+"""In regression some parameters are in the target's units: house prices need other ranges than sines."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from ..params import Param
+from .experiment import Experiment
+from .models import Family
+
+# The power of the target's unit: a tree's impurity is a squared error.
+POWERS: dict[Family, dict[str, int]] = {
+    "tree": {"min_gain": 2, "alpha": 2, "ccp_alpha": 2},
+    "svm": {"C": 1, "epsilon": 1, "tol": 1},
+    "neural": {},  # it standardises its targets
+}
+
+
+def target_unit(experiment: Experiment, power: int = 1) -> float:
+    """The power of ten nearest to the target's spread in the unedited training rows, or to a power of it."""
+    y = experiment.base.outcomes[experiment.base.train]
+    spread = float(np.clip(y, -1e100, 1e100).std()) if len(y) else 0.0
+    return 10.0 ** round(power * min(9, max(-9, math.log10(spread)))) if spread else 1.0
+
+
+def in_target_units(param: Param, family: Family, experiment: Experiment) -> Param:
+    """The parameter with its useful range, which sliders and sweeps cover, moved to suit the target."""
+    power = POWERS[family].get(param.name)
+    if not (power and param.slider and experiment.task == "regression"):
+        return param
+    low, high = (float(f"{end * target_unit(experiment, power):.3g}") for end in param.slider)
+    return replace(param, slider=(max(low, param.low), min(high, param.high)))
