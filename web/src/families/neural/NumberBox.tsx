@@ -23,7 +23,7 @@ export function NumberBox({ label, title, value, onChange, disabled }: Props) {
         step="any"
         aria-label={`${label} ${title}`}
         disabled={disabled}
-        value={held.value ?? Number(value.toPrecision(6))}
+        value={held.value ?? Number(value.toPrecision(4))}
         onFocus={(event) => (held.value = event.currentTarget.value)}
         onInput={(event) => (held.value = event.currentTarget.value)}
         onChange={(event) => commit(event.currentTarget)}
