@@ -9,12 +9,14 @@ from typing import Any, cast
 from ..data.packing import expand, squeeze
 from ..errors import MelonError
 from ..params import Param
+from ..teach.lessons.library import find_page
 from .scenes import STEP, VERSION, Draft, Resolved, Scene
 
 Fields = dict[str, str]
 
 FORMAT = Param("version", "int", VERSION, low=1)
-TEXTS = ("model", "data", "checkpoint")
+PAGE = Param("page", "int", 1, low=1)
+TEXTS = ("model", "data", "table", "checkpoint")
 LISTS = ("interventions", "edits")
 MOST_LIST_BYTES = 8 * 2**20
 
@@ -42,6 +44,8 @@ def read_fields(draft: Draft) -> Draft:
     if not isinstance(draft.get("typed"), dict):
         return draft
     typed = {name: str(text) for name, text in draft["typed"].items()}
+    if "lesson" in typed:  # a page of a lesson stands for the fields of its scene
+        typed = find_page(typed.pop("lesson"), PAGE.parse(typed.pop("page", "1"))).scene | typed
     parts: dict[str, Any] = {"typed": typed}
     if "version" in typed:
         parts["version"] = FORMAT.parse(typed.pop("version"))

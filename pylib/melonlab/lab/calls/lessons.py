@@ -1,0 +1,169 @@
+"""Lessons: the list, a page written with the live model's numbers, and the marking of its question."""
+
+from typing import Literal, TypedDict
+
+import numpy as np
+
+from ...arrays import Floats
+from ...data.packing import squeeze
+from ...errors import MelonError, Notice
+from ...evaluate.models import MODELS
+from ...teach.lessons.files import Lesson, LessonError, Page, on_page, read_lesson
+from ...teach.lessons.library import FILES, FOLDER, find_lesson, find_page
+from ...teach.lessons.text import Measure, Mention, write_blocks, write_spans
+from ...teach.marking import Choice, Number
+from ...tree.criteria import entropy, gini
+from ...worked.document import Block, Rich
+from ..links import read_fields
+from ..quantities import arguments_of, measure_of
+from ..scenes import resolve
+from ..session import Session
+
+
+class LessonEntry(TypedDict):
+    name: str
+    course: str
+    title: str
+    summary: str
+    pages: int
+
+
+class LessonQuestion(TypedDict):
+    text: Rich
+    choices: list[Rich]  # none if it asks for a number
+    hint: Rich
+    why: Rich
+    right: int | None
+    answer: Rich  # the number, written out
+
+
+class LessonPage(TypedDict):
+    lesson: str
+    number: int
+    pages: int
+    following: str | None  # the next lesson
+    lesson_title: str
+    title: Rich
+    blocks: list[Block]
+    widget: str | None
+    task: Rich
+    controls: list[str]
+    tried: dict[str, str]
+    question: LessonQuestion | None
+    elsewhere: bool  # the reader has turned to other data
+    missing: list[str]  # the quantities that the scene does not have
+
+
+class LessonFile(TypedDict):
+    """Either what to use in place of a lesson's name, or the file's first mistake and its page."""
+
+    lesson: str | None
+    mistake: Notice | None
+    page: int
+
+
+class ClassMix(TypedDict):
+    shares: Floats
+    entropy: Floats
+    gini: Floats
+
+
+def contents(session: Session, lang: str) -> list[LessonEntry]:
+    return [
+        {
+            "name": name,
+            "course": path.parent.name,
+            "title": find_lesson(name).words(lang)["title"],
+            "summary": find_lesson(name).words(lang).get("summary", ""),
+            "pages": len(find_lesson(name).pages),
+        }
+        for name, path in FILES.items()
+    ]
+
+
+def page(session: Session, lesson: str, number: int, lang: str) -> LessonPage:
+    shown, whole = find_page(lesson, number), find_lesson(lesson)
+    words, measure, writer = shown.words(lang), measure_of(session), session.writer(lang)
+    data = session.scene["data"]
+
+    def spans(text: str) -> Rich:
+        return write_spans(text, measure, writer)
+
+    question: LessonQuestion = {
+        "text": spans(words.get("question", "")),
+        "choices": list(map(spans, words.get("choices", []))),
+        "hint": spans(words.get("hint", "")),
+        "why": spans(words.get("why", "")),
+        "right": shown.right,
+        "answer": spans("" if shown.answer is None else _as_text(shown.answer)),
+    }
+    return {
+        "lesson": lesson,
+        "number": number,
+        "pages": len(whole.pages),
+        "following": dict(zip(FILES, list(FILES)[1:], strict=False)).get(lesson),
+        "lesson_title": whole.words(lang)["title"],
+        "title": spans(words["title"]),
+        "blocks": write_blocks(words["text"], measure, writer),
+        "widget": shown.widget,
+        "task": spans(words.get("try", "")),
+        "controls": shown.controls,
+        "tried": shown.tried,
+        "question": question if "question" in words else None,
+        "elsewhere": shown.scene.get("data", data) != data,
+        "missing": [str(mention) for mention in shown.mentions(lang) if measure(mention) is None],
+    }
+
+
+def _as_text(answer: Mention | float) -> str:
+    return "{{" + str(answer) + "}}" if isinstance(answer, Mention) else str(answer)
+
+
+def mark(session: Session, lesson: str, number: int, answer: str | int) -> Literal["right", "rough", "wrong"]:
+    """``answer`` is what was typed, or the place of a choice."""
+    asked = find_page(lesson, number)
+    if isinstance(answer, int):
+        verdict = Choice(frozenset({asked.right or 0})).mark([answer])
+    else:
+        verdict = _number(asked, measure_of(session)).mark(answer)
+    return "wrong" if verdict.outcome == "slip" else verdict.outcome
+
+
+def _number(asked: Page, measure: Measure) -> Number:
+    value = measure(asked.answer) if isinstance(asked.answer, Mention) else asked.answer
+    if value is None or isinstance(value, str) or not np.isfinite(value):
+        raise MelonError("lesson_no_answer")
+    return Number(value, scale=0 if isinstance(value, int) else None)
+
+
+def open_file(session: Session, content: bytes) -> LessonFile:
+    try:
+        with on_page(0):
+            _check(read_lesson(content))
+    except LessonError as error:
+        return {"lesson": None, "mistake": error.notice, "page": error.page}
+    return {"lesson": squeeze(content), "mistake": None, "page": 0}
+
+
+def _check(lesson: Lesson) -> None:
+    """What the file alone cannot tell: that its scenes open, and have the settings and quantities named."""
+    for number, each in enumerate(lesson.pages, 1):
+        with on_page(number):
+            resolved = resolve(read_fields({"typed": each.scene}))
+            resolve(read_fields({"typed": each.scene | each.tried}), previous=resolved)
+            settings = resolved.sheet.params()
+            if unknown := [name for name in each.controls if name not in settings]:
+                raise MelonError("unknown_setting", setting=unknown[0], allowed=", ".join(settings))
+            for lang in each.wordings:
+                for mention in each.mentions(lang):
+                    arguments_of(mention, MODELS[resolved.scene["model"]].family)
+
+
+def example(session: Session) -> str:
+    return (FOLDER / "example.toml").read_text("utf-8")
+
+
+def class_mix(session: Session) -> ClassMix:
+    shares = np.linspace(0, 1, 101)
+    both = np.column_stack([shares, 1 - shares])
+    return {"shares": shares, "entropy": entropy(both), "gini": gini(both)}

@@ -1,0 +1,169 @@
+"""Reads a lesson file. It may come from anyone, so every part is checked, and a mistake says where it is."""
+
+import tomllib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import parse_qsl
+
+from ...errors import MelonError
+from ...words import LANGUAGES
+from .text import Mention, mentions, read_mention
+
+MOST_BYTES = 200_000
+MOST_PAGES = 30
+WIDGETS = ("class-mix",)
+_PRESENTATION = ("lang", "theme", "show", "hide", "lock", "lesson", "page")  # in a link, but not in its scene
+
+Fields = dict[str, str]
+Wording = dict[str, Any]
+
+_LESSON = {"scene": str, "page": list}
+_LESSON_WORDS = {"title": str, "summary": str}
+_PAGE = {
+    "scene": str,
+    "tried": str,
+    "controls": list,
+    "widget": str,
+    "answer": (str, int, float),
+    "right": int,
+}
+_PAGE_WORDS = {
+    "title": str,
+    "text": str,
+    "try": str,
+    "question": str,
+    "choices": list,
+    "hint": str,
+    "why": str,
+}
+
+
+class LessonError(MelonError):
+    """Its cause is another error, and ``page`` (from 1; 0 for the top of the file) is where that lies."""
+
+    def __init__(self, cause: MelonError, page: int) -> None:
+        super().__init__(cause.code)
+        self.notice, self.page = cause.notice, page
+
+
+@contextmanager
+def on_page(number: int) -> Iterator[None]:
+    try:
+        yield
+    except LessonError:
+        raise
+    except MelonError as error:
+        raise LessonError(error, number) from None
+
+
+@dataclass(frozen=True)
+class Worded:
+    wordings: dict[str, Wording]
+
+    def words(self, lang: str) -> Wording:
+        """In that language, or else in the one that the author wrote."""
+        return self.wordings.get(lang) or next(iter(self.wordings.values()))
+
+
+@dataclass(frozen=True)
+class Page(Worded):
+    scene: Fields
+    tried: Fields  # laid over the scene, they do what the reader is asked to try
+    controls: list[str]
+    widget: str | None
+    answer: Mention | float | None  # of a question that asks for a number
+    right: int | None  # of a question with choices, from 0
+
+    def mentions(self, lang: str) -> list[Mention]:
+        parts = self.words(lang).values()
+        texts = [text for part in parts for text in (part if isinstance(part, list) else [part])]
+        asked = [self.answer] if isinstance(self.answer, Mention) else []
+        return list(dict.fromkeys([*asked, *(mention for text in texts for mention in mentions(text))]))
+
+
+@dataclass(frozen=True)
+class Lesson(Worded):
+    pages: list[Page]
+
+
+def read_lesson(content: bytes) -> Lesson:
+    if len(content) > MOST_BYTES:
+        raise MelonError("lesson_size", limit=MOST_BYTES // 1000)
+    try:
+        table = tomllib.loads(content.decode("utf-8-sig"))
+    except (ValueError, RecursionError) as error:
+        raise MelonError("lesson_toml", cause=str(error)[:200]) from None
+    wordings = _wordings(table, _LESSON, _LESSON_WORDS, ["title"])
+    if not 1 <= len(table.get("page", [])) <= MOST_PAGES:
+        raise MelonError("lesson_pages", limit=MOST_PAGES)
+    pages = []
+    for number, page in enumerate(table["page"], 1):
+        with on_page(number):
+            pages.append(_page(page, read_scene(table.get("scene", ""))))
+    return Lesson(wordings, pages)
+
+
+def read_scene(link: str) -> Fields:
+    """The fields of a link, or of the part after its "#"."""
+    fields = parse_qsl(link.strip().rpartition("#")[2], keep_blank_values=True)
+    return {name.strip(): text.strip() for name, text in fields if name not in _PRESENTATION}
+
+
+def _page(table: Any, shared: Fields) -> Page:
+    if not isinstance(table, dict):
+        raise MelonError("lesson_pages", limit=MOST_PAGES)
+    wordings = _wordings(table, _PAGE, _PAGE_WORDS, ["title", "text"])
+    scene, answer, right = read_scene(table.get("scene", "")), table.get("answer"), table.get("right")
+    if table.get("widget") not in (None, *WIDGETS):
+        raise MelonError("lesson_key", key=table["widget"][:60], allowed=", ".join(WIDGETS))
+    for wording in wordings.values():
+        _check_question(wording, answer, right)
+    page = Page(
+        wordings,
+        scene=scene if "data" in scene else shared | scene,
+        tried=read_scene(table.get("tried", "")),
+        controls=table.get("controls", []),
+        widget=table.get("widget"),
+        answer=read_mention(answer) if isinstance(answer, str) else answer,
+        right=None if right is None else right - 1,
+    )
+    for lang in wordings:
+        page.mentions(lang)
+    return page
+
+
+def _check_question(wording: Wording, answer: object, right: int | None) -> None:
+    choices = wording.get("choices", [])
+    if "question" not in wording:
+        sound = answer is None and right is None and not choices
+    elif choices:
+        sound = answer is None and right is not None and 1 <= right <= len(choices)
+    else:
+        sound = answer is not None and right is None
+    if not sound:
+        raise MelonError("lesson_question")
+
+
+def _wordings(
+    table: dict[str, Any], parts: Mapping[str, Any], words: Mapping[str, Any], needed: list[str]
+) -> dict[str, Wording]:
+    """The words are in a table for each language or, if there is only one, beside the other parts."""
+    translated = {lang: table[lang] for lang in LANGUAGES if lang in table}
+    _check_keys(table, {**parts, **(dict.fromkeys(LANGUAGES, dict) if translated else words)})
+    wordings = translated or {"": {key: table[key] for key in words if key in table}}
+    for wording in wordings.values():
+        _check_keys(wording, words)
+        if missing := [key for key in needed if not wording.get(key)]:
+            raise MelonError("lesson_missing", key=missing[0])
+    return wordings
+
+
+def _check_keys(table: dict[str, Any], kinds: Mapping[str, Any]) -> None:
+    for key, value in table.items():
+        if key not in kinds:
+            raise MelonError("lesson_key", key=key[:60], allowed=", ".join(kinds))
+        listed = value if isinstance(value, list) and key != "page" else []
+        if not isinstance(value, kinds[key]) or not all(isinstance(item, str) for item in listed):
+            raise MelonError("lesson_value", key=key)

@@ -1,0 +1,106 @@
+"""A lecturer's own lesson file."""
+
+import pytest
+
+from melonlab.data.builtin import load_dataset
+from melonlab.data.packing import pack_table
+from melonlab.errors import MelonError
+from melonlab.lab.calls import lessons
+from melonlab.lab.links import read_fields
+from melonlab.lab.session import Session
+from melonlab.words import LANGUAGES, say
+
+EXAMPLE = lessons.example(Session())
+
+
+def opened(text, number=1, **fields):
+    packed = lessons.open_file(Session(), text.encode())["lesson"]
+    return packed, Session().open(
+        read_fields({"typed": {"lesson": packed, "page": number} | fields})
+    ).finish()
+
+
+def one_page(text, scene="data=weather"):
+    packed, session = opened(f"title = 'T'\nscene = '{scene}'\n[[page]]\ntitle = 'P'\ntext = '''{text}'''")
+    return lessons.page(session, packed, 1, "en")
+
+
+def test_a_lesson_in_one_language_serves_every_reader_and_follows_the_model():
+    packed, session = opened("\ufeff" + EXAMPLE.replace("\n", "\r\n"), 2, max_depth="2")
+    page = lessons.page(session, packed, 2, "zh")
+    assert (page["lesson_title"], page["following"]) == ("How deep should a tree be?", None)
+    assert [lessons.mark(session, packed, 2, answer) for answer in ("3", "4")] == ["right", "wrong"]
+    with pytest.raises(MelonError, match="Type one number"):
+        lessons.mark(session, packed, 2, "three")
+    session.open({"model": "svm"}).finish()
+    with pytest.raises(MelonError, match="Reset the scene"):
+        lessons.mark(session, packed, 2, "3")
+
+
+def test_text_stays_text():
+    page = one_page(r"<img src=x> costs \$5, **{{chosen}}** {{gain(windy):4}}" + "\n\n$a = b$")
+    paragraph, formula = page["blocks"]
+    assert "".join(span["text"] for span in paragraph["spans"]) == "<img src=x> costs $5, outlook 0.04813"
+    assert {span["text"] for span in paragraph["spans"] if span["kind"] != "text"} == {"outlook"}
+    assert formula == {"kind": "formula", "parts": ["a", "b"]}
+
+
+def test_a_misspelt_column_is_named():
+    assert one_page("{{gain(wind)}} {{impurity(99)}}")["missing"] == ["gain(wind)", "impurity(99)"]
+
+
+def test_a_whole_link_with_its_own_table_is_a_scene():
+    table = pack_table(load_dataset("weather"))
+    page = one_page("{{rows}}", f"https://example.edu/index.html#lang=zh&model=id3&data=table&table={table}")
+    assert page["blocks"][0]["spans"][0]["text"] == "14"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "code", "page"),
+    [
+        ('title = "No limit"', 'title = "No limit', "lesson_toml", 0),
+        ('title = "How deep should a tree be?"', "", "lesson_missing", 0),
+        ("[[page]]", "[[pages]]", "lesson_key", 0),
+        ('title = "No limit"', 'titel = "No limit"', "lesson_key", 2),
+        ('title = "No limit"', "title = 3", "lesson_value", 2),
+        ('title = "No limit"', 'title = "No limit"\nwidget = "clock"', "lesson_key", 2),
+        ('["max_depth"]', "[1]", "lesson_value", 1),
+        ('["max_depth"]', '["depth"]', "unknown_setting", 1),
+        ("right = 1", "right = 3", "lesson_question", 1),
+        ('answer = "leaves"', "", "lesson_question", 2),
+        ('answer = "leaves"', 'answer = "1 + leaves"', "lesson_quantity", 2),
+        ("{{chosen}}", "{{__class__}}", "lesson_vocabulary", 1),
+        ("{{chosen}}", "{{width}}", "lesson_vocabulary", 1),
+        ("{{chosen}}", "{{gain}}", "lesson_arguments", 1),
+        ("{{chosen}}", "{{chosen(root)}}", "lesson_arguments", 1),
+        ("{{impurity}}$", "{{impurity}}", "lesson_dollar", 1),
+        ("max_depth=2", "max_depth=-2", "param_int", 1),
+        ("data=iris", "data=irises", "param_word", 1),
+        ("# A lesson", "#" * 200_000, "lesson_size", 0),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_a_mistake_is_named_with_its_page(old, new, code, page):
+    assert old in EXAMPLE
+    found = lessons.open_file(Session(), EXAMPLE.replace(old, new).encode())
+    assert (found["lesson"], found["mistake"]["key"], found["page"]) == (None, f"error.{code}", page)
+    assert all(say(lang, found["mistake"]["key"], **found["mistake"]["values"]) for lang in LANGUAGES)
+
+
+@pytest.mark.parametrize("content", [b"", b"\xff\xfe\x00", b"title = 'T'", b"title = 'T'\npage = [1]"])
+def test_what_is_no_lesson_is_refused(content):
+    assert lessons.open_file(Session(), content)["mistake"]["key"].startswith("error.lesson_")
+
+
+@pytest.mark.parametrize(
+    ("fields", "code"),
+    [
+        ({"lesson": "entropie"}, "lesson_unknown"),
+        ({"lesson": "entropy", "page": "9"}, "lesson_no_page"),
+        ({"lesson": "x" * 99}, "damaged_packing"),
+    ],
+)
+def test_a_link_to_no_page_says_so(fields, code):
+    with pytest.raises(MelonError) as raised:
+        read_fields({"typed": fields})
+    assert raised.value.code == code
