@@ -32,6 +32,7 @@ class Writer:
     notation: str = "zhou"
     digits: int = 3
     glossary: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    noise: float = 1e-12  # this near to a round number, the rest is taken for rounding error
 
     def __post_init__(self) -> None:
         for setting, allowed in (("lang", LANGUAGES), ("notation", NOTATIONS)):
@@ -50,7 +51,7 @@ class Writer:
         digits = self.digits if digits is None else digits
         if not math.isfinite(value):
             return Tex({math.inf: r"\infty", -math.inf: r"-\infty"}.get(value, "?"))
-        if abs(value) < 1e9 and abs(value - round(value)) < 1e-12:
+        if abs(value) < 1e9 and abs(value - round(value)) <= self.noise:
             return Tex(round(value))
         if not 1e-4 <= abs(value) < 1e9:
             mantissa, exponent = f"{value:.{max(digits - 1, 0)}e}".split("e")

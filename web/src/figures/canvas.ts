@@ -1,19 +1,31 @@
 /** Paints marks on a canvas. */
 
-import { fontOf, type Mark, type Outlined, type Raster, type Text } from "./marks";
+import { fontOf, type Group, type Mark, type Outlined, type Raster, type Text } from "./marks";
 import { pathOf } from "./outline";
 
 type Context = CanvasRenderingContext2D;
-const canvases = new WeakMap<ImageData, HTMLCanvasElement>();
+const bySize = new Map<string, Context>();
+/** Null for a group that has been painted only once. */
+const layers = new WeakMap<Group, HTMLCanvasElement | null>();
 
+function newContext(
+  { width, height }: { width: number; height: number },
+  settings?: CanvasRenderingContext2DSettings,
+): Context {
+  return Object.assign(document.createElement("canvas"), { width, height }).getContext(
+    "2d",
+    settings,
+  ) as Context;
+}
+
+/** The image on a canvas, which the next image of its size will reuse. */
 export function canvasOf(image: ImageData): HTMLCanvasElement {
-  let canvas = canvases.get(image);
-  if (!canvas) {
-    canvas = Object.assign(document.createElement("canvas"), { width: image.width, height: image.height });
-    canvas.getContext("2d", { willReadFrequently: true })?.putImageData(image, 0, 0); // stays in plain memory
-    canvases.set(image, canvas);
-  }
-  return canvas;
+  const size = `${image.width} ${image.height}`;
+  if (bySize.size > 16) bySize.clear();
+  const context = bySize.get(size) ?? newContext(image, { willReadFrequently: true }); // in plain memory
+  bySize.set(size, context);
+  context.putImageData(image, 0, 0);
+  return context.canvas;
 }
 
 export function paint(context: Context, marks: Mark[]): void {
@@ -21,10 +33,8 @@ export function paint(context: Context, marks: Mark[]): void {
   context.textBaseline = "middle";
   for (const mark of marks) {
     if (mark.kind === "group") {
-      context.save();
-      context.clip(pathOf({ kind: "rect", ...mark.clip }));
-      paint(context, mark.marks);
-      context.restore();
+      if (mark.still) paintStill(context, mark);
+      else paintGroup(context, mark);
       continue;
     }
     context.globalAlpha = mark.opacity ?? 1;
@@ -32,6 +42,35 @@ export function paint(context: Context, marks: Mark[]): void {
     else if (mark.kind === "raster") paintRaster(context, mark);
     else paintOutlined(context, mark);
   }
+}
+
+function paintGroup(context: Context, { clip, marks }: Group): void {
+  context.save();
+  context.clip(pathOf({ kind: "rect", ...clip }));
+  paint(context, marks);
+  context.restore();
+}
+
+/** While a network trains, its points stay as they are: from the second frame on they are one bitmap. */
+function paintStill(context: Context, group: Group): void {
+  let layer = layers.get(group);
+  if (layer === undefined) {
+    layers.set(group, null);
+    paintGroup(context, group);
+    return;
+  }
+  if (layer?.width !== context.canvas.width || layer.height !== context.canvas.height) {
+    const own = newContext(context.canvas);
+    own.setTransform(context.getTransform());
+    paintGroup(own, group);
+    layer = own.canvas;
+    layers.set(group, layer);
+  }
+  context.save();
+  context.resetTransform();
+  context.globalAlpha = 1;
+  context.drawImage(layer, 0, 0);
+  context.restore();
 }
 
 function paintOutlined(context: Context, mark: Outlined): void {

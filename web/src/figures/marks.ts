@@ -76,6 +76,8 @@ export interface Group {
   kind: "group";
   clip: Box;
   marks: Mark[];
+  /** The same object may come again in later frames, so its pixels are worth keeping. */
+  still?: boolean;
 }
 
 export type Mark = Outlined | Text | Raster | Group;

@@ -71,7 +71,7 @@ export function plotMarks(stage: Stage, data: DataFacts, plot: Plot, layers: Lay
   const plain = plot.flat && data.task === "regression";
   const points = pointMarks(stage, data, { ...frame, xs: plot.xs, ys: plot.ys, lit: layers.litRows, plain });
   // A row in a crowd has no marker of its own to be ringed.
-  const crowded = points[0]?.kind === "raster" ? [...inner.lit] : [];
+  const crowded = points[0].marks[0]?.kind === "raster" ? [...inner.lit] : [];
   const ringed = crowded.flatMap((link): Mark[] => {
     const row = rowOf(link) ?? -1;
     const place = { x: frame.x(plot.xs[row] ?? Number.NaN), y: frame.y(plot.ys[row] ?? Number.NaN) };

@@ -69,6 +69,10 @@ export function withRings(marks: Mark[], lit: ReadonlySet<string>, theme: Theme)
   if (lit.size === 0) return marks;
   const ring = { stroke: theme.accent, strokeWidth: 2.5, fill: undefined, dash: undefined, opacity: 1 };
   return marks.flatMap((mark): Mark[] => {
+    if (mark.kind === "group" && mark.still) {
+      const again = mark.marks.filter((inner) => "link" in inner && lit.has(inner.link ?? ""));
+      return [mark, ...withRings(again, lit, theme)];
+    }
     if (mark.kind === "group") return [{ ...mark, marks: withRings(mark.marks, lit, theme) }];
     if (!mark.link || !lit.has(mark.link)) return [mark];
     if (mark.kind === "text") return [{ ...mark, fill: theme.accent }];

@@ -3,7 +3,7 @@
 import { rgb } from "d3-color";
 import type { DataFacts } from "../generated/messages";
 import type { Axes } from "./axes";
-import type { Mark, Marker, Point, Stage } from "./marks";
+import type { Group, Mark, Marker, Point, Stage } from "./marks";
 import { classColor, classShape, ramp, type Theme } from "./theme";
 
 export const ROLES = ["unused", "train", "validation", "test"] as const;
@@ -40,14 +40,29 @@ export function outcomeColors(theme: Theme, data: DataFacts): (outcome: number) 
   };
 }
 
-/** Training rows are solid and held-out rows hollow. */
-export function pointMarks({ theme, words }: Stage, data: DataFacts, scatter: Scatter): Mark[] {
+const latest = new WeakMap<object, { inputs: unknown[]; group: Group }>();
+
+/** Training rows are solid and held-out rows hollow. Unchanged points give the very same mark again. */
+export function pointMarks(stage: Stage, data: DataFacts, scatter: Scatter): [Group] {
+  const { theme, words, width, height } = stage;
+  const { xs, ys, x, y, lit, plain } = scatter;
+  const scales = [x, y].flatMap((scale) => [...scale.domain(), ...scale.range()]);
+  const inputs = [theme, words, width, height, data, ys, lit, plain, ...scales];
+  const before = latest.get(xs);
+  if (before?.inputs.every((input, index) => input === inputs[index])) return [before.group];
+  const clip = { x: 0, y: 0, width, height };
+  const group: Group = { kind: "group", clip, marks: markers(stage, data, scatter), still: true };
+  latest.set(xs, { inputs, group });
+  return [group];
+}
+
+function markers({ theme, words }: Stage, data: DataFacts, scatter: Scatter): Mark[] {
   const { xs, ys, x, y, lit, plain } = scatter;
   const colorOf = plain ? () => classColor(theme, 0) : outcomeColors(theme, data);
   if (xs.length > MOST_MARKERS) return [crowd(data, scatter, colorOf)];
   const radius = pointRadius(data);
   const classes = data.task === "classification";
-  const markers: Marker[] = [];
+  const marks: Marker[] = [];
   data.roles.forEach((role, row) => {
     const place = { x: x(xs[row] ?? Number.NaN), y: y(ys[row] ?? Number.NaN) };
     if (!role || !Number.isFinite(place.x + place.y)) return;
@@ -60,7 +75,7 @@ export function pointMarks({ theme, words }: Stage, data: DataFacts, scatter: Sc
       radius,
     };
     const hollow = { fill: theme.paper, stroke: color, strokeWidth: 1.5, radius: radius - 0.7 };
-    markers.push({
+    marks.push({
       kind: "marker",
       ...place,
       ...(role === 1 ? solid : hollow),
@@ -70,7 +85,7 @@ export function pointMarks({ theme, words }: Stage, data: DataFacts, scatter: Sc
       hint: words.t("plot.point", { row: row + 1, role: words.t(`rows.${ROLES[role]}`) }),
     });
   });
-  return markers;
+  return marks;
 }
 
 function crowd(

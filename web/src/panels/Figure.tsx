@@ -43,6 +43,7 @@ export function Figure(props: FigureProps) {
   const drawn = useRef<{ marks: Mark[]; stage: Stage } | null>(null);
   const press = useRef<{ start: Point; moved: boolean; follow?: (point: Point) => void } | null>(null);
   const painting = useRef(0);
+  const enlarged = useRef(1); // by a slide deck's transform
   const scale = lab.presenting.value && !bare ? LARGE_TYPE : 1;
 
   const repaint = () => {
@@ -51,13 +52,13 @@ export function Figure(props: FigureProps) {
       const context = canvas.current?.getContext("2d");
       if (!context || !drawn.current) return;
       const { marks, stage } = drawn.current;
-      // A slide deck enlarges its slides with a transform.
-      const density =
-        devicePixelRatio *
-        Math.max(1, context.canvas.getBoundingClientRect().width / (size.peek().width || 1));
-      context.canvas.width = Math.round(size.peek().width * density); // which also clears it
-      context.canvas.height = Math.round(size.peek().height * density);
-      context.scale(context.canvas.width / stage.width, context.canvas.height / stage.height);
+      const pixels = (side: "width" | "height") =>
+        Math.round(size.peek()[side] * devicePixelRatio * enlarged.current);
+      const [width, height] = [pixels("width"), pixels("height")];
+      if (context.canvas.width !== width || context.canvas.height !== height)
+        Object.assign(context.canvas, { width, height });
+      context.setTransform(width / stage.width, 0, 0, height / stage.height, 0, 0);
+      context.clearRect(0, 0, stage.width, stage.height);
       paint(context, bare ? marks : withRings(marks, lab.lit.peek(), stage.theme));
     });
   };
@@ -65,6 +66,10 @@ export function Figure(props: FigureProps) {
   useLayoutEffect(() => {
     const element = canvas.current as HTMLCanvasElement;
     const observer = new ResizeObserver(() => {
+      enlarged.current = Math.max(
+        1,
+        Math.round(element.getBoundingClientRect().width) / element.offsetWidth || 1,
+      );
       size.value = { width: element.clientWidth, height: element.clientHeight };
     });
     observer.observe(element);
