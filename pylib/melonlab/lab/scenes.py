@@ -28,7 +28,7 @@ Group = Literal["data", "prepare", "model", "view"]
 
 MODEL = Param("model", "word", "cart", words=tuple(MODELS))
 DATA = Param("data", "word", "moons", words=(*DATASETS, OWN_TABLE))
-STEP = Param("step", "int", None, low=0, high=2**53, optional=True)
+STEP = Param("step", "int", None, low=-1, high=2**53, optional=True)  # -1 is before a tree's first split
 VIEW = (
     Param("x_axis", "text", None, optional=True, among="features", place="hidden"),
     Param("y_axis", "text", None, optional=True, among="features", place="hidden"),

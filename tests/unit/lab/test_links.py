@@ -86,7 +86,7 @@ def test_every_setting_can_be_an_attribute():
     [
         ({"max_depth": "-1"}, "param_int"),
         ({"step": "two"}, "param_int"),
-        ({"step": "-1"}, "param_int"),
+        ({"step": "-2"}, "param_int"),
         ({"model": "forest"}, "param_word"),
         ({"max_dept": "3"}, "unknown_setting"),
         ({"data": "table"}, "scene_part"),

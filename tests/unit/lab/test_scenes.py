@@ -34,7 +34,7 @@ def test_a_scene_spells_out_every_parameter_of_its_estimator():
         ({"data": "table"}, "scene_part"),
         ({"model": "forest"}, "param_word"),
         ({"data": ["moons"]}, "param_word"),
-        ({"step": -1}, "param_int"),
+        ({"step": -2}, "param_int"),
         ({"typed": {"max_depth": "deep"}}, "param_int"),
         ({"settings": {"C": 1}}, "unknown_setting"),
         ({"settings": {"target": "z"}}, "no_column"),

@@ -139,7 +139,7 @@ export class Fit {
     const { table, ...draft } = "draft" in wish ? wish.draft : await this.switched(wish.change, wish.table);
     await this.send(table);
     const setup = await this.client.call("scene.open", { draft });
-    const scene = setup.scene.data === "table" ? { ...setup.scene, table } : setup.scene;
+    const scene = setup.scene.data === "table" ? { table, ...setup.scene } : setup.scene;
     batch(() => {
       if (!this.frameStillFits(scene, setup.data ?? this.data.peek())) this.frame.value = null;
       this.setup.value = setup;
