@@ -20,7 +20,7 @@ from .reading.columns import ColumnReader
 from .reading.libsvm import looks_like_libsvm, read_libsvm
 from .reading.numbers import decimal_mark
 from .reading.roles import Reason, guess_target, reason_to_ignore
-from .reading.sheet import ColumnKind, Format, ReadOptions, Sheet
+from .reading.sheet import ColumnKind, Format, ReadOptions, Sheet, strings
 from .reading.text import decode, read_text
 from .table import Column, Table, unique_names
 
@@ -80,8 +80,8 @@ def read_file(source: Source, **options: Unpack[ReadOptions]) -> Reading:
     names = unique_names(name or f"x{place}" for place, name in enumerate(sheet.names, 1))
     notes = sheet.notes + _notes_on_names(sheet, names)
 
-    texts = [cells for cells in sheet.cells if not isinstance(cells, Column) and cells.dtype == object]
-    sample = (cell.strip() for cells in texts[:100] for cell in cells[:100])
+    texts = [cells for cells in sheet.cells if not isinstance(cells, Column) and cells.dtype != float]
+    sample = (cell.strip() for cells in texts[:100] for cell in strings(cells[:100]))
     proven = decimal_mark(sample) if sheet.understood["format"] == "text" else None
     reader = ColumnReader(
         options, sheet.lines, proven, "," if sheet.understood.get("delimiter") == ";" else "."

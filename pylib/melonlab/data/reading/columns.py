@@ -7,15 +7,15 @@ import re
 import unicodedata
 from collections import defaultdict
 from dataclasses import dataclass, field
-from itertools import compress
+from itertools import compress, count
 
 import numpy as np
 
 from ...arrays import Array, Bools, Floats, Ints
 from ...errors import Notice, notice
 from ..table import Column, number_text
-from .numbers import FORMS, Decimal, decimal_mark, is_number, parse_numbers, parse_plain
-from .sheet import ReadOptions
+from .numbers import FORMS, Decimal, decimal_mark, is_number, parse_numbers, parse_plain, parse_short
+from .sheet import ReadOptions, strings
 
 GAPS = frozenset(
     {"", "?", "？", "NA", "na", "N/A", "n/a", "N/a", "N.A.", "n.a.", "<NA>", "NaN", "nan", "NAN", "NaT"}
@@ -53,7 +53,7 @@ class ColumnReader:
         if isinstance(cells, Column) or cells.dtype == float:
             column = cells if isinstance(cells, Column) else Column(name, cells)
             if kind in (None, "number" if column.categories is None else "nominal"):
-                return Column(name, column.values, column.categories, column.declared)
+                return Column(name, np.ascontiguousarray(column.values), column.categories, column.declared)
             cells = np.array([cell or "" for cell in column.as_nominal().cells()], dtype=object)
         if kind != "nominal" and (plain := self._plain_numbers(cells)) is not None:
             return Column(name, plain)
@@ -64,18 +64,19 @@ class ColumnReader:
 
     def _plain_numbers(self, cells: Array) -> Floats | None:
         """Most long columns are bare numbers with a few gaps, and need none of the judgement below."""
-        decimal = self.options.get("decimal") or self.decimal
-        if (
-            decimal is None
-            or "missing" in self.options
-            or not any(map(is_number, map(str.strip, cells[:SAMPLE])))
-        ):
+        decimal = self.options.get("decimal") or self.decimal or ("." if self.fallback == "." else None)
+        sample = map(str.strip, strings(cells[:SAMPLE]))
+        if decimal is None or "missing" in self.options or not any(map(is_number, sample)):
             return None
-        texts = cells.tolist()
-        numbers = parse_plain(map(dict.fromkeys(GAPS, "nan").get, texts, texts), decimal)
-        if numbers is None or len(numbers) != len(cells):
-            return None
-        self.gaps_seen.update(cells[np.isnan(numbers)])
+        numbers = np.full(len(cells), np.nan) if cells.dtype == object else parse_short(cells, decimal)
+        unread = np.isnan(numbers)
+        if unread.any():
+            texts = list(map(str.strip, strings(cells[unread])))
+            rest = parse_plain(map(dict.fromkeys(GAPS, "nan").get, texts, texts), decimal)
+            if rest is None or len(rest) != len(texts):
+                return None
+            numbers[unread] = rest
+            self.gaps_seen.update(compress(texts, np.isnan(rest).tolist()))
         return numbers
 
     def _gaps(self, texts: list[str], usual: frozenset[str]) -> Bools:
@@ -126,17 +127,16 @@ class ColumnReader:
         counts = dict(compress(zip(texts, np.bincount(codes).tolist(), strict=True), ~gaps))
         usual = _usual_spellings(counts) if self.options.get("merge", True) else {}
         if usual:
-            rare, count = next(iter(usual)), sum(counts[text] for text in usual)
-            self.notes.append(notice("read.merged", column=name, value=rare, usual=usual[rare], count=count))
+            rare, merged = next(iter(usual)), sum(counts[text] for text in usual)
+            self.notes.append(notice("read.merged", column=name, value=rare, usual=usual[rare], count=merged))
         column = Column.nominal(name, (usual.get(text, text) if text in counts else None for text in texts))
         return Column(name, column.values[codes], column.categories)
 
 
 def _distinct(cells: Array) -> tuple[list[str], Ints]:
     """The cleaned texts in order of first appearance, and each row's index among them."""
-    raw = cells.tolist()
-    index = dict(zip(dict.fromkeys(raw), range(len(raw)), strict=False))
-    codes = np.fromiter(map(index.__getitem__, raw), np.intp, len(raw))
+    index: dict[str, int] = defaultdict(count().__next__)  # a new text takes the next number
+    codes = np.fromiter(map(index.__getitem__, strings(cells)), np.intp, len(cells))
     joined = "".join(index)
     if joined.isascii() and joined.isprintable() and " " not in joined:
         return list(index), codes

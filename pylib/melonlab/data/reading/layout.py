@@ -11,7 +11,7 @@ from ...arrays import Array, Ints
 from ...errors import MelonError, Notice, notice
 from .columns import NUMBER_GAPS, clean
 from .numbers import is_number
-from .sheet import ReadOptions, Sheet
+from .sheet import ReadOptions, Sheet, strings
 
 Row = list[str]
 HEAD_ROWS = 300  # the rows that the layout is judged by
@@ -149,13 +149,14 @@ def to_sheet(layout: Layout, cells: list[Array], lines: Ints, notes: list[Notice
     """Without a closing row of totals, and without the columns that have neither a name nor a value."""
     if len(lines) == 0:
         raise MelonError("file_no_rows")
-    first = next((column for column in cells if str(column[-1]).strip()), cells[0])
-    if len(lines) > 3 and TOTAL.fullmatch(str(first[-1]).strip()) and not _among_its_like(first):
-        notes = [*notes, _left_out(lines[-1], [first[-1]])]
+    first = next((column for column in cells if strings(column[-1:])[0].strip()), cells[0])
+    last = strings(first[-1:])
+    if len(lines) > 3 and TOTAL.fullmatch(last[0].strip()) and not _among_its_like(strings(first)):
+        notes = [*notes, _left_out(lines[-1], last)]
         cells, lines = [column[:-1] for column in cells], lines[:-1]
     names = [" ".join(clean(name).split()) for name in layout.header or ()]
     names += [""] * (len(cells) - len(names))
-    kept = [j for j, column in enumerate(cells) if names[j] or any(str(cell).strip() for cell in column)]
+    kept = [j for j, column in enumerate(cells) if names[j] or not _is_empty(column)]
     if layout.units:
         notes = [notice("read.units_row", line=layout.first_row), *notes]
     if layout.titled:
@@ -164,7 +165,11 @@ def to_sheet(layout: Layout, cells: list[Array], lines: Ints, notes: list[Notice
     return Sheet([names[j] for j in kept], [cells[j] for j in kept], lines, understood, notes)
 
 
-def _among_its_like(column: Array) -> bool:
+def _is_empty(column: Array) -> bool:
+    return column.dtype != float and not any(cell.strip() for cell in column)
+
+
+def _among_its_like(column: list[str]) -> bool:
     """ "Average" is a value, not a total, if it is used further up or its column holds poor and good too."""
-    above = {str(cell).strip().lower() for cell in column[:-1]}
+    above = {cell.strip().lower() for cell in column[:-1]}
     return column[-1].strip().lower() in above or bool(above & {"good", "poor", "high", "low"})

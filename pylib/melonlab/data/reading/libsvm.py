@@ -1,6 +1,8 @@
 """LIBSVM's sparse format: a label, then index:value pairs. A cell that is left out is 0."""
 
 import re
+from collections.abc import Iterator
+from itertools import islice
 
 import numpy as np
 
@@ -13,7 +15,7 @@ LINE = re.compile(rf"{NUMBER}(?:[ \t]++[0-9]{{1,9}}:{NUMBER})*+")
 
 
 def looks_like_libsvm(text: str) -> bool:
-    lines = [line for _, line in _lines(text[:100_000])[:20]]
+    lines = [line for _, line in islice(_lines(text[:100_000]), 20)]
     return (
         any(":" in line for line in lines)
         and bool(LINE.match(lines[0]))
@@ -24,7 +26,7 @@ def looks_like_libsvm(text: str) -> bool:
 def read_libsvm(text: str, options: ReadOptions) -> Sheet:
     if (pairs := text.count(":")) > MOST_CELLS:
         require_shape(rows := text.count("\n") + 1, -(-pairs // rows))
-    numbered = _lines(text)
+    numbered = list(_lines(text))
     if not numbered:
         raise MelonError("file_no_rows")
     for number, line in numbered:
@@ -49,7 +51,7 @@ def read_libsvm(text: str, options: ReadOptions) -> Sheet:
     return Sheet(names, [tokens[starts], *columns], np.array(numbers), {"target": "label"})
 
 
-def _lines(text: str) -> list[tuple[int, str]]:
+def _lines(text: str) -> Iterator[tuple[int, str]]:
     """The lines that hold more than a comment, with their numbers."""
     bare = (line.partition("#")[0].strip() for line in text.split("\n"))
-    return [(number, line) for number, line in enumerate(bare, 1) if line]
+    return ((number, line) for number, line in enumerate(bare, 1) if line)

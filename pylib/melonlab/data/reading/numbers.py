@@ -2,15 +2,17 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable
 from itertools import compress
 from typing import Literal
 
 import numpy as np
 
-from ...arrays import Floats
+from ...arrays import Array, Floats
 
 Decimal = Literal[".", ","]
+EXACT_DIGITS = 15  # a float holds every whole number this long
 CURRENCY = re.compile(r"(?:US|HK|NT|[ACR])?\$|[€£¥￥＄₹₩₽元]|USD|EUR|GBP|CNY|RMB|JPY|CHF")
 
 
@@ -28,16 +30,43 @@ FORMS: dict[Decimal, re.Pattern[str]] = {".": _form(".", ", '’"), ",": _form("
 _SIGNS = dict.fromkeys(" '’)", "") | dict.fromkeys("−–(", "-") | {"%": "e-2"}
 _TO_PLAIN = {".": str.maketrans(_SIGNS | {",": ""}), ",": str.maketrans(_SIGNS | {".": "", ",": "."})}
 _TO_SHAPE = str.maketrans("012345678", "9" * 9)
+_POWERS_OF_TEN = np.array([float(10**power) for power in range(EXACT_DIGITS + 1)])
 
 
 def is_number(text: str) -> bool:
-    return any(form.fullmatch(text) for form in FORMS.values())
+    return bool(FORMS["."].fullmatch(text) or FORMS[","].fullmatch(text))
 
 
 def decimal_mark(texts: Iterable[str]) -> Decimal | None:
     """The mark that these texts prove, if any: 1,5 proves a comma, but 1,500 proves nothing."""
-    lead = sum(bool(FORMS[","].fullmatch(text)) - bool(FORMS["."].fullmatch(text)) for text in texts)
+    shapes = Counter("\0".join(texts).translate(_TO_SHAPE).split("\0"))
+    lead = sum(n * (bool(FORMS[","].fullmatch(s)) - bool(FORMS["."].fullmatch(s))) for s, n in shapes.items())
     return None if lead == 0 else "," if lead > 0 else "."
+
+
+def parse_short(cells: Array, decimal: Decimal) -> Floats:
+    """The quickest way, for bytes such as -12.5: all cells at once, a character at a time. Others are NaN.
+
+    The digits make a whole number. It and the power of ten are exact, so their quotient is rounded correctly.
+    """
+    cells, whole = np.ascontiguousarray(cells), np.zeros(len(cells))
+    digits, places, marks, others = np.zeros((4, len(cells)), np.uint8)
+    cells = np.strings.strip(cells) if b" " in cells.tobytes() else cells
+    characters = cells[:, None].view(np.uint8).T.copy()  # (position, cell), with zeros after a cell's end
+    negative = characters[0] == ord("-")
+    for character in characters[characters.any(axis=1)]:
+        digit = character - ord("0")
+        is_digit, is_mark = digit < 10, character == ord(decimal)
+        whole *= 1 + np.uint8(9) * is_digit
+        whole += digit * is_digit
+        digits += is_digit
+        places += is_digit * marks
+        marks += is_mark
+        others += ~(is_digit | is_mark | (character == 0))
+    whole /= _POWERS_OF_TEN.take(places, mode="clip")
+    whole *= 1 - 2.0 * negative
+    whole[(digits == 0) | (digits > EXACT_DIGITS) | (marks > 1) | (others > negative)] = np.nan
+    return whole
 
 
 def parse_plain(texts: Iterable[str], decimal: Decimal) -> Floats | None:

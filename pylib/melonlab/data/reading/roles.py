@@ -64,7 +64,7 @@ def reason_to_ignore(column: Column, unnamed: bool) -> Reason | None:
 def guess_target(columns: list[Column], ignored: set[str], named: bool) -> str:
     """A column whose name says so, and otherwise the last one that could be a target."""
     usable = [c for c in columns if c.name not in ignored and 2 * np.isnan(c.values).sum() <= len(c.values)]
-    varied = [column for column in usable if _distinct(column) > 1] or usable or columns
+    varied = [c for c in usable if np.fmin.reduce(c.values) < np.fmax.reduce(c.values)] or usable or columns
     if len(varied) == 1 and not np.isnan(columns[-1].values).all():
         return columns[-1].name if columns[-1].categories is None else varied[0].name
     first, last = varied[0], varied[-1]

@@ -29,12 +29,18 @@ class ReadOptions(TypedDict, total=False):
     ignored: Sequence[str]
 
 
+def strings(cells: Array) -> list[str]:
+    """A column's cells as texts, however they are stored."""
+    if cells.dtype.kind == "S":
+        return [cell.decode("latin-1") for cell in cells.tolist()]
+    texts: list[str] = (cells if cells.dtype == object else cells.astype(str)).tolist()
+    return texts
+
+
 @dataclass
 class Sheet:
     names: list[str]  # "" where the file has none
-    cells: list[
-        Array | Column
-    ]  # for each column: its texts, its floats, or all of it as the file declares it
+    cells: list[Array | Column]  # for each column: texts (or their bytes), floats, or as the file declares it
     lines: Ints  # where each row stands in the file, counted from 1
     understood: ReadOptions = field(default_factory=ReadOptions)
     notes: list[Notice] = field(default_factory=list)

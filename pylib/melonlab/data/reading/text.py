@@ -10,11 +10,11 @@ from itertools import chain, islice
 
 import numpy as np
 
-from ...arrays import Array
 from ...errors import MelonError
-from ..limits import MOST_BYTES, MOST_COLUMNS, require_shape
+from ..limits import MOST_BYTES, MOST_CELLS, MOST_COLUMNS, require_shape
 from .layout import HEAD_ROWS, Layout, Row, find_layout, square_up, to_sheet
 from .numbers import is_number
+from .regular import read_regular
 from .sheet import ReadOptions, Sheet
 
 # On a tie the earlier wins: a comma or a space inside a cell is common, and a tab is not.
@@ -24,7 +24,6 @@ STRICT = ("utf_8", "gb2312")  # other text hardly ever fits these by chance, so 
 CONTROLS = re.compile(r"[\x00-\x08\x0e-\x19\x7f\ue000-\uf8ff]")
 DECORATION = re.compile(r"^(?:```.*|[ |:+]*[-=]{3}[-= |:+]*)$", re.MULTILINE)  # of a table in Markdown
 LEFT_WHOLE = re.compile(r"[\t;|,，；]|\S {2,}\S")
-PLAIN_NUMBER = re.compile(r" *-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)? *")
 
 
 def decode(content: bytes, encoding: str | None) -> tuple[str, str]:
@@ -49,7 +48,7 @@ def decode(content: bytes, encoding: str | None) -> tuple[str, str]:
 
 
 def read_text(text: str, options: ReadOptions) -> Sheet:
-    if "```" in text or "---" in text or "===" in text:
+    if any(mark in text and 3 * mark in text for mark in "`-="):  # one character is the quicker to rule out
         text = DECORATION.sub("", text)
     # Spreadsheets may export a million rows of bare separators below the table.
     text = text[: text.find("\n", len(text.rstrip("\n,;\t "))) + 1 or None]
@@ -58,8 +57,9 @@ def read_text(text: str, options: ReadOptions) -> Sheet:
     head = list(islice(rows, HEAD_ROWS + options.get("skip", 0)))
     layout = find_layout(head, options)
     # Counted by lines, so that a file past the limit is refused before it is split.
-    require_shape(text.count("\n") - text.count("\n\n") - layout.first_row, layout.width)
-    if cells := _read_regular(text, delimiter, head, layout, options):
+    if text.count("\n") * layout.width > MOST_CELLS or layout.width > MOST_COLUMNS:
+        require_shape(text.count("\n") - text.count("\n\n") - layout.first_row, layout.width)
+    if cells := read_regular(text, delimiter, head, layout, options):
         sheet = to_sheet(layout, cells, np.arange(len(cells[0])) + layout.first_row + 1, [])
     else:
         body = [*head[layout.first_row :], *rows]
@@ -112,31 +112,6 @@ def _regularity(sample: str, delimiter: str) -> float:
     regular = (max(widths.values()) + widths.total()) / 2 / len(rows)
     top_fits = widths[len(rows[0])] == max(widths.values())
     return regular + 0.4 * quality + 0.15 * top_fits - 0.1 * (delimiter in (" ", "  "))
-
-
-def _read_regular(
-    text: str, delimiter: str, head: list[Row], layout: Layout, options: ReadOptions
-) -> list[Array] | None:
-    """The columns by numpy's parser, which makes no string for a number. None if the file is irregular."""
-    sample = head[layout.first_row :]
-    if len(head) < HEAD_ROWS or len(delimiter) > 1 or any(len(row) != layout.width for row in sample):
-        return None
-    if ' "' in text or text.count('"') % 2 or options.keys() & {"missing", "decimal"}:
-        return None
-    kinds = options.get("kinds", {})
-    as_text = any(kind == "nominal" for kind in kinds.values())
-    plain = [not as_text and all(map(PLAIN_NUMBER.fullmatch, cells)) for cells in zip(*sample, strict=True)]
-    if delimiter != "," and any("," in cell for row in sample for cell in row):
-        return None  # with decimal commas, 1.234 is no plain number
-    lines = text.rstrip().split("\n")[layout.first_row :]
-    dtype = np.dtype([("", float if is_plain else object) for is_plain in plain])
-    try:
-        records = np.loadtxt(lines, dtype, comments=None, delimiter=delimiter, quotechar='"', ndmin=1)
-    except ValueError:
-        return None
-    cells = [records[name].copy() for name in dtype.names or ()]
-    finite = all(np.isfinite(column).all() for column in cells if column.dtype == float)
-    return cells if finite and len(records) == len(lines) else None
 
 
 def _require_whole(text: str, body: list[Row], layout: Layout) -> None:
