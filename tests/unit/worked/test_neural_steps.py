@@ -75,3 +75,9 @@ def test_early_stopping_ends_with_a_step_of_its_own():
 def test_other_rows_than_the_fits_are_refused(case):
     with pytest.raises(ml.MelonError, match="does not arrive at this model"):
         ml.explain(case[0], X + 1, case[1])
+
+
+def test_a_tiny_moment_is_not_shown_as_zero():
+    start = [{"W": [[1e-7]], "b": [0]}]
+    model = ml.MLPRegressor((), alpha=0, max_iter=1, initial_weights=start).fit([[1]], [0])
+    assert r"1.00\times 10^{-17}" in ml.explain(model, [[1]], [0])[5].to_markdown()

@@ -1,6 +1,7 @@
 """How a network's symbols and numbers are set in formulas. On paper units count from 1."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from ...arrays import Floats
 from ...neural.network import Network, Weight
@@ -33,6 +34,11 @@ SLOPE = {
     "leaky_relu": r"f'(z) = 1\ (z > 0),\ 0.01\ (z \le 0)",
     "linear": "f'(z) = 1",
 }
+
+
+def unrounded(writer: Writer) -> Writer:
+    """A vanishing gradient or Adam's v can be as small as rounding error, and must not be shown as 0."""
+    return replace(writer, noise=0)
 
 
 def bold(letter: str, layer: int) -> Tex:

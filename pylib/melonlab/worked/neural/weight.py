@@ -67,6 +67,7 @@ def _path(facts: BatchFacts, first: int, units: tuple[int, ...], a_in: float) ->
 
 
 def write_weight(facts: WeightFacts, writer: Writer) -> Document:
+    writer = s.unrounded(writer)
     batch, (n, unit, source) = facts.batch, facts.weight
     network = batch.setup.network
     name, z = s.weight_symbol(network, facts.weight), s.entry("z", n, unit)
@@ -92,6 +93,7 @@ def write_weight(facts: WeightFacts, writer: Writer) -> Document:
 
 
 def write_unit(facts: BatchFacts, n: int, unit: int, writer: Writer) -> Document:
+    writer = s.unrounded(writer)
     row = s.row_name(facts.batch.numbers[facts.followed])
     intro = writer.paragraph("neural.unit.intro", row=row, t=facts.state.updates + 1)
     blocks = [intro, *unit_sum(facts.layers[n - 1], unit, writer), *unit_delta(facts, n, unit, writer)]

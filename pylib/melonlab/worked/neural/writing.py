@@ -28,6 +28,7 @@ def label(setup: Setup, step: int) -> Notice:
 
 @np.errstate(all="ignore")  # near divergence, a number on show may overflow
 def write(facts: Facts, writer: Writer) -> Document:
+    writer = s.unrounded(writer)
     match facts:
         case StartFacts():
             title, line = label(facts.setup, 0), 1
