@@ -1,5 +1,6 @@
 """Gathers the licence notices of everything that the site ships."""
 
+import json
 import re
 import zipfile
 from collections.abc import Iterator
@@ -25,10 +26,20 @@ def npm_notices() -> Iterator[tuple[str, list[bytes]]]:
 def wheel_notices() -> Iterator[tuple[str, list[bytes]]]:
     for wheel in sorted(wheels("page").glob("*.whl")):
         with zipfile.ZipFile(wheel) as archive:
-            files = [
-                name for name in archive.namelist() if ".dist-info/" in name and LICENCE_FILE.search(name)
-            ]
-            yield wheel.name.split("-")[0].replace("_", "-"), [archive.read(name) for name in files]
+            about = [name for name in archive.namelist() if ".dist-info/" in name]
+            texts = [archive.read(name) for name in about if LICENCE_FILE.search(name)]
+            texts += [compiled_in(archive.read(name)) for name in about if name.endswith(".cyclonedx.json")]
+            yield wheel.name.split("-")[0].replace("_", "-"), texts
+
+
+def compiled_in(bill_of_materials: bytes) -> bytes:
+    """The libraries inside a wheel's binary, as the wheel itself lists them."""
+    lines = ["Its binary is built with these libraries, under the licences named:"]
+    for part in json.loads(bill_of_materials)["components"]:
+        terms = " AND ".join(licence["expression"] for licence in part["licenses"])
+        authors = f", by {part['author']}" if "author" in part else ""
+        lines.append(f"- {part['name']} {part['version']} ({terms}){authors}")
+    return "\n".join(lines).encode()
 
 
 def licences() -> str:
