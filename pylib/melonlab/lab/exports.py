@@ -39,7 +39,7 @@ def exported(session: Session, product: Product, lang: str) -> str:
 def on_paper(documents: Iterable[Document], paper: Paper, lang: str) -> Iterator[str]:
     """The text piece by piece. Markdown comes a step at a time; LaTeX's preamble must wait for them all."""
     body = []
-    for document in _pseudocode_once(documents):
+    for document in pseudocode_once(documents):
         if paper == "latex":
             body.append(to_latex([document]))
         yield "" if paper == "latex" else to_markdown([document]) + "\n"
@@ -47,7 +47,7 @@ def on_paper(documents: Iterable[Document], paper: Paper, lang: str) -> Iterator
         yield latex_document("\n".join(body), lang)
 
 
-def _pseudocode_once(documents: Iterable[Document]) -> Iterator[Document]:
+def pseudocode_once(documents: Iterable[Document]) -> Iterator[Document]:
     """On screen each step shows the listing again. In a row of steps on paper, once is enough."""
     printed: list[list[Rich]] = []
     for document in documents:
@@ -59,3 +59,10 @@ def _pseudocode_once(documents: Iterable[Document]) -> Iterator[Document]:
                 printed.append(listing)
             blocks.append(block)
         yield Document(document.title, blocks)
+
+
+def on_pages(parts: Iterable[list[Document]], paper: Paper, lang: str) -> str:
+    """Parts that each start a new page, as the variants of a worksheet do."""
+    if paper == "markdown":
+        return "\n---\n\n".join(map(to_markdown, parts))
+    return latex_document("\n\\newpage\\setcounter{page}{1}\n".join(map(to_latex, parts)), lang)

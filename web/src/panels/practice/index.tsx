@@ -1,7 +1,12 @@
 import type { Tab } from "../../families/types";
+import { addStyles } from "../../styles";
+import { Practice } from "./Practice";
+import paper from "./paper.css";
+import styles from "./practice.css";
 
-export const practiceTabs: Tab[] = [];
+export { WorksheetDialog } from "./WorksheetDialog";
 
-export function WorksheetDialog() {
-  return null;
-}
+addStyles(styles);
+addStyles(paper);
+
+export const practiceTabs: Tab[] = [{ id: "practice", label: "practice.tab", View: Practice }];

@@ -1,0 +1,100 @@
+"""Worksheets and their keys, and the scene's own worked solution, for printing."""
+
+from collections.abc import Generator, Iterable, Iterator
+from itertools import islice
+
+from ...data.table import number_text
+from ...errors import MelonError
+from ...teach import worksheets
+from ...teach.practice.questions import table
+from ...teach.worksheets import SEED, VARIANTS, Part
+from ...teach.worksheets.machine import PlaneSketch
+from ...teach.worksheets.network import NetworkSketch
+from ...teach.worksheets.tree import TreeSketch
+from ...worked.document import Block, Document
+from ...worked.typeset import opened_rows
+from ...worked.writer import Writer
+from ..exports import Paper, on_pages, pseudocode_once
+from ..session import Session
+
+MOST_STEPS, MOST_ROWS, MOST_COLUMNS = 60, 60, 12
+INSETS = (TreeSketch, NetworkSketch, PlaneSketch)
+
+
+def pages(
+    session: Session, model: str, seed: str, variants: str, part: Part, lang: str
+) -> Iterator[list[list[Document]] | None]:
+    """Each variant's documents, with nothing folded. The seed and the number of variants are as typed."""
+    parts = yield from _written(session, model, seed, variants, part, lang)
+    yield [list(map(_unfolded, documents)) for documents in parts]
+
+
+def text(
+    session: Session, model: str, seed: str, variants: str, part: Part, lang: str, paper: Paper
+) -> Iterator[str | None]:
+    parts = yield from _written(session, model, seed, variants, part, lang)
+    yield on_pages(parts, paper, lang)
+
+
+def solution(session: Session, lang: str) -> Iterator[list[Document] | None]:
+    documents = []
+    for document in islice(pseudocode_once(session.run.solution(session.writer(lang))), MOST_STEPS + 1):
+        documents.append(_unfolded(document))
+        yield None
+    if len(documents) > MOST_STEPS:
+        raise MelonError("too_long_to_print", limit=MOST_STEPS)
+    yield [_data(session, lang), *documents]
+
+
+def _data(session: Session, lang: str) -> Document:
+    """The rows, which the steps name by number."""
+    experiment, writer = session.experiment, session.writer(lang)
+    used = sorted([*experiment.train.tolist(), *experiment.validation.tolist()])
+    names = [*experiment.features, *experiment.targets]
+    blocks: list[Block] = [writer.paragraph("worksheet.many_rows", rows=len(used), columns=len(names))]
+    if len(used) <= MOST_ROWS and len(names) <= MOST_COLUMNS:
+        columns = [experiment.table[name].cells()[used].tolist() for name in names]
+        rows = (
+            [row + 1, *(_cell(cell, writer) for cell in cells)]
+            for row, *cells in zip(used, *columns, strict=True)
+        )
+        heads = [writer.word("svm.column.row"), *map(writer.name, names)]
+        blocks = [table(writer, heads, rows)]
+    return Document(writer.rich("worksheet.solution_title"), blocks)
+
+
+def _cell(cell: str | float | None, writer: Writer) -> str:
+    if isinstance(cell, str):
+        return writer.name(cell)
+    return "?" if cell is None or cell != cell else number_text(float(f"{cell:.7g}"))
+
+
+def _written(
+    session: Session, model: str, seed: str, variants: str, part: Part, lang: str
+) -> Generator[None, None, list[list[Document]]]:
+    number, count, parts = SEED.parse(seed.strip()), VARIANTS.parse(variants.strip()), []
+    for variant, problem in enumerate(islice(worksheets.problems(model, number), count), 1):
+        parts.append(
+            worksheets.written(problem, part, model, variant, number, lang, session.view["notation"])
+        )
+        yield None
+    return parts
+
+
+def _unfolded(document: Document) -> Document:
+    return Document(document.title, list(_opened(document.blocks)))
+
+
+def _opened(blocks: Iterable[Block]) -> Iterator[Block]:
+    for block in blocks:
+        if block["kind"] == "details":
+            yield {"kind": "heading", "spans": block["summary"]}
+            yield from _opened(block["blocks"])
+        elif block["kind"] == "grid":
+            yield {
+                **block,
+                "rows": [{"cells": r["cells"], "chosen": r.get("chosen", False)} for r in block["rows"]],
+            }
+            yield from _opened(opened_rows(block))
+        else:
+            yield block

@@ -1,0 +1,52 @@
+"""What the three kinds of worksheet problem share: the dice that draw them, and their place on paper."""
+
+from collections.abc import Sequence
+from random import Random
+from typing import Protocol, TypeVar
+
+from ...worked.document import Block, Document, Rich
+from ...worked.writer import Writer, text_span
+
+Item = TypeVar("Item")
+
+
+class Dice:
+    """Python promises the same ``random()`` in every version, but not the same ``choice`` or ``shuffle``."""
+
+    def __init__(self, seed: int) -> None:
+        self._random = Random(seed).random
+
+    def pick(self, items: Sequence[Item]) -> Item:
+        return items[int(self._random() * len(items))]
+
+    def shuffled(self, items: Sequence[Item]) -> list[Item]:
+        return sorted(items, key=lambda _: self._random())
+
+
+class Problem(Protocol):
+    @property
+    def identity(self) -> object:
+        """Equal for two problems if one's answers would do for the other."""
+
+    def statement(self, writer: Writer) -> list[Block]: ...
+
+    def answers(self, writer: Writer) -> list[Block]:
+        """In brief, for marking."""
+
+    def working(self, writer: Writer) -> list[Document]: ...
+
+
+def lettered(parts: Sequence[Rich], first: int = 0) -> list[Block]:
+    return [
+        {"kind": "paragraph", "spans": text_span(f"({chr(ord('a') + place)}) ") + part}
+        for place, part in enumerate(parts, first)
+    ]
+
+
+def without_pseudocode(document: Document) -> Document:
+    return Document(document.title, [block for block in document.blocks if block["kind"] != "pseudocode"])
+
+
+def is_round(value: float, parts: int) -> bool:
+    """Whether it is a whole number of 1/parts."""
+    return abs(value * parts - round(value * parts)) < 1e-7

@@ -1,0 +1,53 @@
+/** A student's results: counted in this browser, and announced to the page that holds the lab. */
+
+import { signal } from "@preact/signals";
+import type { Lab } from "../../state/lab";
+import { attempt, STORAGE_PREFIX } from "../../state/storage";
+
+/** The detail of a `melonlab-result` event. */
+export interface Result {
+  kind: "practice" | "lesson";
+  /** The model, or the lesson. */
+  topic: string;
+  step: number;
+  question: string;
+  /** False if she asked for the working, or ran out of tries. */
+  correct: boolean;
+  attempts: number;
+  hinted?: boolean;
+  slips?: string[];
+}
+
+export interface Tally {
+  asked: number;
+  /** At the first try, with no hint. */
+  right: number;
+}
+
+export function announce(lab: Lab, detail: Result): void {
+  lab.host.dispatchEvent(new CustomEvent("melonlab-result", { detail, bubbles: true, composed: true }));
+  // A frame cannot know its host's origin. A result holds none of the data, so any host may have it.
+  if (parent !== window) parent.postMessage({ type: "melonlab-result", detail }, "*");
+}
+
+/** As last counted here, for where there is no storage. */
+const counted = signal<Record<string, Tally>>({});
+const keyOf = (model: string) => `${STORAGE_PREFIX} practice ${model}`;
+
+export function tallyOf(model: string): Tally {
+  const here = counted.value[model];
+  const stored = attempt(() => JSON.parse(localStorage.getItem(keyOf(model)) ?? "{}") as Partial<Tally>) ?? here;
+  return { asked: Number(stored?.asked) || 0, right: Number(stored?.right) || 0 };
+}
+
+export function setTally(model: string, tally: Tally): void {
+  attempt(() => localStorage.setItem(keyOf(model), JSON.stringify(tally)));
+  counted.value = { ...counted.value, [model]: tally };
+}
+
+export function record(lab: Lab, result: Result): void {
+  const { asked, right } = tallyOf(result.topic);
+  const unaided = result.correct && result.attempts === 1 && !result.hinted;
+  setTally(result.topic, { asked: asked + 1, right: right + Number(unaided) });
+  announce(lab, result);
+}
