@@ -57,7 +57,8 @@ class Writer:
             mantissa, exponent = f"{value:.{max(digits - 1, 0)}e}".split("e")
             return Tex(rf"{mantissa}\times 10^{{{int(exponent)}}}")
         places = digits + max(0, -math.floor(math.log10(abs(value))) - 1)
-        short = f"{value:.{places}f}"
+        nudge = math.copysign(10.0 ** -(places + 7), value)  # so that a half rounds up, as it does by hand
+        short = f"{value + nudge:.{places}f}"
         exact = abs(float(short) - value) < 1e-12 and "." in short
         return Tex(short.rstrip("0") if exact else short)
 

@@ -32,6 +32,8 @@ export interface FamilyView<Picture = never> {
   legend?: (picture: Picture, stage: Stage) => LegendEntry[];
   /** Controls below the plot. */
   PlotTools?: ComponentType<{ picture: Picture }>;
+  /** Controls on the timeline. */
+  TimeTools?: ComponentType<{ picture: Picture }>;
   /** Controls beside the worked step's title. */
   StepTools?: ComponentType<{ picture: Picture }>;
   /** The figures that its worked steps name. Wrap each in an element of class "inset". */

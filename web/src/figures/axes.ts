@@ -55,7 +55,7 @@ export function axes(
   const { theme } = stage;
   const [top, bottom, right] = [8, across.title ? 40 : 22, 12];
   let height = Math.max(20, area.height - top - bottom);
-  const upTicks = ticksOf(up, Math.max(3, Math.floor(height / 50)));
+  const upTicks = ticksOf(up, Math.max(3, Math.floor(height / 42)));
   // Widths go up in steps, so that the box does not shiver as the ticks change.
   const labels = 12 * Math.ceil(Math.max(20, ...upTicks.map(([, text]) => textWidth(text, TICK_SIZE))) / 12);
   const left = labels + (up.title ? 28 : 10);
@@ -71,7 +71,7 @@ export function axes(
   const marks: Mark[] = [];
   const label = { kind: "text", fill: theme.muted, size: TICK_SIZE } as const;
   const rule = { kind: "line", stroke: theme.rule } as const;
-  for (const [value, text] of ticksOf(across, Math.max(3, Math.floor(width / 70)))) {
+  for (const [value, text] of ticksOf(across, Math.max(3, Math.floor(width / 65)))) {
     marks.push({
       ...rule,
       points: [x(value), grid ? box.y : foot, x(value), foot + 4],

@@ -25,6 +25,10 @@ export function entryWidth({ label }: LegendEntry): number {
   return SWATCH + textWidth(label, SIZE) + 12;
 }
 
+export function columnHeight(entries: LegendEntry[]): number {
+  return entries.length * LINE;
+}
+
 /** Lays entries out from (x, y), starting a new line when `width` is used up or, in a `column`, always. */
 export function legend(
   stage: Stage,

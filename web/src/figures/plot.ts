@@ -4,7 +4,7 @@ import { max } from "d3-array";
 import type { DataFacts, Plot } from "../generated/messages";
 import { brief } from "../state/words";
 import { type Axes, axes } from "./axes";
-import { classEntries, entryWidth, type LegendEntry, legend } from "./legend";
+import { classEntries, columnHeight, entryWidth, type LegendEntry, legend } from "./legend";
 import type { Box, Mark, Stage } from "./marks";
 import { outcomeColors, pointMarks, rowOf } from "./points";
 
@@ -13,6 +13,8 @@ export interface PlotStage extends Stage, Omit<Axes, "marks"> {
   plot: Plot;
   /** The links that are lit. */
   lit: ReadonlySet<string>;
+  /** If given, the other rows fade. */
+  litRows?: ReadonlySet<number> | null;
 }
 
 export interface Layers {
@@ -22,6 +24,9 @@ export interface Layers {
   lit?: ReadonlySet<string>;
   litRows?: ReadonlySet<number> | null;
 }
+
+const WIDE = 1.35;
+const LEGEND_WIDTH = 124;
 
 function dataEntries(stage: Stage, data: DataFacts, plot: Plot): LegendEntry[] {
   const { theme, words } = stage;
@@ -44,7 +49,10 @@ function dataEntries(stage: Stage, data: DataFacts, plot: Plot): LegendEntry[] {
   return entries;
 }
 
-/** The plot and its legend, which goes beside or above it: whichever leaves the larger plot. */
+/**
+ * The plot and its legend, which goes beside it on a wide stage and under it on a narrow one. Entries come and
+ * go while points are drawn, so they must not move the plot.
+ */
 export function plotLayout(stage: Stage, data: DataFacts, plot: Plot, more: LegendEntry[] = []): Axes {
   const { words, width, height } = stage;
   const entries = [...dataEntries(stage, data, plot), ...more];
@@ -52,22 +60,30 @@ export function plotLayout(stage: Stage, data: DataFacts, plot: Plot, more: Lege
   const across = { ...plot.x, title: words.name(plot.x.name) };
   const up = { ...plot.y, title: words.name(plot.y.name), names };
   const within = (area: Box) => axes(stage, across, up, { area, aspect: plot.aspect, grid: false });
-  const size = ({ box }: Axes) => box.width * box.height;
 
-  const row = legend(stage, entries, { lines: 3 });
-  const below = within({ x: 0, y: row.height, width, height: height - row.height });
-  const side = Math.min(170, max(entries, entryWidth) ?? 0);
-  const beside = within({ x: 0, y: 0, width: width - side, height });
-  const { box } = beside;
-  const column = legend(stage, entries, { x: box.x + box.width + 12, y: box.y, width: side, column: true });
-  const [frame, key] =
-    size(beside) > size(below) && box.y + column.height < height ? [beside, column] : [below, row];
+  if (width > WIDE * height && columnHeight(entries) < height) {
+    const side = Math.max(LEGEND_WIDTH, Math.min(170, (max(entries, entryWidth) ?? 0) - 24));
+    const frame = within({ x: 0, y: 0, width: width - side, height });
+    const place = { x: frame.box.x + frame.box.width + 8, y: 4, width: side + 12, column: true };
+    return { ...frame, marks: [...frame.marks, ...legend(stage, entries, place).marks] };
+  }
+  const rows = { lines: 4 };
+  const area = { x: 0, y: 0, width, height: height - legend(stage, entries, rows).height };
+  const frame = within({ ...area, y: 8 - within(area).box.y });
+  const key = legend(stage, entries, { ...rows, y: frame.box.y + frame.box.height + 40 });
   return { ...frame, marks: [...frame.marks, ...key.marks] };
 }
 
 export function plotMarks(stage: Stage, data: DataFacts, plot: Plot, layers: Layers = {}): Mark[] {
   const { marks, ...frame } = plotLayout(stage, data, plot, layers.legend);
-  const inner: PlotStage = { ...stage, ...frame, data, plot, lit: layers.lit ?? new Set() };
+  const inner: PlotStage = {
+    ...stage,
+    ...frame,
+    data,
+    plot,
+    lit: layers.lit ?? new Set(),
+    litRows: layers.litRows,
+  };
   const plain = plot.flat && data.task === "regression";
   const points = pointMarks(stage, data, { ...frame, xs: plot.xs, ys: plot.ys, lit: layers.litRows, plain });
   // A row in a crowd has no marker of its own to be ringed.

@@ -24,6 +24,10 @@ export function rowOf(link: string | null | undefined): number | undefined {
   return link?.startsWith("row:") ? Number(link.slice(4)) : undefined;
 }
 
+export function opacityOf(row: number, lit?: ReadonlySet<number> | null): number {
+  return lit && !lit.has(row) ? 0.15 : 1;
+}
+
 export function pointRadius({ counts }: DataFacts): number {
   const rows = counts[0] + counts[1] + counts[2];
   return rows <= 40 ? 5.5 : rows <= 400 ? 3.8 : 2.6;
@@ -80,7 +84,7 @@ function markers({ theme, words }: Stage, data: DataFacts, scatter: Scatter): Ma
       ...place,
       ...(role === 1 ? solid : hollow),
       shape: classes ? classShape(outcome) : "circle",
-      opacity: lit && !lit.has(row) ? 0.15 : 1,
+      opacity: opacityOf(row, lit),
       link: `row:${row}`,
       hint: words.t("plot.point", { row: row + 1, role: words.t(`rows.${ROLES[role]}`) }),
     });

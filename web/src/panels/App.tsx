@@ -1,5 +1,6 @@
 /** The frame that the three families share. */
 
+import { type Signal, useSignal } from "@preact/signals";
 import type { ComponentType } from "preact";
 import { useEffect } from "preact/hooks";
 import { katexStyles } from "../engine/katex";
@@ -20,6 +21,7 @@ import { Messages, Progress, ScoreLine } from "./Status";
 import { ShareDialog, ShownSettings } from "./share";
 import { Timeline } from "./Timeline";
 import { paneTabs } from "./tabs";
+import { IconButton } from "./widgets";
 
 const DIALOGS: Record<string, ComponentType> = {
   lessons: LessonsDialog,
@@ -29,33 +31,51 @@ const DIALOGS: Record<string, ComponentType> = {
   export: ExportDialog,
 };
 
-function Panes() {
+function Panes({ drawer }: { drawer: Signal<boolean> }) {
   const lab = useLab();
   const tabs = paneTabs(lab);
+  const enlarged = useSignal<string | null>(null);
   return (
     <div class="stage">
       <Messages />
       <div class="row pictures">
-        <Pane name="model" tabs={tabs.model} />
-        <Pane name="data" tabs={tabs.data}>
+        <Pane name="model" tabs={tabs.model} enlarged={enlarged} />
+        <Pane name="data" tabs={tabs.data} enlarged={enlarged}>
           <ScoreLine />
         </Pane>
       </div>
-      {!lab.hides("timeline") && <Timeline />}
+      {!lab.hides("timeline") && (
+        <Timeline>{!lab.hides("settings") && <DrawerButton drawer={drawer} />}</Timeline>
+      )}
       <div class="row below">
-        <Pane name="worked" tabs={tabs.worked} />
-        <Pane name="scores" tabs={tabs.scores} />
+        <Pane name="worked" tabs={tabs.worked} enlarged={enlarged} />
+        <Pane name="scores" tabs={tabs.scores} enlarged={enlarged} />
       </div>
       <ShownSettings />
     </div>
   );
 }
 
+/** On a phone and while presenting the side bar is out of sight, so this draws it up beside the pictures. */
+function DrawerButton({ drawer }: { drawer: Signal<boolean> }) {
+  return (
+    <IconButton
+      icon={drawer.value ? "close" : "settings"}
+      class="drawer-button"
+      label={useLab().words.t("action.drawer")}
+      pressed={drawer.value}
+      onClick={() => (drawer.value = !drawer.value)}
+    />
+  );
+}
+
 function Body() {
   const lab = useLab();
+  const drawer = useSignal(false);
   return (
     <div class={lab.waiting ? "body waiting" : "body"}>
-      <div class="side">
+      <div class={drawer.value ? "side drawn" : "side"}>
+        {drawer.value && <DrawerButton drawer={drawer} />}
         <LessonPanel />
         {!lab.hides("data") && (
           <section class="data-panel" aria-label={lab.words.t("panel.data")}>
@@ -64,7 +84,7 @@ function Body() {
         )}
         {!lab.hides("settings") && <Settings />}
       </div>
-      <Panes />
+      <Panes drawer={drawer} />
     </div>
   );
 }

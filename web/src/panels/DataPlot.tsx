@@ -44,25 +44,23 @@ export function DataPlot({ plot }: { plot: Plot }) {
   });
   return (
     <>
-      <div class="plot">
-        {editor.enabled && <Brushes editor={editor} />}
-        <Figure
-          name="plot"
-          description={description}
-          draw={(stage) => plotMarks(stage, data, plot, layersOf(lab, stage))}
-          onPress={(link, point, stage) =>
-            editor.press(link, point, plotLayout(stage, data, plot, layersOf(lab, stage).legend))
-          }
-          onPick={editor.pick}
-          onKey={editor.key}
-        />
-      </div>
+      <Figure
+        name="plot"
+        description={description}
+        draw={(stage) => plotMarks(stage, data, plot, layersOf(lab, stage))}
+        onPress={(link, point, stage) =>
+          editor.press(link, point, plotLayout(stage, data, plot, layersOf(lab, stage).legend))
+        }
+        onPick={editor.pick}
+        onKey={editor.key}
+      />
       <div class="toolbar">
+        {editor.enabled && <Brushes editor={editor} />}
         {plot.choices.length > 2 && !lab.hides("axes") && <AxisChoices plot={plot} />}
         {editor.tool === 0 && data.task === "regression" && !plot.flat && <NewValue editor={editor} />}
         {PlotTools && lab.frame && <PlotTools picture={lab.frame.picture as never} />}
+        <Held plot={plot} />
       </div>
-      <Held plot={plot} />
     </>
   );
 }

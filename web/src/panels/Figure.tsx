@@ -2,7 +2,7 @@
 
 import { effect, type Signal, useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
-import { useLayoutEffect, useRef } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { paint } from "../figures/canvas";
 import type { Mark, Point, Stage, View } from "../figures/marks";
 import { type Target, targetAt, targets, withRings } from "../figures/pointing";
@@ -31,7 +31,8 @@ export interface FigureProps {
   children?: ComponentChildren;
 }
 
-const LARGE_TYPE = 1.35;
+/** Marks are sized to go with type of this many pixels, and grow with the type around them. */
+const USUAL_TYPE = 14;
 const DRAG_STARTS = 4;
 
 export function Figure(props: FigureProps) {
@@ -44,7 +45,7 @@ export function Figure(props: FigureProps) {
   const press = useRef<{ start: Point; moved: boolean; follow?: (point: Point) => void } | null>(null);
   const painting = useRef(0);
   const enlarged = useRef(1); // by a slide deck's transform
-  const scale = lab.presenting.value && !bare ? LARGE_TYPE : 1;
+  const [scale, setScale] = useState(1);
 
   const repaint = () => {
     painting.current ||= requestAnimationFrame(() => {
@@ -71,6 +72,7 @@ export function Figure(props: FigureProps) {
         Math.round(element.getBoundingClientRect().width) / element.offsetWidth || 1,
       );
       size.value = { width: element.clientWidth, height: element.clientHeight };
+      if (!bare) setScale(Math.max(1, Number.parseFloat(getComputedStyle(element).fontSize) / USUAL_TYPE));
     });
     observer.observe(element);
     // The page scrolls under a finger, unless that finger has taken hold of something.

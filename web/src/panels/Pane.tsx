@@ -1,18 +1,22 @@
 /** One of the four panes, with its tabs. The tab on show is a setting, so that links and undo keep it. */
 
+import type { Signal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { useId } from "preact/hooks";
 import type { Tab } from "../families/types";
 import { useLab } from "../state/hooks";
+import { IconButton } from "./widgets";
 
 interface Props {
   name: "model" | "data" | "worked" | "scores";
   tabs: Tab[];
+  /** The name of the pane that has the whole height of the stage, if one has. */
+  enlarged: Signal<string | null>;
   /** Shown at the end of the row of tabs. */
   children?: ComponentChildren;
 }
 
-export function Pane({ name, tabs: all, children }: Props) {
+export function Pane({ name, tabs: all, enlarged, children }: Props) {
   const lab = useLab();
   const id = useId();
   const { t } = lab.words;
@@ -30,9 +34,11 @@ export function Pane({ name, tabs: all, children }: Props) {
     ((event.currentTarget as Element).children[next] as HTMLElement).focus();
     event.preventDefault();
   };
+  const large = enlarged.value === name;
+  const stale = lab.fit.failure.value && !shown.standsAlone;
   return (
     <section
-      class={`pane ${name}-pane ${lab.fit.failure.value && !shown.standsAlone ? "stale" : ""}`}
+      class={`pane ${name}-pane ${stale ? "stale" : ""} ${large ? "enlarged" : ""}`}
       aria-label={t(`panel.${name}_pane`)}
     >
       {!lab.hides("tabs") && (
@@ -54,6 +60,13 @@ export function Pane({ name, tabs: all, children }: Props) {
             ))}
           </div>
           {children}
+          <IconButton
+            icon="enlarge"
+            class="enlarge"
+            label={t("action.enlarge", { pane: t(shown.label) })}
+            pressed={large}
+            onClick={() => (enlarged.value = large ? null : name)}
+          />
         </div>
       )}
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a panel that scrolls must be reachable by keyboard */}

@@ -1,5 +1,7 @@
 /** Play, pause, step and scrub. */
 
+import type { ComponentChildren } from "preact";
+import { familyOf } from "../families";
 import { useLab } from "../state/hooks";
 import type { Lab } from "../state/lab";
 import { SPEEDS } from "../state/player";
@@ -25,10 +27,11 @@ export function togglePlay(lab: Lab): void {
   void lab.player.play();
 }
 
-export function Timeline() {
+export function Timeline({ children }: { children?: ComponentChildren }) {
   const lab = useLab();
   const { t, tell } = lab.words;
   const { player } = lab;
+  const { TimeTools } = familyOf(lab);
   const { step = 0, last = 0, endless = false, strides = [], label } = lab.frame?.timeline ?? {};
   const playing = player.playing.value;
   const speeds = SPEEDS.map((speed): [number, string] => [
@@ -38,51 +41,55 @@ export function Timeline() {
   const place = endless ? "" : t("timeline.place", { step: step + 1, steps: last + 1 });
   const caption = label ? place + tell(label) : "";
   return (
-    <fieldset
-      class="timeline"
-      aria-label={t("panel.timeline")}
-      disabled={!lab.frame || lab.locks("timeline")}
-    >
-      <div class="transport">
-        <IconButton icon="first" label={t("timeline.first")} onClick={() => lab.goTo(0)} />
-        <IconButton icon="back" label={t("timeline.back")} onClick={() => stride(lab, -1)} />
-        <IconButton
-          icon={playing ? "pause" : "play"}
-          class="primary"
-          label={t(playing ? "timeline.pause" : "timeline.play")}
-          onClick={() => togglePlay(lab)}
-        />
-        <IconButton icon="forward" label={t("timeline.forward")} onClick={() => stride(lab, 1)} />
-        <IconButton icon="last" label={t("timeline.last")} onClick={() => lab.goTo(endless ? last : null)} />
-      </div>
-      <input
-        type="range"
-        aria-label={t("param.step")}
-        aria-valuetext={caption}
-        min={0}
-        max={last}
-        value={lab.scene.step ?? step}
-        onInput={(event) => lab.goTo(event.currentTarget.valueAsNumber)}
-      />
-      <p class="caption" title={caption} aria-live={playing ? "off" : "polite"}>
-        {caption}
-      </p>
-      <div class="pace">
-        {strides.length > 0 && (
-          <Select
-            label={t("timeline.stride")}
-            options={strides.map(({ name }) => [name, t(`timeline.stride.${name}`)])}
-            value={player.stride.name}
-            onChange={(name) => player.chooseStride(name)}
+    <div class="timeline">
+      <fieldset aria-label={t("panel.timeline")} disabled={!lab.frame || lab.locks("timeline")}>
+        <div class="transport">
+          <IconButton icon="first" label={t("timeline.first")} onClick={() => lab.goTo(0)} />
+          <IconButton icon="back" label={t("timeline.back")} onClick={() => stride(lab, -1)} />
+          <IconButton
+            icon={playing ? "pause" : "play"}
+            class="primary"
+            label={t(playing ? "timeline.pause" : "timeline.play")}
+            onClick={() => togglePlay(lab)}
           />
-        )}
-        <Select
-          label={t("timeline.speed")}
-          options={speeds}
-          value={player.speed}
-          onChange={(speed) => (player.speed = speed)}
+          <IconButton icon="forward" label={t("timeline.forward")} onClick={() => stride(lab, 1)} />
+          <IconButton
+            icon="last"
+            label={t("timeline.last")}
+            onClick={() => lab.goTo(endless ? last : null)}
+          />
+        </div>
+        <input
+          type="range"
+          aria-label={t("param.step")}
+          aria-valuetext={caption}
+          min={0}
+          max={last}
+          value={lab.scene.step ?? step}
+          onInput={(event) => lab.goTo(event.currentTarget.valueAsNumber)}
         />
-      </div>
-    </fieldset>
+        <p class="caption" title={caption} aria-live={playing ? "off" : "polite"}>
+          {caption}
+        </p>
+        <div class="pace">
+          {TimeTools && lab.frame && <TimeTools picture={lab.frame.picture as never} />}
+          {strides.length > 0 && (
+            <Select
+              label={t("timeline.stride")}
+              options={strides.map(({ name }) => [name, t(`timeline.stride.${name}`)])}
+              value={player.stride.name}
+              onChange={(name) => player.chooseStride(name)}
+            />
+          )}
+          <Select
+            label={t("timeline.speed")}
+            options={speeds}
+            value={player.speed}
+            onChange={(speed) => (player.speed = speed)}
+          />
+        </div>
+      </fieldset>
+      {children}
+    </div>
   );
 }

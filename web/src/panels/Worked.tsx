@@ -1,7 +1,7 @@
 /** The worked step, and above it the working for whatever is chosen. */
 
 import type { ComponentChildren } from "preact";
-import { useEffect, useRef } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import { familyOf } from "../families";
 import type { Document } from "../generated/messages";
 import { useCall, useLab } from "../state/hooks";
@@ -79,8 +79,12 @@ export function Worked() {
   const { value, error } = useCall("scene.worked", { lang });
   const worked = value ?? (lab.fit.revision.value === 0 ? OPENING.worked[lang] : undefined);
   const { StepTools } = familyOf(lab);
+  const box = useRef<HTMLDivElement>(null);
+  // Another step, or another choice, is read from its start.
+  const titles = JSON.stringify([worked?.step.title, worked?.focus?.title]);
+  useLayoutEffect(() => box.current?.parentElement?.scrollTo(0, 0), [titles]);
   return (
-    <>
+    <div ref={box} class="worked">
       <Message notice={error} />
       {worked?.focus && (
         <div class="chosen-sheet">
@@ -98,6 +102,7 @@ export function Worked() {
           {StepTools && lab.frame && <StepTools picture={lab.frame.picture as never} />}
         </Sheet>
       )}
-    </>
+      {worked && <p class="remark">{lab.words.t("worked.rounding")}</p>}
+    </div>
   );
 }

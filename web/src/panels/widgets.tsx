@@ -19,6 +19,8 @@ const ICONS = {
   minus: "M4.5 10h11",
   close: "M5 5l10 10M15 5 5 15",
   fit: "M3.5 7.5v-4h4M12.5 3.5h4v4M16.5 12.5v4h-4M7.5 16.5h-4v-4",
+  enlarge: "M11.5 4H16v4.5M16 4l-4.5 4.5M8.5 16H4v-4.5M4 16l4.5-4.5",
+  settings: "M3 6.5h7M14 6.5h3M3 13.5h3M10 13.5h7M12 4v5M8 11v5",
   present: "M3 4h14v9H3zM10 13v3M6.5 16.5h7",
   theme: "M16.5 11.5A6.8 6.8 0 0 1 8.5 3.5a6.8 6.8 0 1 0 8 8z",
   move: "M5 3l10 7-4.5 1L8.5 16z",

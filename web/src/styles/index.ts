@@ -2,9 +2,10 @@
 
 import base from "./base.css";
 import layout from "./layout.css";
+import lecture from "./lecture.css";
 import worked from "./worked.css";
 
-const sheets = [base, layout, worked];
+const sheets = [base, layout, lecture, worked];
 
 export function addStyles(css: string): void {
   sheets.push(css);

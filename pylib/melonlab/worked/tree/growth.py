@@ -32,7 +32,7 @@ def write_growth(facts: GrowthFacts, writer: Writer) -> Document:
     else:
         verdict = "tree.waiting" if node.stop == Stop.WAITING else "tree.leaf"
         blocks.append(
-            writer.result(verdict, label=terms.label(node.part.prediction), reason=terms.reason(node.stop))
+            writer.result(verdict, label=terms.answer(node.part.prediction), reason=terms.reason(node.stop))
         )
         blocks += terms.class_tie(node.part)
     if facts.candidates or not (node.id or facts.children):
@@ -91,7 +91,7 @@ def _children(facts: GrowthFacts, terms: Terms) -> list[Block]:
     def row(child: Node) -> list[object]:
         outcome = terms.reason(Stop.SPLIT)
         if child.stop not in (*_LINES, Stop.WAITING):
-            label = terms.label(child.part.prediction)
+            label = terms.answer(child.part.prediction)
             outcome = terms.writer.rich("tree.child_leaf", label=label, reason=terms.reason(child.stop))
         return [terms.node(child.id), terms.condition(child.conditions[0]), terms.mix(child.part), outcome]
 

@@ -13,7 +13,7 @@ def write_prediction(facts: PredictionFacts, writer: Writer, title: Rich) -> Doc
         for f, x in list(facts.cells.items())[: MOST_ROWS + 1]
     ]
     blocks: list[Block] = [writer.paragraph("tree.row_has", cells=terms.listed(cells))] if cells else []
-    label = terms.label(facts.prediction)
+    label = terms.answer(facts.prediction)
     if None in facts.cells.values():
         return Document(
             title, [*blocks, *_mixture(facts, terms), writer.result("tree.predicts", label=label)]

@@ -40,7 +40,7 @@ def write_pruning(facts: PruningFacts, writer: Writer) -> Document:
         *_comparison(facts, terms),
         writer.result(
             f"tree.{action}.{_rule(facts)}",
-            label=terms.label(node.part.prediction),
+            label=terms.answer(node.part.prediction),
             before=facts.leaves_before,
             after=facts.leaves_after,
         ),

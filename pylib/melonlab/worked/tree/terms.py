@@ -114,6 +114,11 @@ class Terms:
         link = self.context.class_links[self.context.classes.index(prediction)]
         return text_span(self.writer.name(prediction), f"class:{link}")
 
+    def answer(self, prediction: str | float) -> Rich:
+        """A prediction within a sentence, where a class such as "no" must not read as one of its words."""
+        label = self.label(prediction)
+        return self.writer.rich("tree.quoted", label=label) if isinstance(prediction, str) else label
+
     def mix(self, part: Part) -> Rich:
         """Such as "yes: 8; no: 9", or the mean."""
         if self.regression:
@@ -147,7 +152,7 @@ class Terms:
         top = max(part.counts, default=0)
         if not top or sum(count >= top * (1 - 1e-10) for count in part.counts) < 2:
             return []
-        return [self.writer.note("tree.class_tie", label=self.label(part.prediction))]
+        return [self.writer.note("tree.class_tie", label=self.answer(part.prediction))]
 
     def heads(self, *heads: str) -> list[Rich]:
         """Column heads: a symbol, or the message ``tree.head.<name>``."""

@@ -3,7 +3,7 @@
 import type { LegendEntry } from "../../figures/legend";
 import { type Mark, type Marker, type Point, type Stage, textWidth } from "../../figures/marks";
 import type { PlotStage } from "../../figures/plot";
-import { pointRadius } from "../../figures/points";
+import { opacityOf, pointRadius } from "../../figures/points";
 import { contourPoints, curvePoints, surfaceMarks } from "../../figures/surface";
 import { classColor, type Theme } from "../../figures/theme";
 import type { SvmPicture, SvmPlane, SvmRuler } from "../../generated/messages";
@@ -86,9 +86,8 @@ export function over(picture: SvmPicture, stage: PlotStage): Mark[] {
     const [standing, weight] = [picture.standing[at] as number, picture.weight[at] as number];
     const place = placeOf(row);
     if ((crowded(picture) && standing !== 1) || !Number.isFinite(place.x + place.y)) return [];
-    return [
-      { kind: "marker", ...place, radius: radius * (1.25 + 0.7 * weight) + 1, ...ringOf(theme, standing) },
-    ];
+    const look = { ...ringOf(theme, standing), opacity: opacityOf(row, stage.litRows) };
+    return [{ kind: "marker", ...place, radius: radius * (1.25 + 0.7 * weight) + 1, ...look }];
   });
   const ruler = picture.plane?.ruler;
   return [

@@ -1,8 +1,8 @@
 /** One node as marks: a box with its label and a class bar or a histogram, or a chip where there is no room. */
 
-import { type Box, type Mark, TEXT_SIZE, textWidth } from "../../figures/marks";
+import { type Box, type Mark, TEXT_SIZE } from "../../figures/marks";
 import { classColor, type Theme, tint } from "../../figures/theme";
-import { ASIDE, PADDING, type TreeNode } from "./nodes";
+import { ASIDE, BADGE_RADIUS, PADDING, type TreeNode } from "./nodes";
 import type { Placed } from "./placing";
 
 export interface Style {
@@ -44,26 +44,22 @@ export function nodeMarks(placed: Placed, style: Style, link: string | undefined
   return [...stack, { ...frame, ...paint }, ...content, ...labelMarks(placed, style)];
 }
 
-function labelMarks({ node, centre, y }: Placed, { theme, size: scale }: Style): Mark[] {
+function labelMarks({ node, centre, x, y }: Placed, { theme, size: scale }: Style): Mark[] {
   const [size, half] = [TEXT_SIZE * scale, (node.boxWidth / 2 - PADDING) * scale];
-  const label = { kind: "text", text: node.label, y: y + 10.5 * scale, size, fill: theme.ink } as const;
+  const label = { kind: "text", text: node.label, y: y + 10 * scale, size, fill: theme.ink } as const;
   if (!node.aside) return [{ ...label, x: centre, align: "center" }];
   const aside = { ...label, text: node.aside, size: ASIDE * size, fill: theme.muted };
-  const [left, right] = [{ x: centre - half }, { x: centre + half, align: "end" } as const];
   if (!node.asks)
     return [
-      { ...label, ...left },
-      { ...aside, ...right },
+      { ...label, x: centre - half },
+      { ...aside, x: centre + half, align: "end" },
     ];
-  const badge = {
-    x: left.x - 2 * scale,
-    y: label.y - 0.55 * size,
-    width: textWidth(node.aside, aside.size) + 4 * scale,
-  };
+  const badge = { x: x - scale, y: label.y };
+  const digits = Math.min(0.8, 1.7 / node.aside.length) * size;
   return [
-    { kind: "rect", ...badge, height: size, radius: size / 2.5, fill: tint(theme, theme.rule, 0.7) },
-    { ...aside, ...left },
-    { ...label, ...right },
+    { kind: "marker", ...badge, radius: BADGE_RADIUS * scale, fill: theme.paper, stroke: theme.muted },
+    { ...aside, ...badge, size: digits, align: "center" },
+    { ...label, x: centre + (BADGE_RADIUS / 2 - 1) * scale, align: "center" },
   ];
 }
 

@@ -7,9 +7,9 @@ import { cumsum } from "d3-array";
 import type { Stage, View } from "../../figures/marks";
 import type { Layout } from "./nodes";
 
-export const BOX_HEIGHT = 27;
+export const BOX_HEIGHT = 26;
 /** The least distance between levels at which boxes and edge labels fit, at full size. */
-export const PITCH = 54;
+export const PITCH = 49;
 const ROOMY_PITCH = 72;
 const SMALLEST = 0.84;
 const LARGEST = 1.3;

@@ -19,14 +19,14 @@ const SPECK = 24;
 function edgePoints(parent: Placed, child: Placed, { size, tall }: Camera): number[] {
   const [foot, gap] = [parent.y + parent.height, Number.NaN];
   if (child.y - foot < 5) return [parent.centre, foot, child.centre, child.y, gap, gap];
-  const drop = Math.max(21 * size, 0.7 * (child.y - parent.y - BOX_HEIGHT * size));
+  const drop = Math.max(18.5 * size, 0.7 * (child.y - parent.y - BOX_HEIGHT * size));
   const bend = child.node.depth < tall ? child.y - drop : (foot + child.y) / 2;
   return [parent.centre, foot, parent.centre, bend, child.centre, bend, child.centre, child.y, gap, gap];
 }
 
 function edgeLabel({ node, centre, y }: Placed, { theme, size: scale }: Style, lit: boolean): Mark[] {
   const size = EDGE_SIZE * scale;
-  const [width, middle] = [textWidth(node.edge, size), y - 11 * scale];
+  const [width, middle] = [textWidth(node.edge, size), y - 9.5 * scale];
   const backing = { x: centre - width / 2, y: middle - size * 0.55, width, height: size * 1.1 };
   const fill = lit ? theme.accent : theme.ink;
   return [

@@ -9,6 +9,8 @@ import { brief, type Words } from "../../state/words";
 const LOOKS = ["inner", "leaf", "waiting", "cut off", "unborn", "folded"] as const;
 export const EDGE_SIZE = 12.5;
 export const PADDING = 5;
+/** Of the circle on a node's left side that holds its number. */
+export const BADGE_RADIUS = 8;
 /** The size of a node's aside, as a share of its label's. */
 export const ASIDE = 0.88;
 const WIDEST_LABEL = 132;
@@ -22,12 +24,11 @@ export interface TreeNode {
   children: TreeNode[];
   depth: number;
   look: (typeof LOOKS)[number];
-  /** It shows its feature, not its prediction. */
+  /** It shows its question, not its prediction. */
   asks: boolean;
-  name: string;
-  /** The name, cut short if it is long. */
+  /** Its question or prediction, cut short if it is long. */
   label: string;
-  /** In grey: before a feature the node's number, and after a prediction the weight of its rows. */
+  /** Before a question the node's number, and after a prediction the weight of its rows. */
   aside: string;
   edge: string;
   hint: () => string;
@@ -52,17 +53,22 @@ interface Wording {
   bare: boolean;
 }
 
-function widthOf(label: string, aside: string): number {
+function widthOf(label: string, aside: string, asks: boolean): number {
   if (!aside) return Math.max(22, textWidth(label) + 2 * PADDING);
-  return Math.max(40, textWidth(label) + 5 + ASIDE * textWidth(aside) + 2 * PADDING);
+  const extra = asks ? BADGE_RADIUS - 2 : 5 + ASIDE * textWidth(aside);
+  return Math.max(40, textWidth(label) + extra + 2 * PADDING);
+}
+
+/** A cut is a question whose edges say true and false, as the books draw it. Otherwise the edges name the values. */
+function questionAt(diagram: Diagram, at: number, feature: string): string {
+  const threshold = diagram.threshold[at] as number;
+  const cut = Number.isNaN(threshold) ? "" : ` ≤ ${brief(threshold, Math.abs(threshold) < 100 ? 5 : 6)}`;
+  return `${fitText(feature, WIDEST_LABEL)}${cut}`;
 }
 
 function edgeLabel(diagram: Diagram, at: number, isFirst: boolean, words: Words): string {
   const nominal = diagram.branch_values[at];
-  if (!nominal) {
-    const threshold = diagram.threshold[diagram.parent[at] as number] as number;
-    return `${isFirst ? "≤" : ">"} ${brief(threshold, Math.abs(threshold) < 100 ? 4 : 6)}`;
-  }
+  if (!nominal) return words.t(isFirst ? "tree.true" : "tree.false");
   const { relation, values, count } = nominal;
   const listed = values.map(words.name).join(", ") + (count > values.length ? ", …" : "");
   return { "=": listed, "≠": `≠ ${listed}`, "∈": listed }[relation as string] ?? `∉ {${listed}}`;
@@ -81,18 +87,18 @@ function nodeAt(
   const asks = feature !== undefined && look !== "leaf" && look !== "waiting";
   const answer =
     data.task === "regression" ? brief(prediction, 4) : words.name(data.classes[prediction] ?? "");
-  const name = asks ? words.name(feature) : answer;
-  const [label, number] = [fitText(name, WIDEST_LABEL), bare ? "" : `${id + 1}`];
+  const question = feature === undefined ? "" : questionAt(diagram, at, words.name(feature));
+  const [label, number] = [asks ? question : fitText(answer, WIDEST_LABEL), bare ? "" : `${id + 1}`];
   const aside = asks || bare ? number : `(${brief(weight, 2)})`;
   const edge = parent ? edgeLabel(diagram, at, parent.children.length === 0, words) : "";
-  const what = `${parent ? `${parent.name}: ${edge} ` : ""}→ ${name}${asks ? "?" : ""}`;
+  const what = `${parent ? `${parent.label}: ${edge} ` : ""}→ ${asks ? `${question}?` : answer}`;
   const bins = diagram.shares.length / diagram.id.length;
   // A node that is yet to split keeps the room that it will need.
-  const future = feature === undefined ? 0 : widthOf(fitText(words.name(feature), WIDEST_LABEL), number);
-  const boxWidth = widthOf(label, aside);
+  const future = question ? widthOf(question, number, true) + (bare ? 0 : BADGE_RADIUS) : 0;
+  const boxWidth = widthOf(label, aside, asks);
   const shortEdge = fitText(edge, WIDEST_LABEL, EDGE_SIZE);
   return {
-    ...{ id, parent, look, asks, name, label, aside, prediction, weight, boxWidth },
+    ...{ id, parent, look, asks, label, aside, prediction, weight, boxWidth },
     children: [],
     depth: parent ? parent.depth + 1 : 0,
     edge: shortEdge,
