@@ -26,7 +26,7 @@ export interface Layers {
 }
 
 const WIDE = 1.35;
-const LEGEND_WIDTH = 124;
+const LEGEND_WIDTH = 128;
 
 function dataEntries(stage: Stage, data: DataFacts, plot: Plot): LegendEntry[] {
   const { theme, words } = stage;
@@ -62,9 +62,9 @@ export function plotLayout(stage: Stage, data: DataFacts, plot: Plot, more: Lege
   const within = (area: Box) => axes(stage, across, up, { area, aspect: plot.aspect, grid: false });
 
   if (width > WIDE * height && columnHeight(entries) < height) {
-    const side = Math.max(LEGEND_WIDTH, Math.min(170, (max(entries, entryWidth) ?? 0) - 24));
+    const side = Math.max(LEGEND_WIDTH, Math.min(170, (max(entries, entryWidth) ?? 0) - 16));
     const frame = within({ x: 0, y: 0, width: width - side, height });
-    const place = { x: frame.box.x + frame.box.width + 8, y: 4, width: side + 12, column: true };
+    const place = { x: frame.box.x + frame.box.width + 8, y: 4, width: side + 5, column: true };
     return { ...frame, marks: [...frame.marks, ...legend(stage, entries, place).marks] };
   }
   const rows = { lines: 4 };

@@ -9,7 +9,7 @@ import { Figure } from "../../panels/Figure";
 import { useCall, useLab } from "../../state/hooks";
 import { type Camera, cameraFor, fitOf, fittingLayout } from "./camera";
 import { diagramMarks } from "./diagram";
-import { layOut, type TreeNode } from "./nodes";
+import { hasShortNames, layOut, type TreeNode } from "./nodes";
 import type { Emphasis } from "./placing";
 
 const SMALL_TREE = 60;
@@ -34,7 +34,7 @@ export function TreeFigure({
   const layouts = useMemo(
     () =>
       (diagram.id.length > SMALL_TREE ? [false] : [false, true]).map((bare) =>
-        layOut(diagram, { data, words, bare }),
+        layOut(diagram, { data, words, bare, inline: hasShortNames(data, words) }),
       ),
     [diagram, data, words],
   );

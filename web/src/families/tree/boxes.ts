@@ -44,22 +44,25 @@ export function nodeMarks(placed: Placed, style: Style, link: string | undefined
   return [...stack, { ...frame, ...paint }, ...content, ...labelMarks(placed, style)];
 }
 
-function labelMarks({ node, centre, x, y }: Placed, { theme, size: scale }: Style): Mark[] {
+function labelMarks({ node, centre, y }: Placed, { theme, size: scale }: Style): Mark[] {
   const [size, half] = [TEXT_SIZE * scale, (node.boxWidth / 2 - PADDING) * scale];
   const label = { kind: "text", text: node.label, y: y + 10 * scale, size, fill: theme.ink } as const;
+  if (node.asks) return [{ ...label, x: centre + (BADGE_RADIUS / 2 - 1) * scale, align: "center" }];
   if (!node.aside) return [{ ...label, x: centre, align: "center" }];
-  const aside = { ...label, text: node.aside, size: ASIDE * size, fill: theme.muted };
-  if (!node.asks)
-    return [
-      { ...label, x: centre - half },
-      { ...aside, x: centre + half, align: "end" },
-    ];
-  const badge = { x: x - scale, y: label.y };
-  const digits = Math.min(0.8, 1.7 / node.aside.length) * size;
   return [
-    { kind: "marker", ...badge, radius: BADGE_RADIUS * scale, fill: theme.paper, stroke: theme.muted },
-    { ...aside, ...badge, size: digits, align: "center" },
-    { ...label, x: centre + (BADGE_RADIUS / 2 - 1) * scale, align: "center" },
+    { ...label, x: centre - half },
+    { ...label, text: node.aside, size: ASIDE * size, fill: theme.muted, x: centre + half, align: "end" },
+  ];
+}
+
+/** The node's number, by which the worked step calls it. */
+export function badgeMarks({ node, x, y }: Placed, { theme, size: scale }: Style): Mark[] {
+  const text = String(node.id + 1);
+  const place = { x: x - (node.asks ? 1 : 4) * scale, y: y + 10 * scale };
+  const size = Math.min(0.8, 1.7 / text.length) * TEXT_SIZE * scale;
+  return [
+    { kind: "marker", ...place, radius: BADGE_RADIUS * scale, fill: theme.paper, stroke: theme.muted },
+    { kind: "text", ...place, text, size, fill: theme.muted, align: "center" },
   ];
 }
 

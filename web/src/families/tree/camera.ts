@@ -14,7 +14,7 @@ const ROOMY_PITCH = 72;
 const SMALLEST = 0.84;
 const LARGEST = 1.3;
 const MARGIN = 6;
-const OVERHANG = 42;
+const OVERHANG = 52;
 
 export interface Camera {
   view: View;

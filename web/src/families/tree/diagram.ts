@@ -4,7 +4,7 @@ import { type Mark, type Stage, textWidth } from "../../figures/marks";
 import { outcomeColors } from "../../figures/points";
 import { classColor, tint } from "../../figures/theme";
 import type { DataFacts } from "../../generated/messages";
-import { chipColor, nodeMarks, ringMark, type Style } from "./boxes";
+import { badgeMarks, chipColor, nodeMarks, ringMark, type Style } from "./boxes";
 import { BOX_HEIGHT, type Camera } from "./camera";
 import { EDGE_SIZE, type Layout, type TreeNode } from "./nodes";
 import { type Emphasis, type Placed, placeLevel } from "./placing";
@@ -36,11 +36,12 @@ function edgeLabel({ node, centre, y }: Placed, { theme, size: scale }: Style, l
 }
 
 function marksOf(placed: Placed, style: Style, { node: current, path, linked }: Emphasis): Mark[] {
-  const { id, look, edge } = placed.node;
+  const { id, look, edge, asks } = placed.node;
   const marks = [
     ...(placed.boxed && edge ? edgeLabel(placed, style, path.has(id)) : []),
     ...(id === current ? [ringMark(placed, style)] : []),
     ...nodeMarks(placed, style, linked && look !== "cut off" ? `node:${id}` : undefined),
+    ...(placed.boxed && (asks || id === current) ? badgeMarks(placed, style) : []),
   ];
   if (look !== "cut off") return marks;
   return marks.map((mark) =>

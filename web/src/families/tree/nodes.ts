@@ -14,6 +14,7 @@ export const BADGE_RADIUS = 8;
 /** The size of a node's aside, as a share of its label's. */
 export const ASIDE = 0.88;
 const WIDEST_LABEL = 132;
+const SHORT_NAME = 45;
 const GAP = 7;
 /** About as wide as a pane. */
 const OVERVIEW = 420;
@@ -28,7 +29,7 @@ export interface TreeNode {
   asks: boolean;
   /** Its question or prediction, cut short if it is long. */
   label: string;
-  /** Before a question the node's number, and after a prediction the weight of its rows. */
+  /** After a prediction, the weight of its rows. */
   aside: string;
   edge: string;
   hint: () => string;
@@ -51,35 +52,37 @@ interface Wording {
   words: Words;
   /** Without the asides, to save room. */
   bare: boolean;
+  /** A threshold is part of its node's question, as the books draw it. Otherwise it is on the edges. */
+  inline: boolean;
 }
 
 function widthOf(label: string, aside: string, asks: boolean): number {
-  if (!aside) return Math.max(22, textWidth(label) + 2 * PADDING);
+  if (!asks && !aside) return Math.max(22, textWidth(label) + 2 * PADDING);
   const extra = asks ? BADGE_RADIUS - 2 : 5 + ASIDE * textWidth(aside);
   return Math.max(40, textWidth(label) + extra + 2 * PADDING);
 }
 
-/** A cut is a question whose edges say true and false, as the books draw it. Otherwise the edges name the values. */
-function questionAt(diagram: Diagram, at: number, feature: string): string {
-  const threshold = diagram.threshold[at] as number;
-  const cut = Number.isNaN(threshold) ? "" : ` ≤ ${brief(threshold, Math.abs(threshold) < 100 ? 5 : 6)}`;
-  return `${fitText(feature, WIDEST_LABEL)}${cut}`;
+function thresholdAt({ threshold }: Diagram, at: number): string {
+  const value = threshold[at] as number;
+  return Number.isNaN(value) ? "" : brief(value, Math.abs(value) < 100 ? 5 : 6);
 }
 
-function edgeLabel(diagram: Diagram, at: number, isFirst: boolean, words: Words): string {
+function questionAt(diagram: Diagram, at: number, feature: string, inline: boolean): string {
+  const threshold = inline && thresholdAt(diagram, at);
+  return threshold ? `${feature} ≤ ${threshold}` : fitText(feature, WIDEST_LABEL);
+}
+
+function edgeLabel(diagram: Diagram, at: number, isFirst: boolean, { words, inline }: Wording): string {
   const nominal = diagram.branch_values[at];
-  if (!nominal) return words.t(isFirst ? "tree.true" : "tree.false");
+  if (!nominal && inline) return words.t(isFirst ? "tree.true" : "tree.false");
+  if (!nominal) return `${isFirst ? "≤" : ">"} ${thresholdAt(diagram, diagram.parent[at] as number)}`;
   const { relation, values, count } = nominal;
   const listed = values.map(words.name).join(", ") + (count > values.length ? ", …" : "");
   return { "=": listed, "≠": `≠ ${listed}`, "∈": listed }[relation as string] ?? `∉ {${listed}}`;
 }
 
-function nodeAt(
-  diagram: Diagram,
-  at: number,
-  parent: TreeNode | undefined,
-  { data, words, bare }: Wording,
-): TreeNode {
+function nodeAt(diagram: Diagram, at: number, parent: TreeNode | undefined, wording: Wording): TreeNode {
+  const { data, words, bare, inline } = wording;
   const read = (part: ArrayLike<number>) => part[at] as number;
   const [id, prediction, weight] = [read(diagram.id), read(diagram.prediction), read(diagram.weight)];
   const look = LOOKS[read(diagram.look)] ?? "leaf";
@@ -87,14 +90,14 @@ function nodeAt(
   const asks = feature !== undefined && look !== "leaf" && look !== "waiting";
   const answer =
     data.task === "regression" ? brief(prediction, 4) : words.name(data.classes[prediction] ?? "");
-  const question = feature === undefined ? "" : questionAt(diagram, at, words.name(feature));
-  const [label, number] = [asks ? question : fitText(answer, WIDEST_LABEL), bare ? "" : `${id + 1}`];
-  const aside = asks || bare ? number : `(${brief(weight, 2)})`;
-  const edge = parent ? edgeLabel(diagram, at, parent.children.length === 0, words) : "";
+  const question = feature === undefined ? "" : questionAt(diagram, at, words.name(feature), inline);
+  const label = asks ? question : fitText(answer, WIDEST_LABEL);
+  const aside = asks || bare ? "" : `(${brief(weight, 2)})`;
+  const edge = parent ? edgeLabel(diagram, at, parent.children.length === 0, wording) : "";
   const what = `${parent ? `${parent.label}: ${edge} ` : ""}→ ${asks ? `${question}?` : answer}`;
   const bins = diagram.shares.length / diagram.id.length;
   // A node that is yet to split keeps the room that it will need.
-  const future = question ? widthOf(question, number, true) + (bare ? 0 : BADGE_RADIUS) : 0;
+  const future = question ? widthOf(question, "", true) + BADGE_RADIUS + 2 : 0;
   const boxWidth = widthOf(label, aside, asks);
   const shortEdge = fitText(edge, WIDEST_LABEL, EDGE_SIZE);
   return {
@@ -107,6 +110,10 @@ function nodeAt(
     width: Math.max(boxWidth, future, textWidth(shortEdge, EDGE_SIZE)),
     x: 0,
   };
+}
+
+export function hasShortNames({ features }: DataFacts, words: Words): boolean {
+  return features.every((feature) => textWidth(words.name(feature)) < SHORT_NAME);
 }
 
 export function layOut(diagram: Diagram, wording: Wording): Layout {
