@@ -1,15 +1,15 @@
 """``melonlab worksheet``: problems to do by hand and, apart from them, their answer key."""
 
-import secrets
 from argparse import Namespace
 from itertools import islice
 from pathlib import Path
+from random import SystemRandom
 
 from ..errors import MelonError, notice
 from ..lab.exports import PAPERS, on_pages
 from ..teach.worksheets import MODEL, SEED, VARIANTS, Part, problems, written
-from ..worked.writer import NOTATIONS
 from ..words import say
+from ..worked.writer import NOTATIONS
 from .options import Hints, Parser, add_output
 from .terminal import tell, write
 
@@ -38,7 +38,7 @@ def run(arguments: Namespace) -> None:
     if key and output and Path(key).resolve() == Path(output).resolve():
         raise MelonError("key_is_sheet")
     # A student could guess a fixed default, and make the key herself.
-    seed = secrets.randbelow(int(SEED.high)) if arguments.seed is None else SEED.parse(arguments.seed)
+    seed = SystemRandom().randrange(int(SEED.high)) if arguments.seed is None else SEED.parse(arguments.seed)
     drawn = list(islice(problems(model, seed), VARIANTS.parse(arguments.variants)))
 
     def text(part: Part) -> list[str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Generator, Iterable, Iterator
 from itertools import islice
+from typing import Literal, TypedDict
 
 from ...data.table import number_text
 from ...errors import MelonError
@@ -11,20 +12,32 @@ from ...teach.worksheets import SEED, VARIANTS, Part
 from ...teach.worksheets.machine import PlaneSketch
 from ...teach.worksheets.network import NetworkSketch
 from ...teach.worksheets.tree import TreeSketch
-from ...worked.document import Block, Document
+from ...worked.document import Block, Document, Rich
 from ...worked.typeset import opened_rows
 from ...worked.writer import Writer
 from ..exports import Paper, on_pages, pseudocode_once
 from ..session import Session
 
 MOST_STEPS, MOST_ROWS, MOST_COLUMNS = 60, 60, 12
-INSETS = (TreeSketch, NetworkSketch, PlaneSketch)
+
+
+class Sketch(TypedDict):
+    kind: Literal["inset"]
+    name: str
+    data: TreeSketch | NetworkSketch | PlaneSketch
+
+
+class Printed(TypedDict):
+    """A document with nothing folded."""
+
+    title: Rich
+    blocks: list[Block | Sketch]
 
 
 def pages(
     session: Session, model: str, seed: str, variants: str, part: Part, lang: str
-) -> Iterator[list[list[Document]] | None]:
-    """Each variant's documents, with nothing folded. The seed and the number of variants are as typed."""
+) -> Iterator[list[list[Printed]] | None]:
+    """Each variant's documents. The seed and the number of variants are as typed."""
     parts = yield from _written(session, model, seed, variants, part, lang)
     yield [list(map(_unfolded, documents)) for documents in parts]
 
@@ -36,14 +49,14 @@ def text(
     yield on_pages(parts, paper, lang)
 
 
-def solution(session: Session, lang: str) -> Iterator[list[Document] | None]:
+def solution(session: Session, lang: str) -> Iterator[list[Printed] | None]:
     documents = []
     for document in islice(pseudocode_once(session.run.solution(session.writer(lang))), MOST_STEPS + 1):
         documents.append(_unfolded(document))
         yield None
     if len(documents) > MOST_STEPS:
         raise MelonError("too_long_to_print", limit=MOST_STEPS)
-    yield [_data(session, lang), *documents]
+    yield [_unfolded(_data(session, lang)), *documents]
 
 
 def _data(session: Session, lang: str) -> Document:
@@ -81,8 +94,8 @@ def _written(
     return parts
 
 
-def _unfolded(document: Document) -> Document:
-    return Document(document.title, list(_opened(document.blocks)))
+def _unfolded(document: Document) -> Printed:
+    return {"title": document.title, "blocks": [*_opened(document.blocks)]}
 
 
 def _opened(blocks: Iterable[Block]) -> Iterator[Block]:

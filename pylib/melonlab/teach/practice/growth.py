@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator
 from dataclasses import replace
-from statistics import fmean
 
 from ...tree.structure import Stop
 from ...worked.document import Block
@@ -91,7 +90,7 @@ class GrowthQuestions:
             terms.shown(value, known.weight) for value in (known.impurity, candidate.conditional)
         )
         impurities = [branch.part.impurity for branch in candidate.branches]
-        unweighted = {"unweighted": fmean(impurities), "added": sum(impurities)}
+        unweighted = {"unweighted": sum(impurities) / len(impurities), "added": sum(impurities)}
         logs = in_other_logs if self.criterion == "entropy" else lambda _: {}
         scale = before if terms.regression else max(before, 1)
 
@@ -130,10 +129,14 @@ class GrowthQuestions:
         answer = Number(intrinsic, slips, max(intrinsic, 1))
         yield self.ask.number("intrinsic", symbol, answer, branches, worked, test=name)
 
-        givens = {terms.measure(): self.impurity, terms.measure(".gain", "D", a): gain, symbol: intrinsic}
+        givens: dict[str, float] = {
+            terms.measure(): self.impurity,
+            terms.measure(".gain", "D", a): gain,
+            symbol: intrinsic,
+        }
         slips = {"divisor": gain / self.impurity, "upside_down": intrinsic / gain if gain else math.nan}
         answer, symbol = Number(ratio, slips, 0.5 / intrinsic), terms.symbol("ratio", "D", a)
-        yield self.ask.number("ratio", symbol, answer, [self.ask.known({**givens})], worked, test=name)
+        yield self.ask.number("ratio", symbol, answer, [self.ask.known(givens)], worked, test=name)
 
     def _feature(self) -> Question:
         facts, terms, writer = self.facts, self.terms, self.writer
@@ -147,9 +150,8 @@ class GrowthQuestions:
             ratios = [c.score for c in shown]
             name, columns = "by_ratio", columns | {terms.symbol("ratio"): ratios}
             slips = {"by_gain": gains.index(max(gains))}
-            slips |= {
-                "below_average": k for k, c in enumerate(shown) if not c.eligible and c.score == max(ratios)
-            }
+            if not shown[top := ratios.index(max(ratios))].eligible:
+                slips["below_average"] = top
         elif self.criterion != "entropy" and all(c.rho == 1 for c in shown):
             left = [terms.shown(c.conditional, self.part.weight) for c in shown]
             name, columns = "lowest", {terms.measure(".after"): left}
@@ -175,7 +177,7 @@ class GrowthQuestions:
         working = [] if splits else of_kind(self.worked, "result")
         working += [self.writer.note("practice.close_call")] * tie
         answer = Choice(frozenset({0, 1} if tie else {0 if splits else 1}))
-        verdict = self.writer.result(f"practice.{name}.passes")
+        verdict: Block = self.writer.result(f"practice.{name}.passes")
         return self.ask.choice(name, options, answer, givens, [verdict] * splits + working)
 
     def _enough_gain(self) -> Question:

@@ -4,7 +4,7 @@ Its answer comes from the step's facts and its working from the step's own writi
 in the exercises is that of the slips.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from ...worked.document import Block, Grid, GridRow, Rich
@@ -64,7 +64,7 @@ class Asker:
         rich = self.writer.rich
         return rich(f"practice.ask.{name}", **values), rich(f"practice.hint.{name}", **values)
 
-    def known(self, values: dict[str, float | Tex]) -> Block:
+    def known(self, values: Mapping[str, float | Tex]) -> Block:
         """Such as "η = 2, L = 0", from symbols and their values."""
         spans: Rich = []
         for symbol, value in values.items():

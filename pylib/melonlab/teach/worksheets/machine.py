@@ -57,10 +57,10 @@ def draw_machine(dice: Dice) -> "MachineProblem | None":
     updates = (_draw_update(X, y, dice) for _ in range(TRIES))
     update = next(filter(None, updates), None)
     rows = hard.variables(hard.solver.state, np.arange(POINTS))
-    return update and MachineProblem(hard.problem(), solution, rows, update)
+    return MachineProblem(hard.problem(), solution, rows, update) if update else None
 
 
-def _is_between(one: tuple[int, int], other: tuple[int, int], opposite: tuple[int, int]) -> bool:
+def _is_between(one: Sequence[int], other: Sequence[int], opposite: Sequence[int]) -> bool:
     """Whether the third point faces the gap between the first two, so that all three hold the margin."""
     along = np.subtract(other, one)
     return bool(0 < along @ np.subtract(opposite, one) < along @ along)

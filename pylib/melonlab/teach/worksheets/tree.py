@@ -64,6 +64,11 @@ def draw_tree(model: str, dice: Dice) -> "TreeProblem | None":
         if not _is_clear(splits[-1]):
             return None
     prediction = steps.prediction(tree, estimator.encode(_table(features, [new]))[0])
+    # A value that a node has not seen could be sent either way, by how its test is worded.
+    path = tree.path_to(prediction.arrivals[0].leaf.id)
+    asked = ((facts.rows, facts.tied[0].feature) for facts in splits if facts.node.id in path)
+    if any(new[k] not in {rows[row][k] for row in there} for there, k in asked):
+        return None
     return TreeProblem(model, dice.pick(THEMES), features, rows, labels, new, steps, splits, prediction)
 
 

@@ -7,7 +7,7 @@ import { katexStyles, loadKatex } from "../../engine/katex";
 import { svm } from "../../families/svm";
 import { tree } from "../../families/tree";
 import { cssVariables, LIGHT } from "../../figures/theme";
-import type { Document } from "../../generated/messages";
+import type { Printed } from "../../generated/messages";
 import { LabContext, useLab } from "../../state/hooks";
 import type { Lab } from "../../state/lab";
 import { allStyles } from "../../styles";
@@ -29,7 +29,7 @@ function onPaper(lab: Lab): Lab {
 }
 
 /** The children follow the first document. */
-export function Paper({ documents, children }: { documents: Document[]; children?: ComponentChildren }) {
+export function Paper({ documents, children }: { documents: Printed[]; children?: ComponentChildren }) {
   const lab = useLab();
   const paperLab = useMemo(() => onPaper(lab), [lab]);
   return (
@@ -80,7 +80,12 @@ export async function printPages(lab: Lab, pages: ComponentChildren): Promise<vo
     <LabContext.Provider value={lab}>
       <style>{allStyles()}</style>
       <style>{katexStyles}</style>
-      <div class="lab printing" inert lang={lab.lang.value === "zh" ? "zh-Hans" : lab.lang.value} style={cssVariables(LIGHT)}>
+      <div
+        class="lab printing"
+        inert
+        lang={lab.lang.value === "zh" ? "zh-Hans" : lab.lang.value}
+        style={cssVariables(LIGHT)}
+      >
         {pages}
       </div>
     </LabContext.Provider>,

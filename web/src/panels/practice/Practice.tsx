@@ -23,7 +23,12 @@ export function Practice() {
   const { value, error } = useCall("practice.exercise", asks);
   const exercise = asks && value?.shown === step && !lab.fit.busy.value ? value : undefined;
   const latest = useRef<{ exercise: Exercise; key: string } | null>(null);
-  const key = JSON.stringify([lab.fitKey.value, lab.scene.step, lab.scene.settings.pair, lab.scene.settings.followed]);
+  const key = JSON.stringify([
+    lab.fitKey.value,
+    lab.scene.step,
+    lab.scene.settings.pair,
+    lab.scene.settings.followed,
+  ]);
   // Choosing a row or a language asks again, and must not wipe what she has typed.
   if (exercise) latest.current = { exercise, key };
   const current = asks && latest.current?.key === key ? latest.current.exercise : undefined;
@@ -98,7 +103,11 @@ function Questions({ exercise, skip, onSkip, take }: QuestionsProps) {
   return (
     <>
       <div ref={head} class="toolbar practice-head">
-        <h3>{asked ? t("practice.place", { number: index + 1, count: questions.length }) : t("practice.nothing")}</h3>
+        <h3>
+          {asked
+            ? t("practice.place", { number: index + 1, count: questions.length })
+            : t("practice.nothing")}
+        </h3>
         {!asked && onward}
         {exercise.can_choose && !lab.hides("choose-split") && !lab.locks("choose-split") && (
           <button type="button" class="quiet" onClick={() => take(true)}>
@@ -120,7 +129,13 @@ function Questions({ exercise, skip, onSkip, take }: QuestionsProps) {
             lab.client.call("practice.mark", { lang: lab.lang.value, skip, index, typed, chosen })
           }
           onSettled={(outcome) =>
-            record(lab, { kind: "practice", topic: lab.scene.model, step: target ?? 0, question: asked.name, ...outcome })
+            record(lab, {
+              kind: "practice",
+              topic: lab.scene.model,
+              step: target ?? 0,
+              question: asked.name,
+              ...outcome,
+            })
           }
         >
           {onward}

@@ -64,16 +64,25 @@ export function Question({ asked, mark, onSettled, children }: Props) {
       .then(take, (error) => (remark.value = noticeOf(error)))
       .finally(() => (checking.current = false));
   };
+  const help = () => {
+    if (hinted.value) settle();
+    hinted.value = true;
+  };
   const toggle = (option: number) => {
     const others = asked.kind === "one" ? [] : chosen.value.filter((other) => other !== option);
     chosen.value = asked.kind === "several" && chosen.value.includes(option) ? others : [...others, option];
   };
   useEffect(() => {
     if (settled.value) end.current?.querySelector("button")?.focus({ preventScroll: true });
-    if (last || remark.value || hinted.value || settled.value) end.current?.scrollIntoView({ block: "nearest" });
+    if (last || remark.value || hinted.value || settled.value)
+      end.current?.scrollIntoView({ block: "nearest" });
   }, [last, remark.value, hinted.value, settled.value]);
 
-  const verdict = last?.slip ? `practice.slip.${last.slip}` : settled.value ? "practice.missed" : "practice.wrong";
+  const verdict = last?.slip
+    ? `practice.slip.${last.slip}`
+    : settled.value
+      ? "practice.missed"
+      : "practice.wrong";
   const blank = asked.kind === "number" ? !typed.value.trim() : asked.kind === "one" && !chosen.value.length;
   return (
     <div class="question" data-question={asked.name}>
@@ -126,7 +135,7 @@ export function Question({ asked, mark, onSettled, children }: Props) {
               <button type="button" class="primary" disabled={blank} onClick={check}>
                 {t("practice.check")}
               </button>
-              <button type="button" class="quiet" onClick={() => (hinted.value ? settle() : (hinted.value = true))}>
+              <button type="button" class="quiet" onClick={help}>
                 {t(hinted.value ? "practice.give_working" : "practice.give_hint")}
               </button>
             </div>

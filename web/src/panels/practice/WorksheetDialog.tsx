@@ -2,7 +2,7 @@
 
 import { type Signal, signal, useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
-import { useLayoutEffect } from "preact/hooks";
+import { useId, useLayoutEffect } from "preact/hooks";
 import { noticeOf } from "../../engine/client";
 import { familyOf } from "../../families";
 import { cssVariables, LIGHT } from "../../figures/theme";
@@ -74,6 +74,7 @@ export function WorksheetDialog() {
 function Sheets({ part }: { part: "sheet" | "key" }) {
   const lab = useLab();
   const { t } = lab.words;
+  const id = useId();
   const order = orderOf(lab);
   const { model, variants } = order.value;
   const args = { ...order.value, part, lang: lab.lang.value };
@@ -92,7 +93,10 @@ function Sheets({ part }: { part: "sheet" | "key" }) {
   );
   const print = async () => {
     const pages = await lastOf(lab.client.stream("worksheet.pages", args));
-    await printPages(lab, pages.map((documents, index) => <Paper key={index} documents={documents} />));
+    await printPages(
+      lab,
+      pages.map((documents, index) => <Paper key={index} documents={documents} />),
+    );
   };
   return (
     <Layout
@@ -103,11 +107,15 @@ function Sheets({ part }: { part: "sheet" | "key" }) {
       print={print}
     >
       <p>{t("worksheet.about")}</p>
-      <label>
+      <label for={id}>
         {t("worksheet.topic")}
         <Select
+          id={id}
           label={t("worksheet.topic")}
-          options={Object.keys(lab.fit.setup.value.models).map((name) => [name, t(`worksheet.topic.${name}`)])}
+          options={Object.keys(lab.fit.setup.value.models).map((name) => [
+            name,
+            t(`worksheet.topic.${name}`),
+          ])}
           value={model}
           onChange={(model) => change({ model })}
         />
@@ -153,8 +161,16 @@ function Figures() {
   const { plot } = lab.data;
   return (
     <>
-      {[Model && lab.frame && <Model key="model" picture={lab.frame.picture as never} />, plot && <DataPlot key="data" plot={plot} />].map(
-        (figure, index) => figure && <div key={index} class="paper-figure">{figure}</div>,
+      {[
+        Model && lab.frame && <Model key="model" picture={lab.frame.picture as never} />,
+        plot && <DataPlot key="data" plot={plot} />,
+      ].map(
+        (figure, index) =>
+          figure && (
+            <div key={index} class="paper-figure">
+              {figure}
+            </div>
+          ),
       )}
     </>
   );
@@ -209,8 +225,13 @@ function Layout({ error, preview, name, text, print, children }: LayoutProps) {
           {busy.value && t("worksheet.working")}
         </p>
       </div>
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a box that scrolls must be reachable by keyboard */}
-      <section class="worksheet-preview" style={cssVariables(LIGHT)} aria-label={t("worksheet.preview")} tabIndex={0}>
+      <section
+        class="worksheet-preview"
+        style={cssVariables(LIGHT)}
+        aria-label={t("worksheet.preview")}
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: a box that scrolls must be reachable by keyboard
+        tabIndex={0}
+      >
         {preview || (!error && <p class="empty">{t("worksheet.working")}</p>)}
       </section>
     </div>

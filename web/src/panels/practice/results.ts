@@ -36,7 +36,8 @@ const keyOf = (model: string) => `${STORAGE_PREFIX} practice ${model}`;
 
 export function tallyOf(model: string): Tally {
   const here = counted.value[model];
-  const stored = attempt(() => JSON.parse(localStorage.getItem(keyOf(model)) ?? "{}") as Partial<Tally>) ?? here;
+  const stored =
+    attempt(() => JSON.parse(localStorage.getItem(keyOf(model)) ?? "{}") as Partial<Tally>) ?? here;
   return { asked: Number(stored?.asked) || 0, right: Number(stored?.right) || 0 };
 }
 

@@ -26,9 +26,13 @@ function edge(stage: Stage, from: Point, to: Point, text: string, share: number)
 
 function treeMarks(stage: Stage, sketch: TreeSketch): Mark[] {
   const { ink, paper } = stage.theme;
-  const nodes = tree<TreeSketch>().size([stage.width, stage.height - 26])(hierarchy(sketch)).descendants();
+  const nodes = tree<TreeSketch>()
+    .size([stage.width, stage.height - 26])(hierarchy(sketch))
+    .descendants();
   for (const node of nodes) node.y += 13;
-  const edges = nodes.flatMap((node) => (node.parent ? edge(stage, node.parent, node, node.data.edge, 0.53) : []));
+  const edges = nodes.flatMap((node) =>
+    node.parent ? edge(stage, node.parent, node, node.data.edge, 0.53) : [],
+  );
   const boxes = nodes.flatMap((node): Mark[] => {
     const width = textWidth(node.data.text) + 22;
     const box = { x: node.x - width / 2, y: node.y - 11, width, height: 22, radius: node.children ? 2 : 11 };
@@ -47,14 +51,22 @@ function networkMarks(stage: Stage, { inputs, weights, biases }: NetworkSketch):
   const edges = weights.flatMap((rows, layer) =>
     rows.flatMap((row, unit) =>
       row.flatMap((weight, source) =>
-        edge(stage, place(layer, source), place(layer + 1, unit), brief(weight), layer || source === unit ? 0.5 : 0.28),
+        edge(
+          stage,
+          place(layer, source),
+          place(layer + 1, unit),
+          brief(weight),
+          layer || source === unit ? 0.5 : 0.28,
+        ),
       ),
     ),
   );
   const units = names.flatMap((column, layer) =>
     column.flatMap((name, unit): Mark[] => {
       const at = place(layer, unit);
-      const note = layer ? `b = ${brief(biases[layer - 1]?.[unit] ?? 0)}` : `${name} = ${brief(inputs[unit] ?? 0)}`;
+      const note = layer
+        ? `b = ${brief(biases[layer - 1]?.[unit] ?? 0)}`
+        : `${name} = ${brief(inputs[unit] ?? 0)}`;
       return [
         { kind: "marker", ...at, radius: 17, fill: theme.paper, stroke: theme.ink },
         label(stage, name, at),
@@ -68,7 +80,12 @@ function networkMarks(stage: Stage, { inputs, weights, biases }: NetworkSketch):
 function planeMarks(stage: Stage, { side, points, signs, line, support }: PlaneSketch): Mark[] {
   const { ink, paper, rule } = stage.theme;
   const span = { low: -0.6, high: side + 0.6, names: Array.from({ length: side + 1 }, (_, k) => String(k)) };
-  const { box, x, y, marks } = axes(stage, { ...span, title: "x⁽¹⁾" }, { ...span, title: "x⁽²⁾" }, { aspect: 1 });
+  const { box, x, y, marks } = axes(
+    stage,
+    { ...span, title: "x⁽¹⁾" },
+    { ...span, title: "x⁽²⁾" },
+    { aspect: 1 },
+  );
   const [w1 = 0, w2 = 1, b = 0] = line ?? [];
   const lines = (line ? [-1, 0, 1] : []).map((level): Mark => {
     const ends = [span.low, span.high].flatMap((across) => [x(across), y((level - b - w1 * across) / w2)]);
@@ -84,14 +101,21 @@ function planeMarks(stage: Stage, { side, points, signs, line, support }: PlaneS
     ];
   });
   // The grid is there to be drawn on, so it is darker than a chart's.
-  const grid = marks.map((mark) => (mark.kind === "line" && mark.stroke === rule ? { ...mark, opacity: 1 } : mark));
+  const grid = marks.map((mark) =>
+    mark.kind === "line" && mark.stroke === rule ? { ...mark, opacity: 1 } : mark,
+  );
   return [...grid, { kind: "group", clip: box, marks: lines }, ...dots];
 }
 
 function sketchOf<Data>(name: string, marks: (stage: Stage, data: Data) => Mark[], shape = "") {
   return ({ data }: { data: Data }) => (
     <div class={`inset ${shape}`}>
-      <Figure name={name} description={useLab().words.t(`worksheet.figure.${name}`)} draw={(stage) => marks(stage, data)} bare />
+      <Figure
+        name={name}
+        description={useLab().words.t(`worksheet.figure.${name}`)}
+        draw={(stage) => marks(stage, data)}
+        bare
+      />
     </div>
   );
 }
