@@ -2,6 +2,7 @@
 
 The steps are first the nodes at which a split was looked for, in the order of their numbers, and then the
 decisions of pruning. A node that is plainly a leaf (pure, say) is no step of its own.
+Step −1 is the root before it is split.
 """
 
 from collections.abc import Generator, Sequence
@@ -87,7 +88,7 @@ class History:
 
     def step(self, index: int) -> Step:
         if index < len(self.searched):
-            return Step("grow", int(self.searched[index]))
+            return Step("grow", int(self.searched[max(index, 0)]))
         index -= len(self.searched)
         for stage in self.stages:
             if index < len(stage.decisions.node):

@@ -107,6 +107,10 @@ class TreeRun(Run):
     def last(self) -> int | None:
         return self._steps and self._steps - 1
 
+    def go(self, step: int, seconds: float) -> int:
+        """Step −1 is the root before it is split, where practice starts."""
+        return -1 if step < 0 else super().go(step, seconds)
+
     @cached_property
     def class_links(self) -> Ints | None:
         classes = getattr(self.estimator, "classes_", None)
@@ -139,7 +143,7 @@ class TreeRun(Run):
         what: str = Action(stage.decisions.action[place]).name.lower() if stage else kind
         feature = self.history.unpruned.tests.feature[node]
         if kind == "grow":
-            what = "leaf" if feature < 0 else "split"
+            what = "start" if step < 0 else "leaf" if feature < 0 else "split"
         label = notice(f"tree.label.{what}", node=node + 1, feature=self.estimator.schema_.names[feature])
         return {"step": step, "last": self.last or 0, "label": label, "strides": [], "endless": False}
 
@@ -207,6 +211,8 @@ class TreeRun(Run):
         return [] if node is None else tree.path_to(node)
 
     def worked(self, moment: Moment, writer: Writer) -> Document:
+        if moment.step < 0:
+            return self._write(self.steps.growth(0, self.tree_at(-1)), writer)
         return self._write(self.steps.facts(moment.step), writer)
 
     def worked_focus(self, moment: Moment, writer: Writer) -> Document | None:
