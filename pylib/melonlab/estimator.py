@@ -11,7 +11,7 @@ import numpy as np
 
 from .arrays import Array, Floats, Ints
 from .data.schema import Schema
-from .data.targets import as_target, encode_classes
+from .data.targets import as_target, encode_classes, numeric_target
 from .errors import MelonError, NotFittedError, joined
 from .params import Param, Settings
 
@@ -129,7 +129,10 @@ class Classifier(Estimator):
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         predicted = self.predict(X)
-        return float(np.average(predicted == as_target(y, len(predicted)), weights=sample_weight))
+        actual = as_target(y, len(predicted))
+        if (actual.dtype.kind in "US") != (predicted.dtype.kind in "US"):  # "1" would never equal 1
+            raise MelonError("label_kinds", given=repr(actual.item(0)), learnt=repr(predicted.item(0)))
+        return float(np.average(predicted == actual, weights=sample_weight))
 
     def __sklearn_tags__(self) -> Any:
         from sklearn.utils import ClassifierTags
@@ -142,7 +145,10 @@ class Classifier(Estimator):
 class Regressor(Estimator):
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         predicted = self.predict(X)
-        return r_squared(np.asarray(y, dtype=float).reshape(predicted.shape), predicted, sample_weight)
+        actual = numeric_target(y, len(predicted), several=True)
+        if actual.size != predicted.size:
+            raise MelonError("target_shape", shape=actual.shape, rows=len(predicted))
+        return r_squared(actual.reshape(predicted.shape), predicted, sample_weight)
 
     def __sklearn_tags__(self) -> Any:
         from sklearn.utils import RegressorTags

@@ -8,7 +8,7 @@ import { App } from "./panels/App";
 import { keepTypingInside } from "./panels/share/typing";
 import { Address } from "./state/address";
 import { Lab } from "./state/lab";
-import { draftOf, FIELD_OF_ATTRIBUTE, type Fields, fingerprint } from "./state/links";
+import { draftOf, FIELD_OF_ATTRIBUTE, type Fields, fingerprint, mistypedFields } from "./state/links";
 import { currentOptions, followOptions, givenOptions, OPTIONS } from "./state/options";
 import { parseScene } from "./state/scene-file";
 import { Visit } from "./state/visit";
@@ -161,7 +161,7 @@ export class MelonLabElement extends HTMLElement {
 
   private described(): Draft {
     const base = this.assigned ?? this.inlineScene();
-    const over = draftOf(this.fields);
+    const over = draftOf({ ...mistypedFields(this), ...this.fields }); // Python names what it does not know
     if (!over.typed) return over.table ? { ...base, ...over } : base;
     // A stored scene's settings and its progress belong to its own model and data.
     const { model = base.model, data = base.data } = over.typed;

@@ -8,7 +8,7 @@ from ..evaluate.experiment import HOMEWORK
 from ..lab.exports import PAPERS, on_paper
 from ..lab.scenes import VIEW
 from ..words import say
-from .fitting import fitted
+from .fitting import fitted, require_other
 from .options import Hints, Parser, add_output, add_scene
 from .terminal import write
 
@@ -22,6 +22,7 @@ def add_arguments(parser: Parser, hints: Hints) -> None:
 
 
 def run(arguments: Namespace) -> None:
+    require_other(arguments.output, arguments.file)
     session, lang = fitted(arguments, HOMEWORK), arguments.lang
     documents = session.run.solution(session.writer(lang))
     if (step := arguments.step) is not None:

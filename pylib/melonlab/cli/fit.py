@@ -5,12 +5,13 @@ from argparse import Namespace
 from collections.abc import Iterator
 
 from ..data.table import listed
+from ..evaluate.reports import report
 from ..export.model_file import save
 from ..export.prepared import PreparedModel
 from ..lab.exports import PRODUCTS, exported
 from ..lab.session import Session
 from ..words import say
-from .fitting import fitted
+from .fitting import fitted, require_other
 from .options import Hints, Parser, add_scene
 from .terminal import follow, one_line, write
 
@@ -24,6 +25,7 @@ def add_arguments(parser: Parser, hints: Hints) -> None:
 
 
 def run(arguments: Namespace) -> None:
+    require_other(arguments.save, arguments.file)
     session, lang = fitted(arguments, {}), arguments.lang
     if arguments.save:
         save(PreparedModel.of(session.experiment, session.model), arguments.save)
@@ -56,3 +58,8 @@ def _report(session: Session, lang: str) -> Iterator[str]:
             yield "  " + say(lang, f"cli.report.{part}", score=shown, rows=rows)
     if not len(experiment.test):
         yield say(lang, "cli.report.no_test")
+        return
+    test = report(experiment, experiment.test, session.predicted[experiment.test])
+    if test["task"] == "classification":
+        majority = test["classes"][test["majority"]]
+        yield "  " + say(lang, "cli.report.baseline", score=f"{test['baseline']:.4f}", name=majority)

@@ -27,6 +27,16 @@ def existing(file: str) -> Path:
     return Path(file)
 
 
+def require_other(output: str | None, *inputs: str) -> None:
+    """A slip of the fingers must not write over the user's data."""
+    if (
+        output
+        and Path(output).exists()
+        and any(Path(i).exists() and Path(i).samefile(output) for i in inputs)
+    ):
+        raise MelonError("output_is_input", path=output)
+
+
 def fitted(arguments: Namespace, defaults: Settings) -> Session:
     session = _opened(arguments, defaults)
     tell(data_notices(session.experiment), arguments.lang)
@@ -56,7 +66,7 @@ def _scene_in(path: Path) -> Draft:
         draft: Draft = json.loads(path.read_bytes())
     except (ValueError, RecursionError):
         raise MelonError("not_a_scene") from None
-    if not isinstance(draft, dict) or "format" in draft:  # that is a model file
+    if not isinstance(draft, dict) or draft.keys().isdisjoint({"version", "model", "data", "table"}):
         raise MelonError("not_a_scene")
     return draft
 

@@ -9,7 +9,7 @@ from ..export.model_file import load
 from ..export.predictions import predictions, side_by_side, spreadsheet_csv
 from ..export.prepared import PreparedModel
 from ..words import say
-from .fitting import existing, is_built_in
+from .fitting import existing, is_built_in, require_other
 from .options import Hints, Parser, add_output, add_reading, reading_options
 from .terminal import follow, one_line, tell, write
 
@@ -22,6 +22,7 @@ def add_arguments(parser: Parser, hints: Hints) -> None:
 
 
 def run(arguments: Namespace) -> None:
+    require_other(arguments.output, arguments.file, arguments.model)
     model = PreparedModel.around(load(arguments.model))
     if is_built_in(arguments.file):
         table = load_dataset(arguments.file)

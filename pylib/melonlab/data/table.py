@@ -34,6 +34,9 @@ class Column:
         choices = np.array([*self.categories, None], dtype=object)
         return choices[np.where(np.isnan(self.values), -1, self.values).astype(np.intp)]
 
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Array:
+        return np.array(self.cells(), dtype=dtype)
+
     def as_nominal(self) -> "Column":
         if self.categories is not None:
             return self
@@ -54,9 +57,11 @@ class Table:
     @overload
     def __getitem__(self, key: str) -> Column: ...
     @overload
-    def __getitem__(self, key: Array | slice | tuple[Any, ...]) -> "Table": ...
+    def __getitem__(self, key: list[str] | Array | slice | tuple[Any, ...]) -> "Table": ...
     def __getitem__(self, key: Any) -> "Column | Table":
-        """A column by its name, or rows as numpy picks them (which is how scikit-learn cuts its folds)."""
+        """Columns by their names, or rows as numpy picks them (which is how scikit-learn cuts its folds)."""
+        if isinstance(key, list) and key and isinstance(key[0], str):
+            return self.select(key)
         if not isinstance(key, str):
             return self.take(np.atleast_1d(np.arange(len(self))[key]))
         for column in self.columns:
@@ -87,7 +92,7 @@ class Table:
 
     def xy(self, target: str | None = None) -> tuple["Table", Array]:
         """The features and the target, without the ignored columns and the rows that have no target."""
-        column = self[target or self.target or self.names[-1]]
+        column = self[str(target or self.target or self.names[-1])]
         rows = np.flatnonzero(~np.isnan(column.values))
         others = [name for name in self.names if name != column.name]
         features = [name for name in others if name not in self.ignored] or others

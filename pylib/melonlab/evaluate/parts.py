@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from ..arrays import Array
+from ..data.schema import as_table
 from ..data.table import Table
 from ..errors import MelonError
 from .edits import Edit
@@ -17,12 +18,13 @@ class Part(NamedTuple):
     y: Array
 
 
-def split(table: Table, *, edits: Sequence[Edit] = (), **settings: Any) -> tuple[Part, Part, Part]:
+def split(table: Any, *, edits: Sequence[Edit] = (), **settings: Any) -> tuple[Part, Part, Part]:
     """The training, validation and test rows, exactly as the page and the command line divide them.
 
     The settings are the page's: ``target``, ``task``, ``ignored``, ``test_share``, ``seed`` and so on. There
     are validation rows only if ``validation_share`` or ``validation_rows`` asks for them.
     """
+    table = as_table(table) if not isinstance(table, Table) else table  # a DataFrame, say
     for name in settings.keys() - SETTINGS.keys():
         raise MelonError("unknown_setting", setting=name, allowed=", ".join(SETTINGS))
     given = default_settings(table, settings.get("target")) | settings

@@ -180,10 +180,10 @@ def _relevance(experiment: Experiment, name: str) -> float:
     values, outcomes = experiment.table[name].values[rows], experiment.outcomes[rows]
     if not len(rows) or values.min() == values.max():
         return -1.0
-    values = values / float(abs(values).max())
+    values /= abs(values).max()
     values -= values.mean()
     if experiment.task == "regression":  # thirds of the target stand in for classes
-        outcomes = np.searchsorted(np.sort(outcomes), outcomes) * (3 / len(rows))
+        outcomes = np.searchsorted(np.sort(outcomes), outcomes).astype(float) * (3 / len(rows))
     groups = outcomes.astype(np.intp)
     between = (np.bincount(groups, values) ** 2 / np.maximum(np.bincount(groups), 1)).sum()
     return float(between / (values @ values))

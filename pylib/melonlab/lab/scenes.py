@@ -173,6 +173,8 @@ def resolve(draft: Draft, table: Table | None = None, previous: Resolved | None 
 def _check_parts(draft: Any) -> None:
     if not isinstance(draft, dict):
         raise MelonError("not_a_scene")
+    if draft.get("format") == "melonlab-model":
+        raise MelonError("model_not_scene")
     if isinstance(version := draft.get("version"), int) and version > VERSION:
         raise MelonError("scene_version", found=version, known=VERSION)
     for part, value in draft.items():

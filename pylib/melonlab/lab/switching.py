@@ -11,7 +11,7 @@ from ..data.table import Table
 from ..errors import MelonError
 from ..evaluate.models import MODELS
 from ..params import Param, Settings
-from .scenes import Draft, Resolved, Scene, resolve
+from .scenes import OWN_TABLE, Draft, Resolved, Scene, resolve
 
 Switch = Literal["data", "model", "target", "task"]
 
@@ -19,6 +19,8 @@ Switch = Literal["data", "model", "target", "task"]
 def switched(old: Resolved, what: Switch, value: str, table: Table | None) -> Scene:
     """``table`` is the user's own, which for ``what == "data"`` may be a new one."""
     draft = _bare(old, what, value)
+    if what == "data" and value == OWN_TABLE and table and _is_read_again(old, table):
+        what, draft["settings"] = "task", {"task": old.experiment.task}  # the question is still the same
     try:
         new = resolve(draft, table, old)
     except MelonError as error:
@@ -38,6 +40,14 @@ def switched(old: Resolved, what: Switch, value: str, table: Table | None) -> Sc
             if _survives(params[param.name], mine, what, new.sheet.presets):
                 draft["settings"].setdefault(param.name, mine)
     return resolve(draft, table, new).scene
+
+
+def _is_read_again(old: Resolved, table: Table) -> bool:
+    """Whether it is the user's table once more, with a corrected cell or another role for a column."""
+    before, target = old.experiment.source, old.experiment.target
+    if old.scene["data"] != OWN_TABLE or (table.names, table.target) != (before.names, target):
+        return False
+    return (table[target].categories is None) == (before[target].categories is None)
 
 
 def _bare(old: Resolved, what: Switch, value: str) -> Draft:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from importlib import import_module
 from typing import Any, Protocol, overload
 
+from ..errors import MelonTypeError
 from ..estimator import Estimator
 from ..evaluate.models import family_of
 from .document import Document
@@ -78,6 +79,8 @@ class Explanation(Sequence[WorkedStep]):
 
 def explain(model: Estimator, X: Any, y: Any, **fit_arguments: Any) -> Explanation:
     """The steps by which ``model.fit(X, y, **fit_arguments)`` arrived at the fitted model."""
+    if not isinstance(model, Estimator):
+        raise MelonTypeError("cannot_explain", kind=type(model).__name__)
     model.require_fitted()
     family = import_module(f".{family_of(model)}", __package__)
     return Explanation(family.steps(model, X, y, **fit_arguments), getattr(X, "glossary", {}))

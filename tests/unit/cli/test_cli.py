@@ -104,7 +104,9 @@ def test_explain_trains_on_every_row_and_gives_the_books_numbers(melonlab):
         ("fit iris --save no/such/folder.json", 1, "folder.json"),
         ("fit xor --model svm --kernel linear --C inf", 1, "separ"),
         ("fit iris --model forest", 2, "forest"),
-        ("fit iris.json", 1, "scene"),
+        ("fit iris.json", 1, "model file"),
+        ("fit penguins.csv --save ./penguins.csv", 1, "would be lost"),
+        ("predict iris.json iris -o iris.json", 1, "would be lost"),
         ("fit", 2, "FILE"),
         ("explain weather --step 99", 1, "no step 99"),
         ("predict penguins.csv penguins.csv", 1, "not a MelonLab model"),
@@ -142,3 +144,10 @@ def test_as_a_program_it_writes_utf_8_whatever_the_locale():
         [sys.executable, "-m", "melonlab", "fit", "watermelon-2.0", "--json"], env=environment
     )
     assert json.loads(output)["target"] == "好瓜"
+
+
+def test_accuracy_stands_beside_the_baseline_and_predictions_come_with_their_cautions(melonlab):
+    report = melonlab("fit penguins.csv --save model.json").out
+    assert f"baseline    {38 / 86:.4f}  (answering “Adelie”" in report  # a quarter of 152 in 344
+    Path("new.csv").write_text(Path("penguins.csv").read_text("utf-8").replace("Dream", "Atlantis"), "utf-8")
+    assert "never saw, in: island" in melonlab("predict model.json new.csv").err

@@ -3,7 +3,7 @@ import math
 
 import pytest
 
-from melonlab import MelonError
+from melonlab import MelonError, read_table
 from melonlab.data.builtin import DATASETS
 from melonlab.lab.scenes import resolve
 from melonlab.lab.switching import switched
@@ -34,6 +34,7 @@ def test_a_scene_spells_out_every_parameter_of_its_estimator():
         ({"data": "table"}, "scene_part"),
         ({"model": "forest"}, "param_word"),
         ({"data": ["moons"]}, "param_word"),
+        ({"format": "melonlab-model", "model": "cart"}, "model_not_scene"),
         ({"step": -2}, "param_int"),
         ({"typed": {"max_depth": "deep"}}, "param_int"),
         ({"settings": {"C": 1}}, "unknown_setting"),
@@ -77,3 +78,14 @@ def test_a_numeric_target_turns_a_classifying_tree_into_a_regression_tree():
     column = resolve({"data": "iris"}).experiment.features[0]
     scene = after({"model": "id3", "data": "iris"}, "target", column)
     assert (scene["model"], scene["settings"]["task"]) == ("cart", "regression")
+
+
+def test_correcting_a_cell_of_ones_own_table_keeps_the_task_and_the_split():
+    def table(first, header="x,y"):
+        rows = "".join(f"{row * row},{row % 3}\n" for row in range(40))
+        return read_table(f"{header}\n{first},1\n{rows}".encode())
+
+    mine = {"task": "regression", "test_share": 0.5, "seed": 7}
+    old = resolve({"settings": mine}, table(1))
+    assert switched(old, "data", "table", table(2))["settings"].items() >= mine.items()
+    assert not switched(old, "data", "table", table(2, "z,y"))["settings"].items() & mine.items()

@@ -182,6 +182,7 @@ export class Lab {
 
   /** Show an error. One that names a `setting` appears beside that control. */
   report(notice: Notice | null): void {
+    this.fit.sceneRefused = false;
     this.fit.problem.value = notice;
   }
 

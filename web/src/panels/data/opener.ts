@@ -88,20 +88,21 @@ export function listenForTables(lab: Lab, opener: Opener, setDragging: (on: bool
   ) => area.addEventListener(name, act as EventListener, { signal: listening.signal });
   const isOurs = (event: Event) =>
     !event.defaultPrevented && !lab.locks("data") && !lab.dialog.peek() && !opener.previewing.peek();
-  const takes = (event: DragEvent) => isOurs(event) && Boolean(event.dataTransfer?.types.includes("Files"));
-
-  on("dragover", (event) => {
-    if (!takes(event)) return;
+  /** A file that is not taken is still caught, since the browser would leave the lab to show it. */
+  const takes = (event: DragEvent) => {
+    if (!event.dataTransfer?.types.includes("Files") || event.defaultPrevented) return false;
+    const ours = isOurs(event);
     event.preventDefault();
-    setDragging(true);
-  });
+    if (!ours) event.dataTransfer.dropEffect = "none";
+    return ours;
+  };
+
+  on("dragover", (event) => setDragging(takes(event)));
   on("dragleave", () => setDragging(false));
   on("drop", (event) => {
     setDragging(false);
     const file = event.dataTransfer?.files[0];
-    if (!file || !takes(event)) return;
-    event.preventDefault();
-    void opener.openFile(file);
+    if (file && takes(event)) void opener.openFile(file);
   });
   on("paste", (event) => {
     const target = event.composedPath()[0] as Element;
