@@ -181,7 +181,14 @@ def test_what_is_chosen_is_worked_out(data, focus, title):
 
 def test_the_solution_is_the_start_and_the_first_update():
     session = opened("xor-gate")
-    assert len(list(session.run.solution(session.writer("zh")))) == 6
+    solution = list(session.run.solution(session.writer("zh")))
+    assert len(solution) == 6
+    assert "只演算第一次更新" in to_markdown(solution[:1])
+
+
+def test_one_hot_inputs_are_named_in_the_readers_language():
+    session = opened("penguins", max_iter=1, step=1)
+    assert "岛屿 = 比斯科岛" in to_markdown([session.run.worked(session.moment, session.writer("zh"))])
 
 
 @pytest.mark.parametrize("moves", ["two", "all"])

@@ -25,8 +25,9 @@ export interface Layers {
   litRows?: ReadonlySet<number> | null;
 }
 
-const WIDE = 1.35;
+/** The room that a legend usually needs as a column, and as rows. */
 const LEGEND_WIDTH = 128;
+const LEGEND_HEIGHT = 57;
 
 function dataEntries(stage: Stage, data: DataFacts, plot: Plot): LegendEntry[] {
   const { theme, words } = stage;
@@ -50,8 +51,8 @@ function dataEntries(stage: Stage, data: DataFacts, plot: Plot): LegendEntry[] {
 }
 
 /**
- * The plot and its legend, which goes beside it on a wide stage and under it on a narrow one. Entries come and
- * go while points are drawn, so they must not move the plot.
+ * The plot and its legend, which goes beside or under it: whichever leaves the larger plot. Entries come and go
+ * while points are drawn, so that choice goes by a usual legend and the plot stays put.
  */
 export function plotLayout(stage: Stage, data: DataFacts, plot: Plot, more: LegendEntry[] = []): Axes {
   const { words, width, height } = stage;
@@ -61,10 +62,19 @@ export function plotLayout(stage: Stage, data: DataFacts, plot: Plot, more: Lege
   const up = { ...plot.y, title: words.name(plot.y.name), names };
   const within = (area: Box) => axes(stage, across, up, { area, aspect: plot.aspect, grid: false });
 
-  if (width > WIDE * height && columnHeight(entries) < height) {
+  const usualSize = (beside: number, under: number) => {
+    const { box } = within({ x: 0, y: 0, width: width - beside, height: height - under });
+    return box.width * box.height;
+  };
+  if (usualSize(LEGEND_WIDTH, 0) > usualSize(0, LEGEND_HEIGHT) && columnHeight(entries) < height) {
     const side = Math.max(LEGEND_WIDTH, Math.min(170, (max(entries, entryWidth) ?? 0) - 16));
     const frame = within({ x: 0, y: 0, width: width - side, height });
-    const place = { x: frame.box.x + frame.box.width + 8, y: 4, width: side + 5, column: true };
+    const place = {
+      x: frame.box.x + frame.box.width + 8,
+      y: Math.min(frame.box.y - 4, height - columnHeight(entries)),
+      width: side + 5,
+      column: true,
+    };
     return { ...frame, marks: [...frame.marks, ...legend(stage, entries, place).marks] };
   }
   const rows = { lines: 4 };

@@ -1,7 +1,7 @@
 /** The data's picture in the page, with the choice of its axes. */
 
 import { familyOf } from "../families";
-import type { Stage } from "../figures/marks";
+import type { Mark, Stage } from "../figures/marks";
 import { type Layers, plotLayout, plotMarks } from "../figures/plot";
 import type { Plot } from "../generated/messages";
 import { useLab } from "../state/hooks";
@@ -17,15 +17,25 @@ function rowsOfHoveredClass({ hover, data }: Lab): Set<number> | null {
   return new Set([...data.outcomes.keys()].filter((row) => data.outcomes[row] === index));
 }
 
+function faded(marks: Mark[]): Mark[] {
+  return marks.map((mark) =>
+    mark.kind === "group"
+      ? { ...mark, marks: faded(mark.marks) }
+      : { ...mark, opacity: 0.3 * (mark.opacity ?? 1) },
+  );
+}
+
 function layersOf(lab: Lab, stage: Stage): Layers {
   const family = familyOf(lab);
   const picture = lab.frame?.picture as never;
   const lighting = { lit: lab.lit.value, litRows: lab.litRows.value ?? rowsOfHoveredClass(lab) };
   if (!picture) return lighting;
+  // After a failed fit the last good model stays, but must not pass for the answer.
+  const shown = (marks: Mark[] = []) => (lab.fit.failure.value ? faded(marks) : marks);
   return {
     ...lighting,
-    under: (inner) => family.under?.(picture, inner) ?? [],
-    over: (inner) => family.over?.(picture, inner) ?? [],
+    under: (inner) => shown(family.under?.(picture, inner)),
+    over: (inner) => shown(family.over?.(picture, inner)),
     legend: family.legend?.(picture, stage),
   };
 }

@@ -13,6 +13,7 @@ export function stride(lab: Lab, direction: 1 | -1): void {
   if (!timeline || lab.locks("timeline")) return;
   const end = timeline.endless ? Number.POSITIVE_INFINITY : timeline.last;
   const from = Math.min(lab.scene.step ?? timeline.step, end);
+  if (from < 0 && direction < 0) return; // practice starts before the first step
   lab.goTo(Math.min(lab.player.stepAfter(from, direction), end));
 }
 
@@ -38,7 +39,7 @@ export function Timeline({ children }: { children?: ComponentChildren }) {
     speed,
     Number.isFinite(speed) ? t("timeline.speed.is", { speed }) : t("timeline.flat_out"),
   ]);
-  const place = endless ? "" : t("timeline.place", { step: step + 1, steps: last + 1 });
+  const place = strides.length > 0 ? "" : t("timeline.place", { step: step + 1, steps: last + 1 });
   const caption = label ? place + tell(label) : "";
   return (
     <div class="timeline">

@@ -23,7 +23,7 @@ export class Player {
 
   /** Whole epochs go by fast, and steps that are there to be read go slowly. Each keeps its own speed. */
   private get pace(): "reading" | "training" {
-    return this.timeline?.endless && this.stride === this.timeline.strides.at(-1) ? "training" : "reading";
+    return this.stride === this.timeline?.strides.at(-1) ? "training" : "reading";
   }
 
   get speed(): number {

@@ -140,6 +140,9 @@ def setup_of(model: MLP, trainer: Trainer) -> Setup:
 
 def input_label(setup: Setup, index: int) -> Notice:
     kind, features = setup.inputs[index]
+    column, is_one_hot, value = setup.features[features[0]].partition("=")
+    if is_one_hot and kind == "feature":  # in two parts, each of which may have a translation
+        return notice("neural.input.value", a=column, b=value)
     return notice(f"neural.input.{kind}", a=setup.features[features[0]], b=setup.features[features[-1]])
 
 

@@ -12,8 +12,8 @@ MOST_UNFOLDED, MOST_LISTED = 16, 80  # rows of the table
 RULES = {
     "sgd": r"\theta \leftarrow \theta - \eta g",
     "momentum": r"v \leftarrow \beta v + \eta g,\ \ \theta \leftarrow \theta - v",
-    "rmsprop": r"\theta \leftarrow \theta - \frac{\eta g}{\sqrt{v} + \varepsilon}",
-    "adam": r"\theta \leftarrow \theta - \frac{\eta \hat{m}}{\sqrt{\hat{v}} + \varepsilon}",
+    "rmsprop": r"\theta \leftarrow \theta - \eta g / (\sqrt{v} + \varepsilon)",
+    "adam": r"\theta \leftarrow \theta - \eta \hat{m} / (\sqrt{\hat{v}} + \varepsilon)",
 }
 
 

@@ -120,7 +120,7 @@ export function RateTools({ picture }: { picture: NetworkPicture }) {
   const locked = lab.locks("settings") || lab.locks("learning_rate_init");
   if (lab.hides("learning_rate_init")) return null;
   return (
-    <>
+    <div class="toolbar network-rate">
       <NumberBox
         label={t("neural.rate_now")}
         title={t("neural.rate_now.help")}
@@ -129,10 +129,13 @@ export function RateTools({ picture }: { picture: NetworkPicture }) {
         disabled={locked}
       />
       {changes > 0 && (
-        <button type="button" disabled={locked} onClick={() => lab.intervene([], lab.scene.step)}>
-          {t("neural.clear_changes", { count: changes })}
-        </button>
+        <IconButton
+          icon="erase"
+          label={t("neural.clear_changes", { count: changes })}
+          disabled={locked}
+          onClick={() => lab.intervene([], lab.scene.step)}
+        />
       )}
-    </>
+    </div>
   );
 }

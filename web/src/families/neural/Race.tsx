@@ -125,7 +125,16 @@ export function Race({ picture: { layers } }: { picture: NetworkPicture }) {
         <p class="empty">{t(playing ? "neural.race.paused" : "status.training")}</p>
       )}
       {race && (
-        <p class="remark">{t(`neural.race.${moves === "all" ? "all" : "two"}`, { rows: race.rows })}</p>
+        <div class="toolbar">
+          <p class="remark network-race">
+            {t(`neural.race.${moves === "all" ? "all" : "two"}`, { rows: race.rows })}
+          </p>
+          {lab.frame?.timeline.step !== 0 && !lab.locks("timeline") && (
+            <button type="button" onClick={() => lab.goTo(0)}>
+              {t("neural.race.from_start")}
+            </button>
+          )}
+        </div>
       )}
       <div class="toolbar">
         <Select

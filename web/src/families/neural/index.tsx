@@ -61,6 +61,6 @@ export const neural: FamilyView<NetworkPicture> = {
     atWork(picture)
       ? [{ label: words.t("neural.this_batch"), swatch: { kind: "marker", radius: 6, stroke: theme.ink } }]
       : [],
-  PlotTools: RateTools,
+  TimeTools: RateTools,
   StepTools: Followed,
 };

@@ -78,8 +78,10 @@ export function kktMarks(stage: Stage, data: DataFacts, picture: SvmPicture): Ma
           ];
     return { ...stair, points: corners.flatMap(([fit = 0, alpha = 0]) => [x(fit), y(alpha)]) };
   });
-  const label = { kind: "text", x: box.x + 6, fill: theme.accent, halo: theme.paper } as const;
-  const names = reached.map((C) => ({ ...label, y: y(C) - 14, text: `C = ${brief(C)}` }));
+  // On the side where the top stair is not.
+  const side = epsilon === null ? ({ x: box.x + box.width - 6, align: "end" } as const) : { x: box.x + 6 };
+  const label = { kind: "text", ...side, fill: theme.accent, halo: theme.paper } as const;
+  const names = reached.map((C) => ({ ...label, y: y(C), text: `C = ${brief(C)}` }));
 
   const [xs, ys] = [rows.fit, rows.alpha].map((values) => {
     const byRow = new Float64Array(data.roles.length).fill(Number.NaN);

@@ -55,7 +55,7 @@ export function ErrorCurves() {
     const series = (["train", "validation", "test"] as const).flatMap((rows): Series[] => {
       const ys = curves[rows];
       return ys
-        ? [{ label: t(`tree.head.${rows}`), xs, ys, dots: xs.length <= 20, ...lookOf(stage.theme, rows) }]
+        ? [{ label: t(`rows.${rows}`), xs, ys, dots: xs.length <= 20, ...lookOf(stage.theme, rows) }]
         : [];
     });
     const cursor = (lab.frame?.timeline.step ?? 0) + 1;
@@ -107,7 +107,7 @@ function sequenceChart(
   ];
   const held = (ys: ArrayLike<number>) => [...Array.from(ys), ys[ys.length - 1] as number];
   const series: Series[] = [
-    { label: t("tree.head.train"), xs, ys: held(train), stepped: true, ...lookOf(stage.theme, "train") },
+    { label: t("rows.train"), xs, ys: held(train), stepped: true, ...lookOf(stage.theme, "train") },
   ];
   if (cross_validated)
     series.push({

@@ -238,7 +238,10 @@ class NetworkRun(Run):
     def solution(self, writer: Writer) -> Iterator[Document]:
         """The start and the first update. All the others go the same way."""
         for step in range(self.go(STEPS, np.inf) + 1):
-            yield write(facts_at(self.setup, self.history, step), writer)
+            document = write(facts_at(self.setup, self.history, step), writer)
+            if step == 0:
+                document.blocks.insert(0, writer.note("neural.first_update_only"))
+            yield document
 
 
 FamilyRun = NetworkRun

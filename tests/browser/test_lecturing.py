@@ -1,0 +1,67 @@
+"""What a projector and a phone need: room for the working, a plot that stays put, settings in sight."""
+
+from playwright.sync_api import expect
+
+from browser.test_everyone import PHONE
+
+
+def button(lab, name):
+    return lab.page.get_by_role("button", name=name, exact=True)
+
+
+def test_a_clicker_reads_an_enlarged_step_to_its_end_and_starts_the_next_at_its_top(lab):
+    lab.show({"data": "watermelon-2.0", "step": 0})
+    working = lab.page.locator(".worked-pane > .pane-body")
+    expect(working).to_contain_text("Split node 1 on texture")
+    button(lab, "Present").click()
+    button(lab, "Enlarge: Worked step").click()
+    expect(lab.page.locator(".model-pane")).to_be_hidden()
+    lab.page.keyboard.press("PageDown")
+    assert lab.wait().scene()["step"] == 0
+    assert working.evaluate("pane => pane.scrollTop") > 100
+    working.evaluate("pane => { pane.scrollTop = pane.scrollHeight; }")
+    lab.page.keyboard.press("PageDown")
+    expect(working).to_contain_text("Split node 2 on root")
+    assert working.evaluate("pane => pane.scrollTop") == 0
+
+    button(lab, "Enlarge: Worked step").click()
+    button(lab, "Enlarge: Tree").click()
+    tree, step = (lab.page.locator(f".{pane}-pane").bounding_box() for pane in ("model", "worked"))
+    assert tree["x"] + tree["width"] < step["x"]
+    assert tree["height"] == step["height"] > 600
+    button(lab, "Enlarge: Tree").click()
+    lab.page.keyboard.press("Escape")
+
+
+def test_the_plot_stays_put_while_its_legend_grows(lab):
+    lab.show({"model": "svm", "data": "blank"}, status="error")
+    box = lab.page.locator("[data-figure=plot]").bounding_box()
+    first = (box["x"] + 0.3 * box["width"], box["y"] + 0.2 * box["height"])
+    for name, place, status in (("A", first, "error"), ("B", (first[0] + 90, first[1]), "ready")):
+        button(lab, f"Add points of class {name}").click()
+        lab.page.mouse.click(*place)
+        lab.wait(status)
+    lab.page.mouse.click(*first)
+    before, _, after = ([edit["cells"]["x1"], edit["cells"]["x2"]] for edit in lab.wait().scene()["edits"])
+    assert before == after
+
+
+def test_a_phone_pinches_the_tree_and_changes_c_in_sight_of_the_plot(open_lab):
+    lab = open_lab(**PHONE)
+    tree = lab.page.locator("[data-figure=tree]")
+    before = tree.evaluate("canvas => canvas.toDataURL()")
+    browser = lab.context.new_cdp_session(lab.page)
+    for kind, apart in (("touchStart", 20), ("touchMove", 40), ("touchMove", 70), ("touchEnd", 0)):
+        fingers = [{"x": 195 + side * apart, "y": 215, "id": side + 1} for side in (-1, 1) if apart]
+        browser.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": fingers})
+    assert lab.wait().scene()["settings"]["focus"] == ""
+    assert tree.evaluate("canvas => canvas.toDataURL()") != before
+    assert lab.page.evaluate("visualViewport.scale") == 1
+
+    lab.show({"model": "svm"})
+    plot = lab.page.locator("[data-figure=plot]")
+    plot.evaluate("canvas => canvas.scrollIntoView()")
+    button(lab, "Show the side bar").tap()
+    expect(lab.page.locator("[data-setting=C]")).to_be_in_viewport(ratio=1)
+    seen = plot.bounding_box()
+    assert -1 < seen["y"] < lab.page.locator(".side").bounding_box()["y"] - seen["height"]
