@@ -22,7 +22,7 @@ from .reading.numbers import decimal_mark
 from .reading.roles import Reason, guess_target, reason_to_ignore
 from .reading.sheet import ColumnKind, Format, ReadOptions, Sheet, strings
 from .reading.text import decode, read_text
-from .table import Column, Table, unique_names
+from .table import Column, Table, listed, unique_names
 
 Source = str | os.PathLike[str] | bytes | IO[Any]
 OPTIONS = (
@@ -182,15 +182,11 @@ def _notes_on_names(sheet: Sheet, names: list[str]) -> list[Notice]:
     if not any(sheet.names):
         return [notice("read.no_header")]
     renamed = [new for old, new in zip(sheet.names, names, strict=True) if old and old != new]
-    return [notice("read.renamed", columns=_listed(renamed))] if renamed else []
+    return [notice("read.renamed", columns=listed(renamed))] if renamed else []
 
 
 def _notes_on_reasons(reasons: dict[str, Reason]) -> list[Notice]:
     names = defaultdict(list)
     for name, reason in reasons.items():
         names[reason].append(name)
-    return [notice(f"read.ignored.{reason}", columns=_listed(names[reason])) for reason in names]
-
-
-def _listed(names: list[str]) -> str:
-    return ", ".join(names[:8]) + (", …" if len(names) > 8 else "")
+    return [notice(f"read.ignored.{reason}", columns=listed(names[reason])) for reason in names]

@@ -101,7 +101,8 @@ class ColumnReader:
             rows = np.flatnonzero(stray[codes])
             key = "read.stray" if len(rows) == 1 else "read.strays"
             value, line = texts[codes[rows[0]]][:40], self.lines[rows[0]]
-            self.notes.append(notice(key, column=name, line=line, value=value, count=len(rows)))
+            first = " ".join(map(str, rows[:100]))  # so that the note can go once these cells are corrected
+            self.notes.append(notice(key, column=name, line=line, value=value, count=len(rows), rows=first))
         if unit:
             self.notes.append(notice("read.unit", column=name, unit=unit))
         self._note_guesses(

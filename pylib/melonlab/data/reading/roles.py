@@ -45,7 +45,11 @@ def reason_to_ignore(column: Column, unnamed: bool) -> Reason | None:
             return "date"
         # In a homework table, 1, 2, 3, … under a name of its own may well be a measurement.
         long_enough = len(known) > (3 if unnamed else 30)
-        return "identifier" if long_enough and (np.diff(known) == 1).all() else None
+        return (
+            "identifier"
+            if long_enough and (known[:-1] + 1 == known[1:]).all() and known[0] < known[-1]
+            else None
+        )
     sample = column.categories[:200]
     if sum(bool(DATE.fullmatch(text)) for text in sample) >= 0.8 * len(sample):
         return "date"
@@ -79,7 +83,9 @@ def guess_target(columns: list[Column], ignored: set[str], named: bool) -> str:
         return first.name
     if by_topic and _distinct(last) > 2 and (_is_classes(by_topic[0]) or last.categories is None):
         return by_topic[0].name
-    sorted_by_first = np.count_nonzero(np.diff(first.values)) < _distinct(first) < len(first.values) / 10
+    sorted_by_first = (
+        np.count_nonzero(first.values[:-1] != first.values[1:]) < _distinct(first) < len(first.values) / 10
+    )
     return first.name if not named and sorted_by_first and not _is_classes(last) else last.name
 
 

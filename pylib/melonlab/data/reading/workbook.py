@@ -9,7 +9,7 @@ from typing import Any
 from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetVisibleEnum
 
 from ...errors import MelonError, notice
-from ..limits import MOST_CELLS, require_bytes, require_shape
+from ..limits import MOST_BYTES, MOST_CELLS, require_shape
 from ..table import number_text
 from .layout import HEAD_ROWS, Row, find_layout, square_up
 from .sheet import ReadOptions, Sheet
@@ -66,7 +66,8 @@ def _require_small(archive: zipfile.ZipFile) -> None:
     if not {"[Content_Types].xml", "content.xml"} & set(archive.namelist()):
         raise MelonError("file_archive")
     parts = [part for part in archive.infolist() if part.filename.endswith((".xml", ".bin"))]
-    require_bytes(sum(part.file_size for part in parts))
+    if (size := sum(part.file_size for part in parts)) > MOST_BYTES:
+        raise MelonError("file_workbook_large", size=f"{size / 2**20:,.1f}", limit=MOST_BYTES // 2**20)
     for part in parts:
         if "worksheets/" in part.filename:
             xml = archive.read(part)
