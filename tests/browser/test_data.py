@@ -7,6 +7,7 @@ from playwright.sync_api import Expect
 
 import melonlab as ml
 from browser.driving import PATIENCE_MS
+from melonlab.export.model_file import dumps
 from melonlab.lab.session import Session
 
 # Cells arrive from Python, which may still be busy with other panels.
@@ -15,10 +16,28 @@ expect.set_options(timeout=PATIENCE_MS / 3)
 
 ROWS = [[n, ("青绿", "乌黑")[n % 2], n * 7 % 23 / 4, "是" if n * 7 % 23 > 9 else "否"] for n in range(1, 61)]
 MELONS = [["编号", "色泽", "密度", "好瓜"], *ROWS]
+SEND = """(lab, [kind, text, name, copies = 1]) => {
+    const data = new DataTransfer();
+    const how = { bubbles: true, cancelable: true, dataTransfer: data, clipboardData: data };
+    if (kind === "drop") data.items.add(new File([text.repeat(copies)], name));
+    else data.setData("text/plain", text);
+    const event = new (kind === "drop" ? DragEvent : ClipboardEvent)(kind, how);
+    lab.dispatchEvent(event);
+    return event.defaultPrevented;
+}"""
 
 
 def text(rows, delimiter=","):
     return "".join(delimiter.join(map(str, row)) + "\n" for row in rows)
+
+
+def workbook():
+    book, content = openpyxl.Workbook(), io.BytesIO()
+    for sheet, rows in ((book.active, MELONS), (book.create_sheet("Few"), MELONS[:21])):
+        for row in rows:
+            sheet.append(row)
+    book.save(content)
+    return content.getvalue()
 
 
 def pick(lab, name, content, status="ready"):
@@ -87,12 +106,7 @@ def test_the_preview_names_a_stray_cell_and_everything_can_be_changed(lab):
 
 def test_a_workbook_with_a_choice_of_sheet(lab):
     lab.show({"model": "cart"})
-    book, content = openpyxl.Workbook(), io.BytesIO()
-    for sheet, rows in ((book.active, MELONS), (book.create_sheet("Few"), MELONS[:21])):
-        for row in rows:
-            sheet.append(row)
-    book.save(content)
-    pick(lab, "melons.xlsx", content.getvalue())
+    pick(lab, "melons.xlsx", workbook())
     assert lab.summary()["rows"] == 60
     lab.page.get_by_role("button", name="Preview…").click()
     lab.page.get_by_label("Sheet", exact=True).select_option("Few")
@@ -102,18 +116,63 @@ def test_a_workbook_with_a_choice_of_sheet(lab):
 
 def test_drop_and_paste(lab):
     lab.show({"model": "cart"})
-    send = """(lab, [kind, text]) => {
-        const data = new DataTransfer();
-        const how = { bubbles: true, cancelable: true, dataTransfer: data, clipboardData: data };
-        if (kind === "drop") data.items.add(new File([text], "t.arff"));
-        else data.setData("text/plain", text);
-        lab.dispatchEvent(new (kind === "drop" ? DragEvent : ClipboardEvent)(kind, how));
-    }"""
     arff = "@relation r\n@attribute a real\n@attribute b {u,v}\n@data\n1,u\n5,v\n"
-    lab.element.evaluate(send, ["drop", arff])
+    lab.element.evaluate(SEND, ["drop", arff, "t.arff"])
     assert lab.wait().summary()["features"] == ["a"]
-    lab.element.evaluate(send, ["paste", text(MELONS[:13], "\t").rstrip()])
+    lab.element.evaluate(SEND, ["paste", text(MELONS[:13], "\t").rstrip()])
     assert lab.wait().summary()["rows"] == 12
+
+
+def test_a_dropped_scene_opens_and_what_cannot_be_used_leaves_it(lab):
+    lab.show({"model": "cart"})
+    lab.element.evaluate(SEND, ["drop", '{"model": "cart", "data": "xor"}', "mine.melonlab.json"])
+    scene = lab.wait().scene()
+    assert scene["data"] == "xor"
+    for file, cause in [
+        ([dumps(ml.CARTClassifier().fit([[0], [1]], [0, 1])), "model.json"], "This is a model file"),
+        (["1,2\n", "large.csv", 51 * 2**18], "51.0 MB"),
+        (["1," * 999 + "1\n", "many.csv", 5100], "5,000,000 cells"),
+    ]:
+        lab.element.evaluate(SEND, ["drop", *file])
+        expect(lab.page.get_by_role("alert")).to_contain_text(cause)
+        assert lab.wait("error").scene() == scene
+    assert lab.summary()["model"] == "cart"
+
+
+def test_a_file_dropped_on_a_dialog_does_not_take_the_browser_away(lab):
+    scene = lab.show({"model": "cart"}).scene()
+    lab.page.locator('[data-dialog="export"]').click()
+    assert lab.element.evaluate(SEND, ["drop", text(MELONS), "melons.csv"])
+    lab.page.keyboard.press("Escape")
+    assert lab.wait().scene() == scene
+
+
+def test_a_workbook_as_the_second_file(lab):
+    lab.show({"model": "cart"})
+    pick(lab, "melons.csv", text(MELONS).encode())
+    lab.page.get_by_role("tab", name="Predict").click()
+    file = {"name": "more.xlsx", "mimeType": "application/octet-stream", "buffer": workbook()}
+    lab.page.locator('[data-file="predict"]').set_input_files(file)
+    expect(lab.page.locator("dialog")).to_contain_text("Rows predicted: 60.")
+    lab.page.get_by_text("How the file is read").click()
+    lab.page.get_by_label("Sheet", exact=True).select_option("Few")
+    expect(lab.page.locator("dialog")).to_contain_text("Rows predicted: 20.")
+    lab.page.keyboard.press("Escape")
+
+
+def test_ones_own_table_and_its_edits_outlive_a_crash(lab):
+    lab.show({"model": "cart", "settings": {"data_tab": "table"}})
+    pick(lab, "melons.csv", text(MELONS).encode())
+    lab.page.get_by_role("tab", name="Table").click()
+    type_into(lab, cell(lab, 0, 2), "99")
+    before = lab.wait().scene(), lab.summary()
+    lab.page.workers[-1].evaluate(
+        "python.attempt = python.pyodide.runPython('import os; lambda *_: os.abort()'); 0"
+    )
+    assert "crashed" in lab.element.evaluate("lab => lab.summary().catch(String)")
+    assert (lab.wait().scene(), lab.summary()) == before
+    expect(cell(lab, 0, 2)).to_have_text("99")
+    lab.problems.clear()  # Pyodide logs its own death
 
 
 def test_the_table_is_linked_and_editable(lab):
@@ -146,3 +205,15 @@ def test_a_wide_table_keeps_few_columns_in_the_document(lab):
     lab.page.keyboard.press("Control+End")
     expect(cell(lab, 1796, 64)).to_have_text("8")
     assert lab.page.locator(".cells thead th").count() < 15
+
+
+def test_a_mistyped_attribute_is_named_and_the_pages_own_are_left_alone(lab):
+    outcome = """async (_, attributes) => {
+        const other = document.createElement("melon-lab");
+        for (const name of attributes) other.setAttribute(name, "2");
+        document.body.append(other);
+        return other.summary().then(({ model }) => model, String).finally(() => other.remove());
+    }"""
+    assert lab.element.evaluate(outcome, ["max_depth", "class", "data-id", "title", "width"]) == "cart"
+    for name in ("max-depth", "max_detph", "modell"):
+        assert f"no setting {name} here" in lab.element.evaluate(outcome, [name])
