@@ -1,5 +1,6 @@
 """Names for the kinds of array that the library passes around."""
 
+import sys
 from typing import Any
 
 import numpy as np
@@ -9,3 +10,5 @@ Floats = NDArray[np.float64]
 Ints = NDArray[np.intp]  # 32 bits in the page: multiply counts as floats
 Bools = NDArray[np.bool_]
 Array = NDArray[Any]
+
+HAS_BLAS = sys.platform != "emscripten"  # in the page numpy has none, so its matrix products are slow

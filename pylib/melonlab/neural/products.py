@@ -4,16 +4,14 @@ Natively that is ``dot``, which calls BLAS. In the browser numpy has no BLAS, an
 matrices ``einsum`` is about twice as quick as ``dot``.
 """
 
-import sys
 from collections.abc import Callable
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import HAS_BLAS, Floats
 
 Product = Callable[[Floats, Floats, Floats], object]  # (A, B, out)
 
-HAS_BLAS = sys.platform != "emscripten"
 FEW = 5000  # multiplications: below this, einsum's set-up costs more than it saves
 LONG = 24  # terms in each sum
 

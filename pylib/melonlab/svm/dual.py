@@ -110,7 +110,8 @@ class State:
     @cached_property
     def b_bounds(self) -> tuple[float, float]:
         """The KKT conditions ask for b ≥ g_t wherever β_t can rise, and b ≤ g_t wherever it can fall."""
-        return float(self.gradient[self.can_rise].max()), float(self.gradient[self.can_fall].min())
+        floor = np.where(self.can_rise, self.gradient, -np.inf).max()
+        return float(floor), float(np.where(self.can_fall, self.gradient, np.inf).min())
 
     @property
     def gap(self) -> float:

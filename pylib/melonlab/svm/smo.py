@@ -36,6 +36,7 @@ class Ascent:
         self._half_diagonal = half
         self._level = bool(half.min() == half.max())  # as the RBF kernel's diagonal is
         self._flat = FLAT * (float(np.abs(half).max()) or 1.0)
+        self._number = np.zeros((), precision)  # numpy takes an array of one number sooner than a float
         # Added to g, the next two rule out the variables that cannot move that way, with no indexing. They
         # also hold a handicap, far below the tolerance, so that ties go to the earliest row, not to rounding.
         self._handicap = min(1e-9, tol / 1000) / len(active)
@@ -52,10 +53,11 @@ class Ascent:
 
     def partners(self, i: int) -> tuple[Floats, Floats]:
         """For each j, the lead g_i − g_j (−∞ if j cannot fall), and 4 × the promised rise, with its sign."""
-        leads = self.gradient[i] - self.gradient
+        leads = self.gradient[i, ...] - self.gradient
         leads -= self._falling
-        own = self._half_diagonal.item(i)
-        promise = (own if self._level else self._half_diagonal) + (own + self._flat) - self.row(i)  # η / 2
+        own, number = self._half_diagonal.item(i), self._number
+        number[()] = (own if self._level else 0) + (own + self._flat)
+        promise = (number if self._level else self._half_diagonal + number) - self.row(i)  # η / 2
         np.divide(leads, promise, promise)
         np.abs(promise, promise)
         promise *= leads
@@ -76,7 +78,8 @@ class Ascent:
         move = min(lead / max(eta, self._flat), room_i, room_j)
         if move <= 0:  # a chosen pair may have nowhere to go
             return
-        change *= move
+        self._number[()] = move
+        change *= self._number
         g -= change
         # Land on the edge exactly: a multiplier of 1e-17 would make a support vector of its row.
         i_stops, j_stops = move >= room_i * (1 - 1e-12), move >= room_j * (1 - 1e-12)

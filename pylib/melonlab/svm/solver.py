@@ -100,7 +100,9 @@ class Solver:
 
     def _climb_shrunk(self, active: Ints, row: Row, stop: int) -> bool:
         first = self.steps + 1
-        ascent = Ascent(self.state, active, cache(lambda t: row(active.item(t))[active]), self.tol)
+        ascent = Ascent(
+            self.state, active, cache(lambda t: row(active.item(t)).take(active, mode="clip")), self.tol
+        )
         at_top = self._climb(ascent, stop, {})
         self.shrunk.append(range(first, self.steps + 1))
         beta = self.state.beta.copy()
