@@ -59,7 +59,7 @@ def test_a_candidate_opens_into_its_sum_and_a_row_reads_as_a_rule(lab):
     expect(worked(lab)).to_contain_text("16 in all")
     expect(figure(lab, "thresholds")).to_be_visible()
     worked(lab).locator('[data-link="row:10"]').first.click()
-    expect(worked(lab)).to_contain_text("If texture = blurry, then no.")
+    expect(worked(lab)).to_contain_text("If texture = blurry, then “no”.")
     assert pixels(lab) != plain
 
 

@@ -78,7 +78,12 @@ export function plotLayout(stage: Stage, data: DataFacts, plot: Plot, more: Lege
     return { ...frame, marks: [...frame.marks, ...legend(stage, entries, place).marks] };
   }
   const rows = { lines: 4 };
-  const area = { x: 0, y: 0, width, height: height - legend(stage, entries, rows).height };
+  const area = {
+    x: 0,
+    y: 0,
+    width,
+    height: height - Math.max(LEGEND_HEIGHT, legend(stage, entries, rows).height),
+  };
   const frame = within({ ...area, y: 8 - within(area).box.y });
   const key = legend(stage, entries, { ...rows, y: frame.box.y + frame.box.height + 40 });
   return { ...frame, marks: [...frame.marks, ...key.marks] };
