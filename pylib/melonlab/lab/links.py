@@ -9,7 +9,6 @@ from typing import Any, cast
 from ..data.packing import expand, squeeze
 from ..errors import MelonError
 from ..params import Param
-from ..teach.lessons.library import find_page
 from .scenes import STEP, VERSION, Draft, Resolved, Scene
 
 Fields = dict[str, str]
@@ -45,6 +44,8 @@ def read_fields(draft: Draft) -> Draft:
         return draft
     typed = {name: str(text) for name, text in draft["typed"].items()}
     if "lesson" in typed:  # a page of a lesson stands for the fields of its scene
+        from ..teach.lessons.library import find_page  # here, to keep it out of the page's start
+
         typed = find_page(typed.pop("lesson"), PAGE.parse(typed.pop("page", "1"))).scene | typed
     parts: dict[str, Any] = {"typed": typed}
     if "version" in typed:

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 from pytest import approx
 
+from melonlab.errors import MelonError
 from melonlab.lab.calls import books, lessons
 from melonlab.lab.links import read_fields
 from melonlab.lab.quantities import FAMILIES, measure_of, vocabulary
@@ -89,7 +90,7 @@ BY_HAND = {
     ("margin", 3): 2 / math.hypot(0.5, 0.5),
     ("slack", 2): 1 - 0.25,
     ("dual", 1): 0.5 + 2,
-    ("kernels", 2): (3 + 3) ** 2,
+    ("kernels", 2): (3 + 6) ** 2,
     ("smo", 2): -(-1 - 1) / 2,
     ("smo", 3): 0.5,
 }
@@ -208,6 +209,15 @@ def test_every_page_outlives_any_other_scene(change):
     written = [lessons.page(session, name, number, "en") for name, number in PAGES]
     assert written[0]["elsewhere"]
     assert any(page["missing"] for page in written)
+
+
+def test_a_page_can_be_written_when_the_fit_has_failed():
+    """The slack lesson invites this: a hard margin, with the stray point deep in the other class."""
+    fields = {"lesson": "slack", "edits": '[{"row":40,"cells":{"x1":1,"x2":1,"class":"A"}}]'}
+    session = Session().open(read_fields({"typed": fields}))
+    with pytest.raises(MelonError, match="not separable"):
+        session.finish()
+    assert lessons.page(session, "slack", 1, "en")["missing"] == ["width", "train"]
 
 
 def test_the_class_mix():

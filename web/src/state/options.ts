@@ -3,6 +3,7 @@
 import { computed, effect, type Signal, signal } from "@preact/signals";
 import { hiddenBeside } from "../panels/share/parts";
 import type { Lab } from "./lab";
+import { followLesson, placeOf } from "./lesson";
 import type { Fields } from "./links";
 import { chooseLanguage } from "./words";
 
@@ -31,6 +32,11 @@ export const OPTIONS: Record<string, Option> = {
     },
   },
   lock: { follow: (lab, text) => (lab.locked.value = new Set(namesIn(text))) },
+  lesson: {
+    follow: (lab, text) => followLesson(lab, text, givenOptions(lab).value.page),
+    now: (lab) => placeOf(lab).value?.lesson,
+  },
+  page: { now: (lab) => placeOf(lab).value?.page.toString() }, // followed together with `lesson`
 };
 
 const given = new WeakMap<Lab, Signal<Fields>>();

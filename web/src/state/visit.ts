@@ -3,6 +3,7 @@
 import { computed, effect, signal } from "@preact/signals";
 import type { Draft } from "../generated/messages";
 import type { Lab } from "./lab";
+import { withinLesson } from "./lesson";
 import { fingerprint } from "./links";
 import { OPENING } from "./opening";
 import { currentOptions, givenOptions } from "./options";
@@ -101,7 +102,7 @@ export class Visit {
     const table = kept && (await lab.during(keptTable(kept)));
     if (turn !== this.turn || this.ended.aborted) return;
     const lost = kept && !table;
-    const whole = lost ? {} : table ? { ...draft, table } : draft;
+    const whole = lost ? {} : table ? { ...draft, table } : withinLesson(lab, draft);
     if (this.started.peek()) lab.load(whole);
     else lab.start(whole);
     this.started.value = true;

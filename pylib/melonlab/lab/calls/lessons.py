@@ -39,6 +39,7 @@ class LessonQuestion(TypedDict):
 
 class LessonPage(TypedDict):
     lesson: str
+    topic: str  # what results call it: a built-in lesson's name, or another's title
     number: int
     pages: int
     following: str | None  # the next lesson
@@ -99,6 +100,7 @@ def page(session: Session, lesson: str, number: int, lang: str) -> LessonPage:
     }
     return {
         "lesson": lesson,
+        "topic": lesson if lesson in FILES else whole.words(lang)["title"],
         "number": number,
         "pages": len(whole.pages),
         "following": dict(zip(FILES, list(FILES)[1:], strict=False)).get(lesson),

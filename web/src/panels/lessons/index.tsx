@@ -1,7 +1,22 @@
-export function LessonsDialog() {
-  return null;
-}
+/** Guided lessons: the dialog that lists them, and the panel beside the scene. */
+
+import { useLab } from "../../state/hooks";
+import { placeOf } from "../../state/lesson";
+import { addStyles } from "../../styles";
+import { BookNotes } from "./Books";
+import styles from "./lessons.css";
+import { Lesson } from "./Page";
+
+export { LessonsDialog } from "./Contents";
+
+addStyles(styles);
 
 export function LessonPanel() {
-  return null;
+  const place = placeOf(useLab()).value;
+  return (
+    <>
+      {place && <Lesson place={place} />}
+      <BookNotes folded={place !== null} />
+    </>
+  );
 }

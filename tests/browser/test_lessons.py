@@ -1,0 +1,142 @@
+"""Walks every lesson in both languages, and opens lessons from links, attributes, files and the books."""
+
+import pytest
+from playwright.sync_api import expect
+
+from browser.test_everyone import AXE, VIOLATIONS
+from melonlab.data.builtin import load_dataset
+from melonlab.data.packing import pack_table
+from melonlab.lab.calls import lessons
+from melonlab.lab.links import read_fields
+from melonlab.lab.session import Session
+from melonlab.teach.lessons.library import FILES, find_lesson
+from melonlab.words import say
+
+
+def button(lab, key, lang="en"):
+    return lab.page.get_by_role("button", name=say(lang, key), exact=True)
+
+
+def open_dialog(lab):
+    lab.page.locator("[data-dialog=lessons]").click()
+
+
+def right_answer(name, number):
+    """As the native library works it out."""
+    session = Session().open(read_fields({"typed": {"lesson": name, "page": number}})).finish()
+    question = lessons.page(session, name, number, "en")["question"]
+    return question["right"] if question["choices"] else question["answer"][0]["text"]
+
+
+def answer(lab, given, outcome):
+    if isinstance(given, int):
+        lab.page.locator(".lesson-choices button").nth(given).dispatch_event("click")
+    else:
+        lab.page.locator(".lesson-question input").fill(given)
+        lab.page.keyboard.press("Enter")
+    lab.page.locator(f".lesson-feedback[data-outcome={outcome}]").wait_for()
+
+
+FLAWS = """lesson => [...lesson.querySelectorAll(".katex-error, .message, .formula")]
+    .filter((part) => !part.matches(".formula") || part.scrollWidth > part.clientWidth + 1)
+    .map((part) => part.textContent)"""
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_a_lesson_can_be_walked_in_both_languages(lab, name):
+    """The language changes on each page, so that its scene is fitted only once."""
+    lesson, pages = lab.page.locator(".lesson"), find_lesson(name).pages
+    open_dialog(lab)
+    lab.page.locator(f"[data-lesson={name}]").click()
+    languages = ["en", "zh"] if lab.page.locator("main").get_attribute("lang") == "en" else ["zh", "en"]
+    for number, page in enumerate(pages, 1):
+        lesson.get_by_role("heading", name=page.words(languages[0])["title"], exact=True).wait_for()
+        lab.wait()
+        answer(lab, right_answer(name, number), "right")
+        assert lesson.evaluate(FLAWS) == []
+        lab.page.locator(".language").dispatch_event("click")
+        languages.reverse()
+        lesson.get_by_role("heading", name=page.words(languages[0])["title"], exact=True).wait_for()
+        assert say(languages[0], "practice.right") in lesson.locator(".lesson-feedback").inner_text()
+        assert lesson.evaluate(FLAWS) == []
+        if number < len(pages):
+            lesson.locator(".primary").dispatch_event("click")
+    open_dialog(lab)
+    expect(lab.page.locator(f"[data-lesson={name}] .solved")).to_have_count(len(pages))
+    lab.page.keyboard.press("Escape")
+
+
+def test_links_live_numbers_the_books_and_a_lecturers_file(open_lab):
+    lab = open_lab("lesson=margin&page=3")
+    page, lesson = lab.page, lab.page.locator(".lesson")
+    assert lab.scene()["data"] == "lihang-7.1"
+    answer(lab, "1.414", "wrong")
+    expect(lesson).to_contain_text("the street has two halves")
+    button(lab, "lessons.show_me").click()
+    expect(lesson).to_contain_text("w = (1, 1)")
+    answer(lab, "1.414", "right")
+
+    page.wait_for_url("**lesson=margin&page=3*edits=*")
+    page.reload()
+    expect(lesson).to_contain_text("w = (1, 1)")
+    page.get_by_role("button", name=say("en", "family.tree"), exact=True).click()
+    expect(lesson).to_contain_text("This scene has no width")
+    button(lab, "lessons.reset").click()
+    expect(lesson).to_contain_text("w = (0.5, 0.5)")
+
+    page.evaluate("location.hash = 'lesson=entropy'")
+    lesson.get_by_role("slider").fill("20")
+    expect(lesson.locator("canvas")).to_have_accessible_name(
+        say("en", "lessons.mix.description", share="20%", entropy="0.722", gini="0.320")
+    )
+
+    page.add_script_tag(path=AXE)
+    assert page.evaluate(VIOLATIONS) == []
+    open_dialog(lab)
+    page.locator("[data-lesson=smo]").wait_for()
+    assert page.evaluate(VIOLATIONS) == []
+    button(lab, "lessons.tab.books").click()
+    page.get_by_role("button", name="Figure 4.4").click()
+    expect(page.locator(".book-notes details[open]")).to_contain_text("0.108125")
+    expect(lesson).to_have_count(0)
+
+    def open_lesson(text):
+        file = {"name": "mine.toml", "mimeType": "text/plain", "buffer": text.encode()}
+        page.locator(".own-lesson input").set_input_files(file)
+
+    mine = f"""title = "<b>Mine</b>"
+        scene = "model=id3&data=table&table={pack_table(load_dataset("weather"))}"
+        [[page]]
+        title = "Rain"
+        text = "<img src=x> {{{{chosen}}}}"
+    """
+    open_dialog(lab)
+    open_lesson(mine.replace("chosen", "chose"))
+    expect(page.get_by_role("alert")).to_contain_text("no quantity called “chose”")
+    open_lesson(mine)
+    expect(lesson).to_contain_text("<b>Mine</b>Rain<img src=x> outlook")
+    assert lab.wait().scene()["table"]
+    page.wait_for_url("**lesson=*data=table*")
+    page.reload()
+    expect(lesson).to_contain_text("<img src=x> outlook")
+
+
+def test_an_embedded_lesson_reports_to_its_host_and_leads_on_a_phone(open_lab, host):
+    html = f"""<!doctype html><meta name="viewport" content="width=device-width">
+        <script src="{host.url}melonlab.js" defer></script>
+        <melon-lab lesson="gain" page="2" lang="zh"></melon-lab>
+        <script>results = []; addEventListener("melonlab-result", (e) => results.push(e.detail))</script>"""
+    host.pages["/lesson.html"] = html
+    lab = open_lab(url=host.origin + "/lesson.html", viewport={"width": 390, "height": 844})
+    assert lab.scene()["step"] == 1
+    answer(lab, 0, "wrong")
+    answer(lab, 2, "right")
+    results = lab.page.evaluate("results.map((r) => [r.kind, r.topic, r.step, r.correct, r.attempts])")
+    assert results == [["lesson", "gain", 2, False, 1], ["lesson", "gain", 2, True, 2]]
+    lesson, pictures = (lab.page.locator(part).bounding_box() for part in (".lesson", ".pictures"))
+    assert lesson["y"] + lesson["height"] <= pictures["y"]
+    assert lesson["x"] + lesson["width"] <= 390
+
+    lab.element.evaluate("lab => lab.setAttribute('page', '1')")
+    expect(lab.page.locator(".lesson h3")).to_have_text("先问哪个问题？")
+    assert lab.wait().scene()["step"] == 0

@@ -1,0 +1,113 @@
+/** One page of a lesson: its text, the thing to try, and its question. */
+
+import { useEffect, useRef } from "preact/hooks";
+import type { LessonPage } from "../../generated/messages";
+import { useCall, useLab } from "../../state/hooks";
+import { openPage, type Place, placeOf } from "../../state/lesson";
+import { Blocks, Spans } from "../Blocks";
+import { Setting } from "../Control";
+import { IconButton, Message } from "../widgets";
+import { ClassMix } from "./ClassMix";
+import { Question } from "./Question";
+
+/** The place as it was when Python last answered, so that a new page never shows the old scene's numbers. */
+function useReached(place: Place): Place {
+  const revision = useLab().fit.revision.value;
+  const reached = useRef({ place, revision });
+  if (reached.current.revision !== revision) reached.current = { place, revision };
+  return reached.current.place;
+}
+
+export function Lesson({ place }: { place: Place }) {
+  const lab = useLab();
+  const { t } = lab.words;
+  const { lesson, page: number } = useReached(place);
+  const { value: page, error } = useCall("lessons.page", { lesson, number, lang: lab.lang.value });
+  const section = useRef<HTMLElement>(null);
+  const key = page && `${page.number} ${page.lesson}`;
+  const turned = useRef(false);
+  useEffect(() => {
+    if (!turned.current) return; // a lab that is only starting must not move its host's page
+    turned.current = false;
+    section.current?.querySelector("h3")?.focus({ preventScroll: true });
+    section.current?.querySelector("h2")?.scrollIntoView({ block: "nearest" });
+  }, [key]);
+  const turn = (to: Place) => {
+    turned.current = true;
+    openPage(lab, to);
+  };
+  return (
+    <section ref={section} class="lesson" aria-label={t("lessons.panel")} data-page={page?.number}>
+      <div class="lesson-head">
+        <h2>{page?.lesson_title ?? t("lessons.panel")}</h2>
+        <IconButton icon="close" label={t("lessons.close")} onClick={() => (placeOf(lab).value = null)} />
+      </div>
+      {!lab.fit.problem.value && <Message notice={error} />}
+      {page && <Content key={key} page={page} />}
+      {page && <Turning page={page} turn={turn} />}
+    </section>
+  );
+}
+
+function Content({ page }: { page: LessonPage }) {
+  const lab = useLab();
+  const { t } = lab.words;
+  const place = { lesson: page.lesson, page: page.number };
+  const names = page.missing.slice(0, 3).join(", ");
+  const strayed = page.elsewhere ? "lessons.elsewhere" : names && "lessons.missing";
+  return (
+    <div class="lesson-text">
+      <h3 tabIndex={-1}>
+        <Spans spans={page.title} />
+      </h3>
+      {strayed && !lab.fit.busy.value && <Message notice={{ key: strayed, values: { names } }} quiet />}
+      <Blocks blocks={page.blocks} />
+      <div class="lesson-try">
+        {page.task.length > 0 && (
+          <p>
+            <b>{t("lessons.try")}</b> <Spans spans={page.task} />
+          </p>
+        )}
+        {page.widget && <ClassMix />}
+        {page.controls.map((name) => (
+          <Setting key={name} name={name} />
+        ))}
+        <div class="toolbar">
+          {Object.keys(page.tried).length > 0 && (
+            <button type="button" onClick={() => openPage(lab, place, page.tried)}>
+              {t("lessons.show_me")}
+            </button>
+          )}
+          <button type="button" class="quiet" onClick={() => openPage(lab, place)}>
+            {t("lessons.reset")}
+          </button>
+        </div>
+      </div>
+      {page.question && <Question page={page} question={page.question} />}
+    </div>
+  );
+}
+
+function Turning({ page, turn }: { page: LessonPage; turn: (to: Place) => void }) {
+  const lab = useLab();
+  const { t } = lab.words;
+  const { lesson, number, pages, following } = page;
+  const onward = (): [string, () => unknown] | undefined => {
+    if (number < pages) return [t("lessons.next"), () => turn({ lesson, page: number + 1 })];
+    if (lab.hides("lessons")) return undefined;
+    if (following) return [t("lessons.next_lesson"), () => turn({ lesson: following, page: 1 })];
+    return [t("lessons.all"), () => (lab.dialog.value = "lessons")];
+  };
+  const [label, go] = onward() ?? [t("lessons.next")];
+  return (
+    <div class="lesson-turning">
+      <button type="button" disabled={number === 1} onClick={() => turn({ lesson, page: number - 1 })}>
+        {t("lessons.back")}
+      </button>
+      <span class="remark">{t("lessons.page", { page: number, pages })}</span>
+      <button type="button" class="primary" disabled={!go} onClick={go}>
+        {label}
+      </button>
+    </div>
+  );
+}

@@ -1,0 +1,17 @@
+/** Which questions have been answered. Each page has a tally of its own, among those of practice. */
+
+import type { LessonPage } from "../../generated/messages";
+import type { Lab } from "../../state/lab";
+import { announce, setTally, tallyOf } from "../practice/results";
+
+const tallyName = (topic: string, page: number) => `lesson ${topic} ${page}`;
+
+export function isSolved(topic: string, page: number): boolean {
+  return tallyOf(tallyName(topic, page)).right > 0;
+}
+
+export function record(lab: Lab, { topic, number, title }: LessonPage, correct: boolean, attempts: number) {
+  if (correct) setTally(tallyName(topic, number), { asked: 1, right: 1 });
+  const question = title.map(({ text }) => text).join("");
+  announce(lab, { kind: "lesson", topic, step: number, question, correct, attempts });
+}
