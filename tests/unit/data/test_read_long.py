@@ -50,3 +50,22 @@ def test_short_numbers_are_rounded_exactly_as_python_rounds_them():
 def test_anything_else_is_left_unread():
     others = ["", "-", ".", "1.2.3", "1-2", "--1", "-1-", "1 2", "1e3", "1,5", "1234567890123456"]
     assert np.isnan(parse_short(np.array(others, dtype="S"), ".")).all()
+
+
+@pytest.mark.parametrize(
+    ("header", "row"),
+    [
+        ("\tpay\tshare\t\tcost\ty", "\t5\xa0{0}14,5\t{0}\t\t36,9\tyes"),
+        ("pay，share，cost，y", "5.{0}14,5，{0}，36,9，yes"),
+    ],
+)
+def test_marks_inside_numbers_are_not_taken_for_the_delimiter(header, row):
+    lines = ["My survey", "", header, *(row.format(i % 9) for i in range(ROWS))]
+    table = read_file("\n".join(lines).encode()).table
+    assert table.names == ["pay", "share", "cost", "y"]
+    assert table["pay"].values[:2].tolist() == [5014.5, 5114.5]
+
+
+def test_a_leading_zero_proves_the_decimal_mark():
+    table = read_file(("x\ty\n" + "0,125\ta\n1,250\tb\n" * ROWS).encode()).table
+    assert table["x"].values[:2].tolist() == [0.125, 1.25]

@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from collections import Counter
 from collections.abc import Iterable
 from itertools import compress
 from typing import Literal
@@ -39,8 +38,7 @@ def is_number(text: str) -> bool:
 
 def decimal_mark(texts: Iterable[str]) -> Decimal | None:
     """The mark that these texts prove, if any: 1,5 proves a comma, but 1,500 proves nothing."""
-    shapes = Counter("\0".join(texts).translate(_TO_SHAPE).split("\0"))
-    lead = sum(n * (bool(FORMS[","].fullmatch(s)) - bool(FORMS["."].fullmatch(s))) for s, n in shapes.items())
+    lead = sum(bool(FORMS[","].fullmatch(text)) - bool(FORMS["."].fullmatch(text)) for text in texts)
     return None if lead == 0 else "," if lead > 0 else "."
 
 

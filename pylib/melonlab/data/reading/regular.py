@@ -1,15 +1,16 @@
 """The quick way through a long, regular text: numpy splits it, and makes no string for a number."""
 
 import re
-from itertools import repeat
+from functools import cache
+from itertools import compress
 
 import numpy as np
 
 from ...arrays import Array
 from .columns import NUMBER_GAPS
-from .layout import HEAD_ROWS, Layout, Row
+from .layout import HEAD_ROWS, Layout, Row, to_sheet
 from .numbers import EXACT_DIGITS, is_number
-from .sheet import ReadOptions, strings
+from .sheet import ReadOptions, Sheet, strings
 
 SPARE_BYTES = 4  # for numbers longer than those in the first rows
 PLAIN_NUMBER = re.compile(r" *-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)? *")
@@ -17,18 +18,19 @@ PLAIN_NUMBER = re.compile(r" *-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+
 
 def read_regular(
     text: str, delimiter: str, head: list[Row], layout: Layout, options: ReadOptions
-) -> list[Array] | None:
-    """The columns, each stored as suits its first rows. None if any row needs a closer look."""
-    sample = [row for row in head[layout.first_row :] if row]
+) -> Sheet | None:
+    """None if any row needs a closer look."""
+    sample = [row for row in head[layout.first_row :] if any(row)]
     if len(head) < HEAD_ROWS or len(delimiter) > 1 or {len(row) for row in sample} != {layout.width}:
         return None
     if '"' in text and (' "' in text or text.count('"') % 2):
         return None
     lines = text.split("\n")
-    header, lines = lines[layout.skip], lines[layout.first_row : -1 if text.endswith("\n") else None]
-    if not all(map(str.strip, lines, repeat(f'{delimiter}" \t\xa0\u3000'))) or (
-        layout.header and header in lines
-    ):
+    header, lines = lines[layout.skip], lines[layout.first_row :]
+    blank = re.compile(rf'(?:[\s{re.escape(delimiter)}]|""(?!"))*+')
+    filled = [not blank.fullmatch(line) for line in lines]
+    lines = list(compress(lines, filled))
+    if not lines or (layout.header and header in lines):
         return None
     commas = delimiter != "," and any("," in "".join(row) for row in sample)  # then 1.234 is no plain number
     in_doubt = (
@@ -43,7 +45,11 @@ def read_regular(
     may_be_footnote = (
         layout.width > 1 and sum(bool(strings(column[-1:])[0].strip()) for column in columns) < 2
     )
-    return None if may_be_footnote else columns
+    return (
+        None
+        if may_be_footnote
+        else to_sheet(layout, columns, np.flatnonzero(filled) + layout.first_row + 1, [])
+    )
 
 
 def _storage(cells: tuple[str, ...], in_doubt: bool) -> str:
@@ -57,8 +63,11 @@ def _storage(cells: tuple[str, ...], in_doubt: bool) -> str:
 
 def _split(lines: list[str], delimiter: str, storage: list[str]) -> list[Array] | None:
     dtype, separator = np.dtype([("", kind) for kind in storage]), None if delimiter == " " else delimiter
+    once = {j: cache(str) for j, kind in enumerate(storage) if kind == "O"}  # equal cells share one string
     try:
-        records = np.loadtxt(lines, dtype, comments=None, delimiter=separator, quotechar='"', ndmin=1)
+        records = np.loadtxt(
+            lines, dtype, comments=None, delimiter=separator, quotechar='"', ndmin=1, converters=once
+        )
     except ValueError:
         return None
     columns = [records[name] for name in dtype.names or ()]

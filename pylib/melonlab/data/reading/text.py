@@ -8,11 +8,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain, islice
 
-import numpy as np
-
 from ...errors import MelonError
 from ..limits import MOST_BYTES, MOST_CELLS, MOST_COLUMNS, require_shape
-from .layout import HEAD_ROWS, Layout, Row, find_layout, square_up, to_sheet
+from .layout import HEAD_ROWS, Layout, Row, find_layout, square_up
 from .numbers import is_number
 from .regular import read_regular
 from .sheet import ReadOptions, Sheet
@@ -23,6 +21,7 @@ ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "gb18030", "gb2312", "cp1252"]
 STRICT = ("utf_8", "gb2312")  # other text hardly ever fits these by chance, so a fit decides
 CONTROLS = re.compile(r"[\x00-\x08\x0e-\x19\x7f\ue000-\uf8ff]")
 DECORATION = re.compile(r"^(?:```.*|[ |:+]*[-=]{3}[-= |:+]*)$", re.MULTILINE)  # of a table in Markdown
+NO_BREAK = str.maketrans("\xa0\u202f", "  ")  # as in a French 5 314,33
 LEFT_WHOLE = re.compile(r"[\t;|,，；]|\S {2,}\S")
 
 
@@ -59,9 +58,7 @@ def read_text(text: str, options: ReadOptions) -> Sheet:
     # Counted by lines, so that a file past the limit is refused before it is split.
     if text.count("\n") * layout.width > MOST_CELLS or layout.width > MOST_COLUMNS:
         require_shape(text.count("\n") - text.count("\n\n") - layout.first_row, layout.width)
-    if cells := read_regular(text, delimiter, head, layout, options):
-        sheet = to_sheet(layout, cells, np.arange(len(cells[0])) + layout.first_row + 1, [])
-    else:
+    if (sheet := read_regular(text, delimiter, head, layout, options)) is None:
         body = [*head[layout.first_row :], *rows]
         _require_whole(text, body, layout)
         sheet = square_up(layout, body)
@@ -106,11 +103,13 @@ def _regularity(sample: str, delimiter: str) -> float:
     widths = Counter(len(row) for row in rows if len(row) > 1)
     if not widths:
         return 0.0
-    cells = [cell.strip() for row in rows[-20:] for cell in row[:40]]
+    cells = [cell.translate(NO_BREAK).strip() for row in rows[-20:] for cell in row[:40]]
     quality = sum(1 if is_number(cell) else -bool(LEFT_WHOLE.search(cell)) for cell in cells) / len(cells)
     # Hand-typed rows vary in width, so a row that splits at all counts for half.
     regular = (max(widths.values()) + widths.total()) / 2 / len(rows)
-    top_fits = widths[len(rows[0])] == max(widths.values())
+    most_filled = max(sum(map(bool, row)) for row in rows)
+    top = next(row for row in rows if 2 * sum(map(bool, row)) > most_filled)  # below any title
+    top_fits = widths[len(top)] == max(widths.values())
     return regular + 0.4 * quality + 0.15 * top_fits - 0.1 * (delimiter in (" ", "  "))
 
 
