@@ -85,6 +85,8 @@ export class Address {
     const rewrite = this.rewritten || visit.changed;
     const fields = rewrite ? await this.spelt() : this.fields;
     if (visit.ended.aborted || visit.settled.peek() !== settled || location.hash !== this.fragment) return;
+    // Writing options that have changed meanwhile would change them back. A newer write is on its way.
+    if (writeFragment(options) !== writeFragment(currentOptions(visit.lab))) return;
     this.rewritten = rewrite;
     if (writeFragment({ ...options, ...fields }) === this.fragment) return;
     if (rewrite || writeFragment(options) !== writeFragment(givenOptions(visit.lab).peek())) {
