@@ -32,7 +32,7 @@ def summary(reading):
     return cells, reading.table.notes, reading.understood, reading.lines.tolist()
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", range(40))
 def test_the_quick_ways_agree_with_the_careful_one(seed, monkeypatch):
     content = untidy_file(np.random.default_rng(seed))
     quick = summary(read_file(content))

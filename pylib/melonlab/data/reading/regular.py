@@ -3,6 +3,7 @@
 import re
 from functools import cache
 from itertools import compress
+from typing import Any
 
 import numpy as np
 
@@ -32,24 +33,22 @@ def read_regular(
     lines = list(compress(lines, filled))
     if not lines or (layout.header and header in lines):
         return None
-    commas = delimiter != "," and any("," in "".join(row) for row in sample)  # then 1.234 is no plain number
-    in_doubt = (
-        commas
-        or bool(options.keys() & {"missing", "decimal"})
-        or "nominal" in options.get("kinds", {}).values()
-    )
+    in_doubt = _numbers_in_doubt(sample, delimiter, options)
     likely = [_storage(cells, in_doubt) for cells in zip(*sample, strict=True)]
     columns = _split(lines, delimiter, likely) or _split(lines, delimiter, ["O"] * layout.width)
-    if columns is None or len(columns[0]) != len(lines):
+    if columns is None or len(columns[0]) != len(lines) or _may_end_in_footnote(columns):
         return None
-    may_be_footnote = (
-        layout.width > 1 and sum(bool(strings(column[-1:])[0].strip()) for column in columns) < 2
-    )
-    return (
-        None
-        if may_be_footnote
-        else to_sheet(layout, columns, np.flatnonzero(filled) + layout.first_row + 1, [])
-    )
+    return to_sheet(layout, columns, np.flatnonzero(filled) + layout.first_row + 1, [])
+
+
+def _numbers_in_doubt(sample: list[Row], delimiter: str, options: ReadOptions) -> bool:
+    """Whether 1.234 might be something else than it seems: among decimal commas, or by the user's word."""
+    told = options.keys() & {"missing", "decimal"} or "nominal" in options.get("kinds", {}).values()
+    return bool(told) or (delimiter != "," and any("," in "".join(row) for row in sample))
+
+
+def _may_end_in_footnote(columns: list[Array]) -> bool:
+    return len(columns) > 1 and sum(bool(strings(column[-1:])[0].strip()) for column in columns) < 2
 
 
 def _storage(cells: tuple[str, ...], in_doubt: bool) -> str:
@@ -63,7 +62,8 @@ def _storage(cells: tuple[str, ...], in_doubt: bool) -> str:
 
 def _split(lines: list[str], delimiter: str, storage: list[str]) -> list[Array] | None:
     dtype, separator = np.dtype([("", kind) for kind in storage]), None if delimiter == " " else delimiter
-    once = {j: cache(str) for j, kind in enumerate(storage) if kind == "O"}  # equal cells share one string
+    # Through a cache, equal cells share one string.
+    once: dict[int | str, Any] = {j: cache(str) for j, kind in enumerate(storage) if kind == "O"}
     try:
         records = np.loadtxt(
             lines, dtype, comments=None, delimiter=separator, quotechar='"', ndmin=1, converters=once
