@@ -90,9 +90,10 @@ class Number:
         value, unit = read_number(text)
         scale = abs(self.value) if self.scale is None else self.scale
         rounding = unit / 2 if unit <= self.coarsest * 1.001 else 0.0
+        exactly = 1e-12 if scale else 1e-12 + 2e-4 * abs(self.value)  # even givens are rounded
         slips = {name: slip for name, slip in self.slips.items() if math.isfinite(slip)}
         for leeway in LEEWAYS:
-            if abs(value - self.value) <= rounding * 1.001 + leeway * scale + 1e-12:
+            if abs(value - self.value) <= rounding * 1.001 + leeway * scale + exactly:
                 return Verdict("right")
             for name in sorted(slips, key=lambda name: abs(value - slips[name])):
                 size = max(scale, abs(slips[name] - self.value))

@@ -72,7 +72,11 @@ def _data(session: Session, lang: str) -> Document:
             for row, *cells in zip(used, *columns, strict=True)
         )
         heads = [writer.word("svm.column.row"), *map(writer.name, names)]
-        blocks = [table(writer, heads, rows)]
+        held = writer.word("tree.comma").join(str(row + 1) for row in sorted(experiment.validation.tolist()))
+        blocks = [
+            table(writer, heads, rows),
+            *[writer.paragraph("worksheet.held_out", rows=held)] * bool(held),
+        ]
     return Document(writer.rich("worksheet.solution_title"), blocks)
 
 

@@ -99,7 +99,8 @@ class GrowthQuestions:
             slips = {"added": sum(impurities), "averaged": candidate.conditional}
         answer = Number(after, slips, scale)
         question = self.ask.number(f"{self.criterion}_after", symbol, answer, branches, worked, test=name)
-        yield replace(question, working=[*of_kind(worked, "grid")[-1:], *question.working])
+        end = worked.index(question.working[0])  # each branch's impurity is on the way to it
+        yield replace(question, working=worked[end - len(impurities) - 1 : end + 1])
         if self.criterion != "entropy":  # CART's books compare what is left, and never subtract
             return
 
@@ -161,7 +162,7 @@ class GrowthQuestions:
         if len(shown) < len(facts.candidates):
             givens.append(writer.note("tree.some_of", shown=len(shown), all=len(facts.candidates)))
         if facts.average_gain is not None:
-            givens.append(writer.paragraph("practice.average", average=facts.average_gain))
+            givens.insert(0, writer.paragraph("practice.average", average=facts.average_gain))
         # Scores that read alike in the table are a tie for her, whatever their later digits.
         printed = [writer.number(score) for score in [*columns.values()][-1]]
         best = printed[[c.feature for c in shown].index(facts.tied[0].feature)]

@@ -29,12 +29,14 @@ def update_questions(facts: UpdateFacts, writer: Writer) -> Iterator[Question]:
     alphas = signs | {r"\alpha_1": first.alpha, r"\alpha_2": second.alpha}
     K11, K22, K12 = facts.kernels
 
-    given = ask.known({"K_{11}": K11, "K_{22}": K22, "K_{12}": K12})
+    given = ask.known({"K_{11}": K11, "K_{22}": K22, "K_{12}": K12}, facts.eta)
     answer = Number(facts.eta, {"sign": K11 + K22 + 2 * K12, "no_two": K11 + K22 - K12})
     yield ask.number("eta", r"\eta", answer, [pair, given], worked)
     if peak is not None:
         move, unclipped = peak - second.alpha, r"\alpha_2^{\mathrm{unc}}"
-        given = ask.known(alphas | {"E_1": first.error, "E_2": second.error, r"\eta": facts.eta})
+        given = ask.known(
+            alphas | {"E_1": first.error, "E_2": second.error, r"\eta": facts.eta}, first.error - second.error
+        )
         slips = {"sign": second.alpha - move, "only_change": move}
         answer = Number(peak, slips, max(abs(peak), abs(move)))
         yield ask.number("unclipped", unclipped, answer, [pair, given], worked, y=y)

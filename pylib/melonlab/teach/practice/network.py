@@ -1,6 +1,7 @@
 """Questions on each phase of a network's update. They follow one unit of the first layer and one output."""
 
 import math
+import re
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -16,7 +17,7 @@ from ...worked.neural.forward import loss, unit_sum
 from ...worked.neural.update import weight_update
 from ...worked.writer import Tex, Writer, formula
 from ..marking import Number
-from .questions import Asker, Question
+from .questions import MOST_DIGITS, Asker, Question
 
 MOST_TERMS = 4  # that she multiplies out; the rest of a long sum is given
 CONSTANTS = {
@@ -92,14 +93,13 @@ class NetworkQuestions:
         out, value = facts.layers[-1].a, float(facts.row_losses[facts.followed])
         name = "softmax" if facts.layers[-1].activation == "softmax" else "binary"
         slips = {"natural": value / math.log(2), "natural10": value / math.log(10), "sign": -value}
-        needed = [int(facts.y.argmax())] if name == "softmax" else range(len(out))
+        needed = [int(facts.y.argmax())] if name == "softmax" else [*range(len(out))]
         if self.network.loss == "squared_error":
             name, slips = "squared", {"no_half_square": 2 * value}
-        # A loss near 0 is made of the last digits of ŷ.
-        digits = self.writer.digits + min(8, max(0, round(-math.log10(value or 1))))
+        miss = float(np.abs(out - facts.y)[needed].max())
         givens = [
-            self.ask.known({rf"\hat{{y}}_{{{k + 1}}}": self.writer.number(out[k], digits) for k in needed}),
-            self.ask.known({f"y_{{{k + 1}}}": self.writer.number(facts.y[k], digits) for k in needed}),
+            self.ask.known({rf"\hat{{y}}_{{{k + 1}}}": out[k] for k in needed}, miss),
+            self.ask.known({f"y_{{{k + 1}}}": facts.y[k] for k in needed}, miss),
         ]
         worked = loss(facts, self.writer)
         return self.ask.number(f"loss.{name}", r"\ell", Number(value, slips), givens, worked, row=self.row)
@@ -111,12 +111,14 @@ class NetworkQuestions:
         slips, scale = {"sign": -delta}, abs(delta)
         if n == self.top:
             name = "delta.output" if back.slope is not None else "delta.cancels"
-            givens = [ask.known({rf"\hat{{y}}_{{{unit + 1}}}": a, f"y_{{{unit + 1}}}": facts.y[unit]})]
+            givens = [ask.known({rf"\hat{{y}}_{{{unit + 1}}}": a, f"y_{{{unit + 1}}}": facts.y[unit]}, delta)]
         else:
             name, W, above = "delta.hidden", facts.layers[n].W[:, unit], facts.back[n].delta
             weights = [Weight(n + 1, k, unit) for k in range(len(above))]
             givens = self._sum(weights, W, [s.entry("delta", n + 1, k) for k in range(len(above))], above)
-            givens.append(ask.known({s.entry("z", n, unit): layer.z[unit], s.entry("a", n, unit): a}))
+            givens.append(
+                ask.known({s.entry("z", n, unit): layer.z[unit], s.entry("a", n, unit): a}, 1 - abs(a))
+            )
         if back.slope is None or back.error is None:
             slips["extra_slope"] = delta * a * (1 - a)
         else:
@@ -143,12 +145,11 @@ class NetworkQuestions:
         return self.ask.number("gradient", symbol, answer, [given], [line], row=self.row)
 
     def _update(self, weight: Weight) -> Iterator[Question]:
-        facts, ask, number = self.facts, self.ask, self.writer.number
+        facts, ask = self.facts, self.ask
         settings, change = facts.setup.settings, facts.update_of(weight)
         solver, name = settings["solver"], s.weight_symbol(self.network, weight)
         worked, move = weight_update(facts, weight, self.writer), change.new - change.old
-        constants = {symbol: Tex(f"{settings[key]:g}") for symbol, key in CONSTANTS[solver].items()}
-        constants |= {key: number(settings["epsilon"], 1) for key in constants if key == r"\varepsilon"}
+        constants = {symbol: _in_full(settings[key]) for symbol, key in CONSTANTS[solver].items()}
         known: dict[str, float | Tex] = {r"\eta": facts.state.rate, **constants, "g": change.gradient}
         for moment in ("m", "v"):
             if moment in change.after:
@@ -156,17 +157,20 @@ class NetworkQuestions:
                 given = ask.known(known | {f"{moment}_{{t-1}}": old})
                 answer = Number(new, {"sign": -new}, max(abs(old), abs(new)))
                 yield ask.number(f"{solver}.{moment}", f"{moment}_t", answer, [given], [*worked], weight=name)
-        # The new weight must be given to as many places as show its change.
-        places = min(12, max(2, 1 - math.floor(math.log10(abs(move) or 1))))
         known |= {f"{moment}_t": change.after[moment] for moment in ("m", "v") if moment in change.after}
         known |= {"t": facts.state.updates + 1} if solver == "adam" else {}
-        givens = [
-            ask.known({name: Tex(f"{round(change.old, places + 2):.{places + 2}f}".rstrip("0").rstrip("."))}),
-            ask.known(known),
-        ]
         slips = {"uphill": change.old - move, "only_change": move}
         slips |= {"no_rate": change.old + move / facts.state.rate}
         answer = Number(change.new, slips, abs(move) or None)
+        places = min(
+            MOST_DIGITS, max(2, round(-math.log10(answer.coarsest or 1)))
+        )  # enough to show the change
+        givens = [ask.known({name: _in_full(round(change.old, places + 2))}), ask.known(known)]
         yield ask.number(
             f"{solver}.weight", f"{{{name}}}'", answer, givens, [*worked], weight=name, places=places
         )
+
+
+def _in_full(value: float) -> Tex:
+    """Unrounded: β₂ = 0.99999 must not read as 1."""
+    return Tex(re.sub(r"e([+-])0*(\d+)", r"\\times 10^{\1\2}", f"{value:.15g}"))

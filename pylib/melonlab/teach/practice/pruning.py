@@ -55,7 +55,8 @@ class PruningQuestions:
             rf"\text{{{writer.word(f'tree.{kind}', when=writer.word(when))}}}"
             for when in ("tree.with_subtree", "tree.as_leaf")
         )
-        yield self.ask.number(kind, as_leaf, Number(after, slips, 0), givens, self.worked)
+        answer = Number(after, slips, None if self.terms.regression else 0)
+        yield self.ask.number(kind, as_leaf, answer, givens, self.worked)
         yield self._whether([self.ask.known({with_subtree: before, as_leaf: after})], after, before)
 
     def _pessimistic(self) -> Iterator[Question]:
@@ -125,5 +126,9 @@ class PruningQuestions:
             working += [self.writer.note("tree.link_tie")] * (len(right) > 1)
             yield self.ask.choice("weakest", nodes, Choice(right, slips), givens, working)
         rise = weakest.leaf_risk - weakest.subtree_risk
-        answer = Number(weakest.g, {"all_leaves": rise / weakest.leaves, "sign": -weakest.g})
+        answer = Number(
+            weakest.g,
+            {"all_leaves": rise / weakest.leaves, "sign": -weakest.g},
+            max(weakest.g, weakest.leaf_risk / 20),
+        )
         yield self.ask.number("g", "g(t)", answer, givens, self.worked, node=self.terms.node(weakest.node))

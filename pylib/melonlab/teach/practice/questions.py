@@ -4,6 +4,7 @@ Its answer comes from the step's facts and its working from the step's own writi
 in the exercises is that of the slips.
 """
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -11,6 +12,8 @@ from ...worked.document import Block, Grid, GridRow, Rich
 from ...worked.typeset import unlinked
 from ...worked.writer import Tex, Writer, formula, math_span
 from ..marking import Choice, Number, Selection
+
+MOST_DIGITS = 12
 
 
 @dataclass(frozen=True)
@@ -64,11 +67,14 @@ class Asker:
         rich = self.writer.rich
         return rich(f"practice.ask.{name}", **values), rich(f"practice.hint.{name}", **values)
 
-    def known(self, values: Mapping[str, float | Tex]) -> Block:
-        """Such as "η = 2, L = 0", from symbols and their values."""
+    def known(self, values: Mapping[str, float | Tex], difference: float = 1.0) -> Block:
+        """Such as "η = 2, L = 0". An answer that rests on a small ``difference`` needs more digits."""
+        size = min(1.0, max(abs(value) if isinstance(value, float) else 0 for value in values.values()))
+        lost = round(math.log10(size / abs(difference))) if 0 < abs(difference) < size else 0
+        digits = min(self.writer.digits + lost, MOST_DIGITS)
         spans: Rich = []
         for symbol, value in values.items():
-            text = value if isinstance(value, Tex) else self.writer.number(value)
+            text = value if isinstance(value, Tex) else self.writer.number(value, digits)
             spans += self.writer.rich("tree.comma") * bool(spans) + math_span(f"{{{symbol} = {text}}}")
         return {"kind": "paragraph", "spans": spans}
 

@@ -1,7 +1,7 @@
 """An SVM problem: the widest margin between six points on a grid, and one update of SMO on them."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import product
 from typing import TypedDict
@@ -12,7 +12,7 @@ from ...arrays import Floats, Ints
 from ...svm import SVC
 from ...svm.training import Choice
 from ...worked.document import Block, Document
-from ...worked.svm.facts import ProblemFacts, SolutionFacts, UpdateFacts, Variable
+from ...worked.svm.facts import SolutionFacts, UpdateFacts, Variable
 from ...worked.svm.gather import MachineSteps
 from ...worked.svm.parts import alpha_symbol, combination, signed, vector
 from ...worked.svm.solution import write_solution
@@ -50,6 +50,8 @@ def draw_machine(dice: Dice) -> "MachineProblem | None":
         return None
     points = dice.shuffled(points)
     X, y = np.array(points, dtype=float), np.array([1 if f[x] > 0 else -1 for x in points])
+    if np.ptp(X, axis=0).min() < SIDE / 2:  # huddled points are hard to draw between
+        return None
     hard = _solve(X, y, SVC(kernel="linear", C=math.inf, tol=1e-13, max_iter=5000))
     solution = hard.solution()
     if len(solution.listed) != 3 or not all(is_round(v.alpha, ROUND) for v in solution.listed):
@@ -57,7 +59,7 @@ def draw_machine(dice: Dice) -> "MachineProblem | None":
     updates = (_draw_update(X, y, dice) for _ in range(TRIES))
     update = next(filter(None, updates), None)
     rows = hard.variables(hard.solver.state, np.arange(POINTS))
-    return MachineProblem(hard.problem(), solution, rows, update) if update else None
+    return MachineProblem(solution, rows, update) if update else None
 
 
 def _is_between(one: Sequence[int], other: Sequence[int], opposite: Sequence[int]) -> bool:
@@ -91,7 +93,6 @@ def _draw_update(X: Floats, y: Ints, dice: Dice) -> UpdateFacts | None:
 
 @dataclass(frozen=True)
 class MachineProblem:
-    problem: ProblemFacts
     solution: SolutionFacts
     rows: list[Variable]  # at the solution
     update: UpdateFacts
@@ -134,10 +135,6 @@ class MachineProblem:
     def answers(self, writer: Writer) -> list[Block]:
         solution, update = self.solution, self.update
         assert solution.w is not None
-        alphas = r",\ ".join(
-            f"{alpha_symbol(solution.subject, v)} = {writer.number(v.alpha)}" for v in solution.listed
-        )
-        support = writer.word("tree.comma").join(str(row + 1) for row in solution.support_rows)
         peak = {
             "E1": update.first.error,
             "E2": update.second.error,
@@ -151,9 +148,12 @@ class MachineProblem:
             "first": update.new_first,
         }
         answers = [
-            writer.rich("worksheet.svm.support.is", rows=support),
+            writer.rich("worksheet.svm.support.is", rows=self._support_rows(writer)),
             writer.rich(
-                "worksheet.svm.line.is", alphas=Tex(alphas), w=vector(solution.w, writer), b=solution.offset.b
+                "worksheet.svm.line.is",
+                alphas=self._alphas(writer),
+                w=vector(solution.w, writer),
+                b=solution.offset.b,
             ),
             writer.rich("worksheet.svm.margin.is", squared=solution.w_squared, width=solution.width),
             writer.rich("worksheet.svm.peak.is", **peak),
@@ -178,34 +178,35 @@ class MachineProblem:
             Document(writer.rich("worksheet.svm.hard_title"), self._widest_margin(writer)),
             Document(
                 writer.rich("worksheet.svm.soft_title"),
-                [writer.paragraph("practice.pair", **pair), f, *update[solve:offset]],
+                [writer.paragraph("worksheet.svm.pair", **pair), f, *update[solve:offset]],
             ),
         ]
 
     def _widest_margin(self, writer: Writer) -> list[Block]:
         """By hand one solves the support vectors' equations, where the lab runs SMO."""
-        solution, gram, support = self.solution, self.problem.gram, self.solution.listed
-        names = [alpha_symbol(solution.subject, v) for v in support]
+        solution, support = self.solution, self.solution.listed
+        assert solution.w is not None
+        w, alphas = solution.w.tolist(), [alpha_symbol(solution.subject, v) for v in support]
 
-        def equation(factors: list[float], rest: list[tuple[float, str]], value: int) -> Block:
-            return formula(combination([*zip(factors, names, strict=True), *rest], writer), str(value))
+        def equation(factors: Iterable[float], unknowns: Sequence[str], value: float) -> Block:
+            return formula(combination(zip(factors, unknowns, strict=True), writer), writer.number(value))
 
-        on_margin = [
-            equation([v.sign * gram[v.row, u.row] for v in support], [(1, "b")], u.sign) for u in support
-        ]
-        solved = [f"{name} = {writer.number(v.alpha)}" for name, v in zip(names, support, strict=True)]
-        formulas = [block for block in write_solution(solution, writer).blocks if block["kind"] == "formula"]
-        w, width, *_ = formulas
+        _, width, *_ = (b for b in write_solution(solution, writer).blocks if b["kind"] == "formula")
         check: list[object] = [Tex(r"y f(\mathbf{x})"), *(v.sign * v.f for v in self.rows)]
         return [
-            writer.paragraph(
-                "worksheet.svm.guess", rows=writer.word("tree.comma").join(str(v.row + 1) for v in support)
-            ),
-            *on_margin,
-            equation([v.sign for v in support], [], 0),
-            writer.paragraph("worksheet.svm.solved", values=Tex(r",\ ".join(solved)), b=solution.offset.b),
-            w,
-            writer.paragraph("worksheet.svm.check"),
+            writer.paragraph("worksheet.svm.guess", rows=self._support_rows(writer)),
+            *(equation([*v.x, 1], ["w_1", "w_2", "b"], v.sign) for v in support),
+            writer.paragraph("worksheet.svm.solved", w=vector(solution.w, writer), b=solution.offset.b),
+            *(equation([v.sign * v.x[k] for v in support], alphas, w[k]) for k in range(len(w))),
+            equation([v.sign for v in support], alphas, 0),
+            writer.paragraph("worksheet.svm.check", alphas=self._alphas(writer)),
             table(writer, [writer.rich("svm.column.row"), *(v.row + 1 for v in self.rows)], [check]),
             width,
         ]
+
+    def _support_rows(self, writer: Writer) -> str:
+        return writer.word("tree.comma").join(str(row + 1) for row in self.solution.support_rows)
+
+    def _alphas(self, writer: Writer) -> Tex:
+        subject, support = self.solution.subject, self.solution.listed
+        return Tex(r",\ ".join(f"{alpha_symbol(subject, v)} = {writer.number(v.alpha)}" for v in support))

@@ -6,6 +6,7 @@ from typing import TypedDict
 import numpy as np
 
 from ...arrays import Floats
+from ...data.table import Column, Table
 from ...neural import MLPRegressor
 from ...neural.history import History
 from ...worked.document import Block, Document, Rich
@@ -44,7 +45,8 @@ def draw_network(dice: Dice) -> "NetworkProblem | None":
         max_iter=1,
         initial_weights=[{"W": [w[0:2], w[2:4]], "b": b[0:2]}, {"W": [w[4:6]], "b": b[2:3]}],
     )
-    trainer = model.start(np.array([dice.shuffled(INPUTS)[:2]]), np.array([dice.pick([0.0, 1.0])]))
+    X = Table(tuple(Column.numeric(f"x{k}", [x]) for k, x in enumerate(dice.shuffled(INPUTS)[:2], 1)))
+    trainer = model.start(X, np.array([dice.pick([0.0, 1.0])]))
     setup, history = setup_of(model, trainer), History(trainer)
     facts = batch_facts(setup, history, 0, "update", 0)
     z = np.abs(np.concatenate([layer.z for layer in facts.layers]))

@@ -22,7 +22,7 @@ from .problem import Dice, lettered
 
 ROWS = 10
 CLEAR = 0.02  # the least difference between two scores that decides anything
-THEMES = ("melon", "picnic", "loan")
+THEMES = ("melon", "picnic", "shop")
 # Names are placeholders, which the message worksheet.names.<theme> translates in this order.
 VALUES = {"A": ("a1", "a2", "a3"), "B": ("b1", "b2"), "C": ("c1", "c2"), "Y": ("y1", "y2")}
 NUMERIC, NUMBERS = "N", (2, 4, 6, 8)
@@ -51,12 +51,12 @@ def draw_tree(model: str, dice: Dice) -> "TreeProblem | None":
     labels = [rule[row[first], row[second]] for row in rows]
     if not 3 <= labels.count("y1") <= ROWS - 3:
         return None
+    if any(len({row[k] for row in rows}) < len(values) for k, values in enumerate(choices)):
+        return None
     X, estimator = _table(features, rows), _estimator(model)
     history = finish(estimator.fit_steps(X, np.array(labels)))
     tree = history.tree
     if not 2 <= len(history) <= 3 or (tree.stop[tree.leaves] != Stop.PURE).any():
-        return None
-    if any(len({row[k] for row in rows}) < len(values) for k, values in enumerate(choices)):
         return None
     steps, splits = TreeSteps(estimator, history), []
     for node in history.searched.tolist():
@@ -150,7 +150,7 @@ class TreeProblem:
         listed: list[Rich] = []
         for c in root.candidates:
             value = c.conditional if self.model == "cart" else c.score
-            listed.append(writer.rich("tree.count", label=scores.test(c), count=value))
+            listed.append(writer.rich("worksheet.tree.score", test=scores.test(c), score=value))
         symbol = {
             "id3": terms.measure(".gain"),
             "c45": terms.symbol("ratio"),
