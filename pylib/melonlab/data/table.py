@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, Self, overload
 
 import numpy as np
@@ -64,10 +65,13 @@ class Table:
             return self.select(key)
         if not isinstance(key, str):
             return self.take(np.atleast_1d(np.arange(len(self))[key]))
-        for column in self.columns:
-            if column.name == key:
-                return column
-        raise MelonError("no_column", column=key, columns=", ".join(self.names[:30]))
+        if key not in self._by_name:
+            raise MelonError("no_column", column=key, columns=listed(self.names, 30))
+        return self._by_name[key]
+
+    @cached_property
+    def _by_name(self) -> dict[str, Column]:
+        return {column.name: column for column in reversed(self.columns)}  # of a repeated name, the first
 
     def __repr__(self) -> str:
         return f"<Table of {len(self)} rows: {', '.join(self.names)}>"
@@ -87,8 +91,7 @@ class Table:
         return replace(self, columns=tuple(replace(c, values=c.values[rows]) for c in self.columns))
 
     def select(self, names: Iterable[str]) -> "Table":
-        by_name = {column.name: column for column in self.columns}
-        return Table(tuple(by_name.get(name) or self[name] for name in names), glossary=self.glossary)
+        return Table(tuple(self[name] for name in names), glossary=self.glossary)
 
     def xy(self, target: str | None = None) -> tuple["Table", Array]:
         """The features and the target, without the ignored columns and the rows that have no target."""
