@@ -150,7 +150,7 @@ class RBF(Kernel):
         moving = across.any(axis=0)
         along = np.exp(-self.gamma * _squared_distances(B[:, moving], across[:, moving]))
         others = self.against(B[:, ~moving])(down[:, ~moving])
-        return (others * weights) @ along
+        return _product(others * weights, along)
 
 
 def _product(A: Floats, columns: Floats) -> Floats:

@@ -1,0 +1,19 @@
+"""The page multiplies matrices by another route, which must give the same machine."""
+
+import numpy as np
+import pytest
+
+import melonlab as ml
+from melonlab.svm import kernels
+
+
+@pytest.mark.parametrize("kernel", ["rbf", "poly"])
+def test_the_browsers_products_give_the_same_machine(kernel, monkeypatch):
+    X = np.random.default_rng(0).normal(size=(400, 40))
+    y = X[:, 0] * X[:, 1] + X[:, 2] > 0
+    native = ml.SVC(kernel=kernel).fit(X, y)
+    expected = native.decision_function(X + 0.1)
+    monkeypatch.setattr(kernels, "HAS_BLAS", False)
+    in_page = ml.SVC(kernel=kernel).fit(X, y)
+    assert in_page.n_iter_.tolist() == native.n_iter_.tolist()
+    assert in_page.decision_function(X + 0.1) == pytest.approx(expected, abs=1e-9)
