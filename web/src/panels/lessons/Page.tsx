@@ -27,6 +27,7 @@ export function Lesson({ place }: { place: Place }) {
   const key = page && `${page.number} ${page.lesson}`;
   const turned = useRef(false);
   useEffect(() => {
+    section.current?.parentElement?.scrollTo(0, 0);
     if (!turned.current) return; // a lab that is only starting must not move its host's page
     turned.current = false;
     section.current?.querySelector("h3")?.focus({ preventScroll: true });
