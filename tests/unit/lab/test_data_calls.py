@@ -6,6 +6,7 @@ from melonlab import MelonError
 from melonlab.data.builtin import DATASETS
 from melonlab.data.packing import unpack_table
 from melonlab.lab.calls import data
+from melonlab.lab.describe import data_notices
 from melonlab.lab.gallery import gallery
 from melonlab.lab.session import Session
 
@@ -54,3 +55,14 @@ def test_every_set_opens_with_its_own_settings(name):
 def test_thumbnails_have_a_colour_for_each_class():
     colours = {entry["name"]: len(entry["dots"]) for entry in json.loads(gallery())["sets"]}
     assert [colours[name] for name in ("moons", "clusters", "sine", "hills", "blank")] == [2, 4, 1, 2, 0]
+
+
+def test_a_note_about_stray_cells_goes_when_all_of_them_are_corrected():
+    sizes = [{3: "oops", 7: "?!"}.get(row, row * row) for row in range(200)]
+    content = "".join(f"{size},{'ab'[row % 2]}\n" for row, size in enumerate(sizes)).encode()
+    edits = [{"row": row, "cells": {"x1": "5"}} for row in (3, 8, 7)]
+    for count, notes in ((0, 1), (2, 1), (3, 0)):
+        assert len(data.preview(Session(), content, {}, edits[:count])["doubts"]) == notes
+        draft = {"table": data.open(Session(), content, {}, [])["packed"], "edits": edits[:count]}
+        keys = [note["key"] for note in data_notices(Session().open(draft).experiment)]
+        assert keys.count("read.strays") == notes
