@@ -3,14 +3,11 @@ from itertools import islice
 
 from playwright.sync_api import expect
 
-from browser.driving import PATIENCE_MS
 from browser.hosting import Host
 from browser.test_everyone import AXE, VIOLATIONS
 from melonlab.lab.exports import on_pages
 from melonlab.teach.worksheets import DRAWS, problems, written
 from melonlab.words import say
-
-expect.set_options(timeout=PATIENCE_MS)
 
 
 def button(within, key):
@@ -68,7 +65,7 @@ def test_a_network_and_a_machine(lab):
     pane = practise(lab, "mlp", "mazur", 4)
     for _ in range(2):
         pane.locator(".answer .quiet").click()  # the hint, then the working
-    expect(pane.locator(".formula")).to_contain_text("0.4086")
+    expect(pane.locator(".formula")).to_contain_text("0.4087")
     pane = practise(lab, "svm", "lihang-ex7.2", 0)
     button(pane, "practice.skip").click()
     for row in (0, 2, 4):

@@ -29,7 +29,8 @@ def width(tex: str) -> int:
     tex = re.sub(r"\\(left|right|text|mathrm|mathbf|operatorname|begin\{\w+\}|end\{\w+\})", "", unlinked(tex))
     tex = re.sub(r"\\[dt]?frac\{([^{}]*)\}\{([^{}]*)\}", lambda part: max(part.groups(), key=len), tex)
     tex = re.sub(r"\\[a-zA-Z]+|[+=-]", "xx", tex)
-    return max(len(re.sub(r"[\s{}^_]", "", row).encode("gb18030")) for row in tex.split(r"\\"))
+    tex = re.sub(r"[^\x00-\x7f]", "xx", tex)  # Chinese characters are twice as wide
+    return max(len(re.sub(r"[\s{}^_]", "", row)) for row in tex.split(r"\\"))
 
 
 def opened_rows(grid: Grid) -> Iterator[Block]:
