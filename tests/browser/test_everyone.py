@@ -44,7 +44,7 @@ def test_axe_finds_nothing(open_lab, locale, scheme):
 
 def test_the_keyboard_chooses_moves_and_erases_a_point(lab):
     lab.show({})
-    lab.page.get_by_role("button", name="Erase points").focus()
+    lab.page.locator(".data-pane").get_by_role("tabpanel").focus()
     for key in ("Tab", "ArrowRight", "ArrowRight", "Enter"):
         lab.page.keyboard.press(key)
     assert lab.wait().scene()["settings"]["focus"] == "row:1"

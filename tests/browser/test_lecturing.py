@@ -2,6 +2,8 @@
 
 from playwright.sync_api import expect
 
+from browser.driving import Lab
+from browser.hosting import SUB_PATH, Host
 from browser.test_everyone import PHONE
 
 
@@ -65,3 +67,13 @@ def test_a_phone_pinches_the_tree_and_changes_c_in_sight_of_the_plot(open_lab):
     expect(lab.page.locator("[data-setting=C]")).to_be_in_viewport(ratio=1)
     seen = plot.bounding_box()
     assert -1 < seen["y"] < lab.page.locator(".side").bounding_box()["y"] - seen["height"]
+
+
+def test_formulas_are_typeset_in_a_course_page_that_has_no_doctype(browser):
+    page = f'<script src="{SUB_PATH}melonlab.js"></script><melon-lab data="weather"></melon-lab>'
+    with Host(pages={"/old.html": page}) as host:
+        lab = Lab(browser, host.origin + "/old.html").open()
+        assert lab.page.evaluate("document.compatMode") == "BackCompat"
+        expect(lab.page.locator(".working .katex").first).to_be_visible()
+        lab.check()
+        lab.context.close()

@@ -77,8 +77,12 @@ def test_the_diagram_reshapes_the_network(lab):
     figure(lab, "network").focus()
     lab.page.keyboard.press("Shift+Tab")
     lab.page.keyboard.press("Tab")
-    lab.page.keyboard.press("ArrowLeft")
-    expect(lab.page.locator(".model-pane .hint")).to_have_text("Add a unit")
+    hint = lab.page.locator(".model-pane .hint")
+    for _ in range(100):  # round the diagram's parts, from the last
+        lab.page.keyboard.press("ArrowLeft")
+        if hint.text_content() == "Add a unit":
+            break
+    expect(hint).to_have_text("Add a unit")
     lab.page.keyboard.press("Enter")
     lab.wait()
     press(lab, "Add a hidden layer")

@@ -31,7 +31,8 @@ function Tex({ tex }: { tex: string }) {
       );
       return;
     }
-    katex.value.render(tex, span, {
+    // Not `render`, which refuses to work in a host page that has no doctype.
+    span.innerHTML = katex.value.renderToString(tex, {
       macros: { "\\link": "\\htmlData{link=#1}{#2}" },
       trust: ({ command }) => command === "\\htmlData",
       strict: "ignore",
