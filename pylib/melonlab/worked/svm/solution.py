@@ -45,7 +45,8 @@ def _support(facts: SolutionFacts, writer: Writer) -> list[Block]:
     subject, count = facts.subject, len(facts.support_rows)
     key = "svm.solution.support.hard" if subject.hard else "svm.solution.support"
     summary = writer.rich(key, count=count, rows=subject.rows, bound=facts.at_bound)
-    symbols = (sign_symbol(subject), r"\alpha", r"f(\mathbf{x})", r"\xi")
+    columns = 3 if subject.hard else 4  # a hard margin has no slack
+    symbols = (sign_symbol(subject), r"\alpha", r"f(\mathbf{x})", r"\xi")[:columns]
     grid: Grid = {
         "kind": "grid",
         "header": [writer.rich("svm.column.row"), *map(math_span, symbols), writer.rich("svm.column.place")],
@@ -53,7 +54,7 @@ def _support(facts: SolutionFacts, writer: Writer) -> list[Block]:
             {
                 "cells": [
                     row_cell(subject, v),
-                    *map(writer.cell, (signed(v.sign), v.alpha, v.f, v.slack)),
+                    *map(writer.cell, (signed(v.sign), v.alpha, v.f, v.slack)[:columns]),
                     writer.rich(f"svm.standing.{task(subject)}.{v.standing.name.lower()}"),
                 ],
                 "link": f"row:{v.row}",

@@ -40,7 +40,13 @@ export function PlotTools({ picture }: { picture: SvmPicture }) {
         />
       )}
       {/* The choice of axes needs the room more. */}
-      {(data.plot?.choices.length ?? 0) <= 2 && <span class="remark svm-facts">{facts.join(" · ")}</span>}
+      {(data.plot?.choices.length ?? 0) <= 2 && (
+        <span class="remark svm-facts">
+          {facts.map((fact) => (
+            <span key={fact}>{fact}</span>
+          ))}
+        </span>
+      )}
     </>
   );
 }

@@ -97,7 +97,7 @@ function nodeAt(diagram: Diagram, at: number, parent: TreeNode | undefined, word
   const what = `${parent ? `${parent.label}: ${edge} ` : ""}→ ${asks ? `${question}?` : answer}`;
   const bins = diagram.shares.length / diagram.id.length;
   // A node that is yet to split keeps the room that it will need.
-  const future = question ? widthOf(question, "", true) + BADGE_RADIUS + 2 : 0;
+  const future = question ? widthOf(question, "", true) + 1.75 * BADGE_RADIUS : 0;
   const boxWidth = widthOf(label, aside, asks);
   const shortEdge = fitText(edge, WIDEST_LABEL, EDGE_SIZE);
   return {
