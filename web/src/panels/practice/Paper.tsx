@@ -24,7 +24,13 @@ function insetOf(name: string): ComponentType<{ data: never }> | undefined {
 
 /** The same lab, as figures on paper should see it. */
 function onPaper(lab: Lab): Lab {
-  const fixed = { theme: LIGHT, presenting: signal(false), hover: signal(null), lit: signal(new Set()) };
+  const fixed = {
+    theme: LIGHT,
+    presenting: signal(false),
+    hover: signal(null),
+    lit: signal(new Set()),
+    locks: () => true,
+  };
   return Object.create(lab, Object.getOwnPropertyDescriptors(fixed));
 }
 

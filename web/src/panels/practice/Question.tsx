@@ -154,10 +154,10 @@ export function Question({ asked, mark, onSettled, children }: Props) {
             </p>
           )}
         </div>
-        {settled.value && <Blocks blocks={asked.working} />}
         <div ref={end} class="toolbar onward">
           {settled.value && children}
         </div>
+        {settled.value && <Blocks blocks={asked.working} />}
       </div>
     </div>
   );

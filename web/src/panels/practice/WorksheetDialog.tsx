@@ -87,7 +87,7 @@ function Sheets({ part }: { part: "sheet" | "key" }) {
         type="text"
         inputMode="numeric"
         value={order.value[name]}
-        onChange={(event) => change({ [name]: event.currentTarget.value })}
+        onInput={(event) => change({ [name]: event.currentTarget.value })}
       />
     </label>
   );

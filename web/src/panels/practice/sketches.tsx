@@ -27,11 +27,12 @@ function edge(stage: Stage, from: Point, to: Point, text: string, share: number)
 function treeMarks(stage: Stage, sketch: TreeSketch): Mark[] {
   const { ink, paper } = stage.theme;
   const nodes = tree<TreeSketch>()
+    .separation(() => 1)
     .size([stage.width, stage.height - 26])(hierarchy(sketch))
     .descendants();
   for (const node of nodes) node.y += 13;
   const edges = nodes.flatMap((node) =>
-    node.parent ? edge(stage, node.parent, node, node.data.edge, 0.53) : [],
+    node.parent ? edge(stage, node.parent, node, node.data.edge, 0.6) : [],
   );
   const boxes = nodes.flatMap((node): Mark[] => {
     const width = textWidth(node.data.text) + 22;
@@ -121,7 +122,7 @@ function sketchOf<Data>(name: string, marks: (stage: Stage, data: Data) => Mark[
 }
 
 export const SKETCHES: Record<string, ComponentType<{ data: never }>> = {
-  "worksheet.tree": sketchOf("tree", treeMarks),
+  "worksheet.tree": sketchOf("tree", treeMarks, "broad"),
   "worksheet.network": sketchOf("network", networkMarks),
   "worksheet.plane": sketchOf("plane", planeMarks, "square"),
 };
