@@ -14,6 +14,7 @@ from ....arrays import Floats
 from ....errors import MelonError, Notice, notice
 from ....estimator import Estimator
 from ....evaluate.experiment import Experiment
+from ....evaluate.units import target_unit
 from ....params import Param, Settings
 from ....svm import SVC, SVR
 from ....svm.kernels import KERNELS
@@ -29,7 +30,7 @@ from .. import Moment, Run, Timeline
 from .curves import Curves
 from .gram import mercer_notices
 from .picture import SvmPicture, picture_of
-from .scales import steady_gamma, target_unit
+from .scales import steady_gamma
 
 MOST_ROWS = 30_000  # that train
 SAMPLE = 10_000

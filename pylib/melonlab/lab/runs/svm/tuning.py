@@ -14,7 +14,8 @@ from ....estimator import Estimator
 from ....evaluate.crossval import cross_validating, fold_of
 from ....evaluate.experiment import Experiment
 from ....evaluate.pausing import reporting
-from .scales import steady_gamma, target_unit
+from ....evaluate.units import target_unit
+from .scales import steady_gamma
 
 FOLDS = 5
 MOST_ROWS = 1000
