@@ -28,11 +28,13 @@ def practise(lab, model, data, step=None):
 def test_the_root_of_the_books_tree_is_worked_out_and_then_split_another_way(lab):
     page, pane = lab.page, practise(lab, "id3", "watermelon-2.0")
     page.evaluate("window.results = []; addEventListener('melonlab-result', (e) => results.push(e.detail))")
+    expect(page.locator(".book-notes")).to_be_visible()
     button(pane, "practice.begin").click()
     answer(pane, "entropy", "one")
     expect(pane).to_contain_text(say("en", "error.answer_unreadable"))
     expect(page.locator(".timeline .caption")).to_contain_text(say("en", "tree.label.start"))
     expect(page.locator(".scores-pane")).to_be_hidden()
+    expect(page.locator(".book-notes")).to_be_hidden()
     answer(pane, "entropy", "0.691")
     expect(pane).to_contain_text(say("en", "practice.slip.ln"))
     answer(pane, "entropy", "0.5")
