@@ -38,11 +38,6 @@ class Estimator:
     def restore_state(self, state: dict[str, Any]) -> None:
         raise NotImplementedError
 
-    def _finish(self, steps: Iterator[float]) -> Self:
-        for _ in steps:
-            pass
-        return self
-
     @classmethod
     @cache
     def declared(cls) -> dict[str, Param]:

@@ -16,10 +16,10 @@ from report import duration, header, race, row
 import melonlab as ml
 from browser.driving import Lab
 from melonlab.evaluate.crossval import cross_validating
-from melonlab.evaluate.pausing import finish
 from melonlab.export.tree import to_python
 from melonlab.lab.calls import scene
 from melonlab.lab.session import Session
+from melonlab.pausing import finish
 
 USUAL = 3000
 PRUNINGS = ("pre", "reduced_error", "pessimistic", "confidence", "loss", "cross_validation")

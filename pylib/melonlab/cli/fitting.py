@@ -7,11 +7,11 @@ from pathlib import Path
 from ..data.builtin import DATASETS
 from ..data.read import read_file
 from ..errors import MelonError
-from ..evaluate.pausing import Work
 from ..lab.describe import data_notices
 from ..lab.scenes import Draft
 from ..lab.session import Session
 from ..params import Settings
+from ..pausing import Work
 from ..words import say
 from .options import reading_options
 from .terminal import follow, tell

@@ -7,7 +7,7 @@ from pathlib import Path
 from time import perf_counter
 
 from ..errors import Notice
-from ..evaluate.pausing import T, Work, finish, reporting
+from ..pausing import T, Work, finish, reporting
 from ..words import say
 
 PATIENCE = 1.0  # seconds before any progress is shown

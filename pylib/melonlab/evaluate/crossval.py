@@ -13,8 +13,8 @@ from ..arrays import Array, Floats, Ints
 from ..data.split import folds
 from ..errors import MelonError, Notice
 from ..estimator import Estimator
+from ..pausing import Work, as_part, in_slices, reporting, watched
 from .experiment import Experiment
-from .pausing import Work, as_part, in_slices, reporting, watched
 from .scores import mean, score
 
 

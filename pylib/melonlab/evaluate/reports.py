@@ -7,9 +7,9 @@ import numpy as np
 from ..arrays import Array, Floats, Ints
 from ..data.table import Table
 from ..estimator import Classifier, r_squared
+from ..pausing import Work, in_slices
 from . import scores
 from .experiment import Experiment
-from .pausing import Work, in_slices
 
 MOST_CORNERS = 500  # of a ROC curve as drawn; its area is that of the whole curve
 

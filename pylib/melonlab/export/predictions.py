@@ -12,7 +12,7 @@ from ..arrays import Array
 from ..data.table import Column, Table, number_text, unique_names
 from ..data.targets import class_label
 from ..estimator import Classifier
-from ..evaluate.pausing import Work, as_part, in_slices
+from ..pausing import Work, as_part, in_slices
 from ..words import say
 from .prepared import PreparedModel
 

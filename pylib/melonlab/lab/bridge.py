@@ -21,7 +21,7 @@ from typing import Any, NotRequired, TypedDict, get_args, get_type_hints
 import numpy as np
 
 from ..errors import MelonError, notice
-from ..evaluate.pausing import SLICE
+from ..pausing import SLICE
 from . import calls, runs
 from .session import Session
 

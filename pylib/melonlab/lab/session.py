@@ -17,8 +17,8 @@ from ..errors import MelonError, MelonWarning
 from ..estimator import Estimator
 from ..evaluate.experiment import Experiment
 from ..evaluate.models import MODELS
-from ..evaluate.pausing import SLICE, Work, in_slices
 from ..evaluate.scores import score
+from ..pausing import SLICE, Work, in_slices
 from ..worked.writer import Writer
 from .plane import Plane, make_plane
 from .runs import Moment, Run, run_class

@@ -5,8 +5,8 @@ from typing import Any, TypedDict, cast
 
 from ..errors import MelonError, Notice
 from ..evaluate.crossval import cross_validating
-from ..evaluate.pausing import Work
 from ..evaluate.scores import mean
+from ..pausing import Work
 from .describe import Control, controls
 from .scenes import Draft, Resolved, Scene, resolve
 from .session import Session

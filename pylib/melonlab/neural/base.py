@@ -1,6 +1,5 @@
 """What the two networks share: setting up training, running it, and keeping the result."""
 
-from collections.abc import Iterator
 from copy import copy
 from typing import Any, Self
 
@@ -11,6 +10,7 @@ from ..data.split import split_rows
 from ..errors import ConvergenceWarning, MelonError
 from ..estimator import Estimator, warn
 from ..params import Settings
+from ..pausing import Work, finish
 from .inputs import count_inputs, input_matrix
 from .network import Network
 from .optimisers import OPTIMISERS
@@ -50,9 +50,10 @@ class MLP(Estimator):
 
     def fit(self, X: Any, y: Any, X_val: Any = None, y_val: Any = None) -> Self:
         """Train for ``max_iter`` epochs. Validation rows, if given, are measured after each of them."""
-        return self._finish(self.fit_steps(X, y, X_val, y_val))
+        finish(self.fit_steps(X, y, X_val, y_val))
+        return self
 
-    def fit_steps(self, X: Any, y: Any, X_val: Any = None, y_val: Any = None) -> Iterator[float]:
+    def fit_steps(self, X: Any, y: Any, X_val: Any = None, y_val: Any = None) -> Work[None]:
         trainer = self.start(X, y, X_val, y_val)
         yield from self._train(trainer, trainer.settings["max_iter"])
         self.state_.theta[...] = self.state_.final_theta
@@ -71,9 +72,10 @@ class MLP(Estimator):
             state = fresh_state(state.theta, settings)
         trainer = self._trainer(state, settings, self.encode(X), y, None)
         self.state_ = state
-        return self._finish(self._train(trainer, state.epoch + 1))
+        finish(self._train(trainer, state.epoch + 1))
+        return self
 
-    def _train(self, trainer: Trainer, epochs: int) -> Iterator[float]:
+    def _train(self, trainer: Trainer, epochs: int) -> Work[None]:
         state = trainer.state
         while state.epoch < epochs and not state.stopped:
             trainer.advance()

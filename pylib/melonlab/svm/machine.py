@@ -1,6 +1,6 @@
 """What SVC and SVR share: the parameters, the fit, and f(x) = Σ β_i K(x_i, x) + b for each machine."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from copy import copy
 from dataclasses import dataclass
 from typing import Any, Self
@@ -11,6 +11,7 @@ from ..arrays import Array, Floats, Ints
 from ..errors import ConvergenceWarning, MelonError
 from ..estimator import Estimator, warn
 from ..params import Settings
+from ..pausing import Work, finish
 from .dual import Dual, State
 from .kernels import KERNELS, Custom, Kernel, Linear, Precomputed, resolve_gamma
 from .parameters import LARGEST, is_precomputed
@@ -39,9 +40,10 @@ class SupportVectorMachine(Estimator):
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None, chosen: Chosen = ()) -> Self:
         """``chosen`` lists pairs to take instead of SMO's own, each as (step, row, row[, machine])."""
-        return self._finish(self.fit_steps(X, y, sample_weight, chosen))
+        finish(self.fit_steps(X, y, sample_weight, chosen))
+        return self
 
-    def fit_steps(self, X: Any, y: Any, sample_weight: Any = None, chosen: Chosen = ()) -> Iterator[float]:
+    def fit_steps(self, X: Any, y: Any, sample_weight: Any = None, chosen: Chosen = ()) -> Work[None]:
         draft = copy(self)  # a fit that fails or is abandoned leaves this model as it was
         training = draft.begin(X, y, sample_weight, chosen)
         yield from training.run()

@@ -1,6 +1,6 @@
 """What the four tree estimators share."""
 
-from collections.abc import Generator, Iterator
+from collections.abc import Iterator
 from copy import copy
 from typing import Any, ClassVar, NamedTuple, Self
 
@@ -12,11 +12,11 @@ from ..data.targets import row_weights
 from ..errors import MelonError
 from ..estimator import Estimator
 from ..params import Settings
+from ..pausing import Work, finish
 from . import history, outline, storage, weakest_link
 from .criteria import Criterion
 from .history import NEEDS_VALIDATION, History, Pruning
 from .parameters import feature_index, forced_splits
-from .progress import finish
 from .routing import Sample, heaviest_leaves, predict
 from .rules import Rules
 from .structure import Tree
@@ -51,7 +51,8 @@ class TreeEstimator(Estimator):
         splits: Any = None,
     ) -> Self:
         """``splits`` imposes your own choices, each as ``{"path": [0, 1], "feature": name}``."""
-        return self._finish(self.fit_steps(X, y, sample_weight, X_val, y_val, splits))
+        finish(self.fit_steps(X, y, sample_weight, X_val, y_val, splits))
+        return self
 
     def fit_steps(
         self,
@@ -61,7 +62,7 @@ class TreeEstimator(Estimator):
         X_val: Any = None,
         y_val: Any = None,
         splits: Any = None,
-    ) -> Generator[float, None, History]:
+    ) -> Work[History]:
         """Returns the fit's history. The estimator changes only when the fit has succeeded."""
         settings, draft = self.checked_params(), copy(self)
         matrix = draft.learn_columns(X)

@@ -3,13 +3,14 @@
 The books grow one node after another, but no node's split depends on its siblings', so the tree is the same.
 """
 
-from collections.abc import Generator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from ..arrays import Array, Bools, Floats, Ints
 from ..errors import MelonError
+from ..pausing import Work
 from .level import Columns, Level
 from .routing import Descent, Entries, Sample, descend
 from .rules import Forced, Rules
@@ -43,7 +44,7 @@ class _Split(NamedTuple):
 
 def grow(
     rules: Rules, sample: Sample, validation: Sample | None = None, forced: Sequence[Forced] = ()
-) -> Generator[float, None, Grown]:
+) -> Work[Grown]:
     """With ``validation``, a node splits only if that lowers the loss on those rows."""
     return _Growth(rules, sample, validation, forced).run()
 
@@ -59,7 +60,7 @@ class _Growth:
         self.trials: dict[int, Trial] = {}
         self.forced: dict[int, Forced] = {}
 
-    def run(self) -> Generator[float, None, Grown]:
+    def run(self) -> Work[Grown]:
         rules, sample = self.rules, self.sample
         everything = Entries.at_root(sample.weight)
         at = rules.criterion.summarise(sample.y, everything, 1)

@@ -5,7 +5,7 @@ decisions of pruning. A node that is plainly a leaf (pure, say) is no step of it
 Step −1 is the root before it is split.
 """
 
-from collections.abc import Generator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -14,9 +14,9 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..data.split import folds
+from ..pausing import Work, scaled
 from . import pruning, weakest_link
 from .growth import Grown, grow
-from .progress import scaled
 from .pruning import Action, Decisions
 from .raising import prune_and_raise, replay
 from .routing import Sample
@@ -127,7 +127,7 @@ class History:
         mean: Floats = np.maximum(np.concatenate(parts), 0) / rows.weight.sum()
         return mean
 
-    def cross_validate(self) -> Generator[float, None, Floats]:
+    def cross_validate(self) -> Work[Floats]:
         sample, plan = self.sample, self.pruning
         if len(self.sequence.alpha) == 1:
             return np.full(1, np.nan)  # a lone leaf: there is nothing to choose between
@@ -138,7 +138,7 @@ class History:
         self.stages.append(Stage(self.tree, decisions))
         self.tree = self.replay(self.stages[-1], len(decisions.node))
 
-    def prune(self) -> Generator[float, None, None]:
+    def prune(self) -> Work[None]:
         plan, criterion = self.pruning, self.rules.criterion
         if self.rules.j48 and plan.method not in ("pre", *ALONG_THE_SEQUENCE):
             self._apply(pruning.collapse(self.tree))
@@ -163,7 +163,7 @@ class History:
 
 def fit(
     rules: Rules, plan: Pruning, sample: Sample, validation: Sample | None, forced: Sequence[Forced]
-) -> Generator[float, None, History]:
+) -> Work[History]:
     growing = 1 / (1 + plan.ccp_folds) if plan.method == "cross_validation" else 0.9
     growth = grow(rules, sample, validation if plan.method == "pre" else None, forced)
     grown = yield from scaled(growth, 0, growing)

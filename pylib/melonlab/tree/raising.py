@@ -5,12 +5,12 @@ when all the node's rows are sent through it (B). The smaller tree wins if it is
 has new rows, so it is pruned again. Every node whose children are finished is decided in the same round.
 """
 
-from collections.abc import Generator
 from dataclasses import replace
 
 import numpy as np
 
 from ..arrays import Array, Floats, Ints
+from ..pausing import Work
 from .criteria import Criterion
 from .pruning import Action, Decisions, estimated_errors, training_errors
 from .routing import Entries, Sample, arrivals, flow
@@ -19,9 +19,7 @@ from .structure import Stop, Tree
 SLACK = 0.1 + 1e-6
 
 
-def prune_and_raise(
-    tree: Tree, criterion: Criterion, sample: Sample, confidence: float
-) -> Generator[float, None, Decisions]:
+def prune_and_raise(tree: Tree, criterion: Criterion, sample: Sample, confidence: float) -> Work[Decisions]:
     visits, cost = _visits(tree, sample), _estimates(tree, confidence)
     pending = np.zeros(len(tree))
     pending[tree.inner] = 1

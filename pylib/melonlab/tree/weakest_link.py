@@ -10,14 +10,13 @@ the deepest level up. A node goes together with those of the cuts below it that 
 and the rest stay cuts in their own right.
 """
 
-from collections.abc import Generator
 from typing import NamedTuple
 
 import numpy as np
 
 from ..arrays import Floats, Ints
+from ..pausing import Work, scaled
 from .growth import grow
-from .progress import scaled
 from .pruning import Decisions, validation_losses
 from .routing import Sample
 from .rules import Rules
@@ -103,7 +102,7 @@ def losses_along(tree: Tree, cuts: Ints, losses: Floats) -> Floats:
 
 def cross_validate(
     rules: Rules, sample: Sample, main: Sequence, folds: list[tuple[Ints, Ints]]
-) -> Generator[float, None, Floats]:
+) -> Work[Floats]:
     """The mean loss of each subtree of ``main``, judged by trees that are grown without one fold each."""
     alphas, total = main.typical_alphas(), np.zeros(len(main.alpha))
     for done, (train, held_out) in enumerate(folds):

@@ -12,7 +12,7 @@ from sklearn.preprocessing import StandardScaler
 import melonlab as ml
 from melonlab.evaluate.crossval import cross_validating, dealt, fold_of
 from melonlab.evaluate.experiment import PARAMS, Experiment, default_settings
-from melonlab.evaluate.pausing import finish, in_slices
+from melonlab.pausing import finish, in_slices
 
 
 def experiment_on(table, validating=False, **settings):

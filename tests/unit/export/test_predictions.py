@@ -6,9 +6,9 @@ import io
 import pytest
 
 import melonlab as ml
-from melonlab.evaluate.pausing import finish
 from melonlab.export.matching import matched, read_rows
 from melonlab.export.predictions import predictions, side_by_side, spreadsheet_csv
+from melonlab.pausing import finish
 
 
 def with_predictions(model, table):

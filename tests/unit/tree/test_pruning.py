@@ -8,8 +8,8 @@ from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 import melonlab as ml
 from melonlab.data.split import folds
+from melonlab.pausing import finish
 from melonlab.tree.criteria import entropy
-from melonlab.tree.progress import finish
 from melonlab.tree.pruning import estimated_errors
 from melonlab.tree.routing import entries_at
 

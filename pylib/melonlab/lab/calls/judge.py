@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import Literal, TypedDict
 
 from ...estimator import Classifier
-from ...evaluate.pausing import quietly
 from ...evaluate.reports import Report, RocCurve, report, roc_curves
+from ...pausing import quietly
 from ..session import Session
 
 RowSet = Literal["train", "validation", "test"]

@@ -12,9 +12,9 @@ from ...estimator import Classifier, Estimator
 from ...evaluate.crossval import predicting, scoring
 from ...evaluate.experiment import Experiment
 from ...evaluate.models import MODELS, Family
-from ...evaluate.pausing import Work, in_slices, reporting, watched
 from ...evaluate.reports import Report, confidences, report
 from ...evaluate.scores import score
+from ...pausing import Work, in_slices, reporting, watched
 from ..describe import Control
 from ..plane import Plane, Surface
 from ..scenes import Draft, Resolved, Scene

@@ -12,12 +12,12 @@ from ...data.table import Column, Table
 from ...data.targets import Task, class_label
 from ...errors import MelonError, Notice
 from ...evaluate.edits import apply_edits
-from ...evaluate.pausing import Work, reporting
 from ...evaluate.scores import score
 from ...export.matching import cautions, matched, read_rows
 from ...export.model_file import loads
 from ...export.predictions import predictions, preview, side_by_side, spreadsheet_csv
 from ...export.prepared import PreparedModel
+from ...pausing import Work, reporting
 from ...worked.document import Document
 from ..session import Session
 

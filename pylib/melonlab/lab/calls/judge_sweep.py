@@ -5,8 +5,8 @@ from typing import Any, TypedDict
 
 from ...errors import MelonError, Notice
 from ...evaluate.crossval import dealt
-from ...evaluate.pausing import as_part, reporting
 from ...evaluate.sweeps import can_sweep, typed_values, usual_values
+from ...pausing import as_part, reporting
 from ..scenes import Draft
 from ..session import Session
 from ..variants import FoldScores, fold_scores, tunable, variant, with_settings

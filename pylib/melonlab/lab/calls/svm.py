@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ...errors import MelonError
-from ...evaluate.pausing import reporting
+from ...pausing import reporting
 from ...worked.document import Document
 from ...worked.svm.gather import MachineSteps
 from ...worked.svm.problem import write_problem

@@ -7,6 +7,7 @@ import numpy as np
 
 from ...arrays import Array, Ints
 from ...errors import MelonError
+from ...pausing import reporting
 from ...tree.routing import entries_at
 from ...worked.document import Document
 from ...worked.tree.prediction import write_rules
@@ -108,12 +109,8 @@ def subtrees(session: Session) -> Iterator[Subtrees | None]:
         cv_loss = run.history.cv_loss
     if cv_loss is None:
         pending, work = _subtrees(run, None), run.history.cross_validate()
-        try:
-            while True:
-                yield pending
-                next(work)
-        except StopIteration as finished:
-            cv_loss = finished.value
+        yield pending
+        cv_loss = yield from reporting(work, lambda _: pending)
     session.kept["tree.cv"] = asked, cv_loss
     yield _subtrees(run, cv_loss)
 

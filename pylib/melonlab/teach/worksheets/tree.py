@@ -7,8 +7,8 @@ from typing import TypedDict
 import numpy as np
 
 from ...data.table import Column, Table
+from ...pausing import finish
 from ...tree import C45Classifier, CARTClassifier, ID3Classifier, TreeEstimator
-from ...tree.progress import finish
 from ...tree.structure import Stop
 from ...worked.document import Block, Document, Rich
 from ...worked.tree.facts import GrowthFacts, PredictionFacts

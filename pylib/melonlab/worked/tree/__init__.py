@@ -4,8 +4,8 @@ from copy import copy
 from typing import Any
 
 from ...errors import MelonError
+from ...pausing import finish
 from ...tree import TreeEstimator
-from ...tree.progress import finish
 from .recall import TreeSteps
 
 

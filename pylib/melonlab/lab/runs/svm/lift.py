@@ -13,7 +13,7 @@ from typing import TypedDict
 import numpy as np
 
 from ....arrays import Array, Floats
-from ....evaluate.pausing import Work, watched
+from ....pausing import Work, watched
 from ....svm import SVC
 from ....worked.svm.gather import MachineSteps
 from ...plane import Plane

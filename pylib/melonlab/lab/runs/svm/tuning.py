@@ -13,8 +13,8 @@ from ....errors import MelonError
 from ....estimator import Estimator
 from ....evaluate.crossval import cross_validating, fold_of
 from ....evaluate.experiment import Experiment
-from ....evaluate.pausing import reporting
 from ....evaluate.units import target_unit
+from ....pausing import reporting
 from .scales import steady_gamma
 
 FOLDS = 5

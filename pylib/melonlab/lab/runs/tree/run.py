@@ -16,10 +16,10 @@ from ....errors import MelonError, Notice, notice
 from ....estimator import Estimator
 from ....evaluate.experiment import Experiment
 from ....params import Param, Settings
+from ....pausing import scaled
 from ....tree import TreeEstimator
 from ....tree.history import ALONG_THE_SEQUENCE, NEEDS_VALIDATION, History
 from ....tree.parameters import checked_splits
-from ....tree.progress import scaled
 from ....tree.pruning import Action
 from ....tree.routing import Entries, Sample, flow
 from ....tree.structure import Tree

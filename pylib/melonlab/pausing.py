@@ -8,8 +8,8 @@ from typing import TypeVar
 
 import numpy as np
 
-from ..arrays import Array, Ints
-from ..errors import MelonWarning, Notice
+from .arrays import Array, Ints
+from .errors import MelonWarning, Notice
 
 T = TypeVar("T")
 U = TypeVar("U")
@@ -42,6 +42,11 @@ def reporting(work: Work[T], report: Callable[[float], U]) -> Generator[U, None,
 def as_part(work: Work[T], place: int, parts: int) -> Work[T]:
     """The same work, counted as one of several equal parts of a larger job."""
     return reporting(work, lambda share: (place + share) / parts)
+
+
+def scaled(work: Work[T], start: float, end: float) -> Work[T]:
+    """The same work, as the part from ``start`` to ``end`` of a larger job."""
+    return reporting(work, lambda share: start + (end - start) * share)
 
 
 @dataclass(frozen=True)
