@@ -1,4 +1,4 @@
-"""Names for the kinds of array that the library passes around."""
+"""Names for the kinds of array that the library passes around, and a way to thin a long one."""
 
 import sys
 from typing import Any
@@ -12,3 +12,8 @@ Bools = NDArray[np.bool_]
 Array = NDArray[Any]
 
 HAS_BLAS = sys.platform != "emscripten"  # in the page numpy has none, so its matrix products are slow
+
+
+def spread_out(count: int, most: int) -> Ints:
+    """All the places up to ``count``, or ``most`` of them evenly spaced."""
+    return np.linspace(0, count - 1, min(count, most)).round().astype(np.intp)

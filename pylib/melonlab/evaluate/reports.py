@@ -4,7 +4,7 @@ from typing import Any, Literal, TypedDict
 
 import numpy as np
 
-from ..arrays import Array, Floats, Ints
+from ..arrays import Array, Floats, Ints, spread_out
 from ..data.table import Table
 from ..estimator import Classifier, r_squared
 from ..pausing import Work, in_slices
@@ -121,7 +121,7 @@ def roc_curves(experiment: Experiment, model: Classifier, rows: Ints) -> Work[li
         if positive.any() and not positive.all():
             curve = scores.roc(positive, known[index])
             corners = len(curve.thresholds)
-            kept = np.linspace(0, corners - 1, min(corners, MOST_CORNERS)).round().astype(np.intp)
+            kept = spread_out(corners, MOST_CORNERS)
             xs, ys, thresholds = (part[kept] for part in curve)
             curves.append(
                 {"positive": index, "area": curve.area, "xs": xs, "ys": ys, "thresholds": thresholds}

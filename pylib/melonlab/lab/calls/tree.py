@@ -5,7 +5,7 @@ from typing import TypedDict
 
 import numpy as np
 
-from ...arrays import Array, Ints
+from ...arrays import Array, Ints, spread_out
 from ...errors import MelonError
 from ...pausing import reporting
 from ...tree.routing import entries_at
@@ -82,8 +82,8 @@ def importances(session: Session) -> Array:
 
 def curves(session: Session) -> TreeCurves:
     run, experiment = _run(session), session.experiment
-    history, count = run.history, len(run.history)
-    steps = np.linspace(0, count - 1, min(count, MOST_POINTS)).round().astype(np.intp)
+    history = run.history
+    steps = spread_out(len(history), MOST_POINTS)
 
     def on(part: Ints) -> Array | None:
         return history.losses_by_step(run.sample_of(part))[steps] if len(part) else None
