@@ -152,7 +152,7 @@ def test_a_workbook_as_the_second_file(lab):
     pick(lab, "melons.csv", text(MELONS).encode())
     lab.page.get_by_role("tab", name="Predict").click()
     file = {"name": "more.xlsx", "mimeType": "application/octet-stream", "buffer": workbook()}
-    lab.page.locator('[data-file="predict"]').set_input_files(file)
+    lab.page.locator('input[name="predict"]').set_input_files(file)
     expect(lab.page.locator("dialog")).to_contain_text("Rows predicted: 60.")
     lab.page.get_by_text("How the file is read").click()
     lab.page.get_by_label("Sheet", exact=True).select_option("Few")

@@ -164,7 +164,7 @@ def test_a_second_file_is_matched_by_name_and_downloaded(lab):
 
     def choose(text):
         file = {"name": "new.csv", "mimeType": "text/csv", "buffer": text.encode("gbk")}
-        page.locator('[data-file="predict"]').set_input_files(file)
+        page.locator('input[name="predict"]').set_input_files(file)
 
     choose("a,b\n1,2\n")
     expect(page.locator("dialog").get_by_role("alert")).to_contain_text(session.experiment.features[0])

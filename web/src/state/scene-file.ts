@@ -4,7 +4,7 @@ import type { Draft, Scene } from "../generated/messages";
 import { download } from "./download";
 import type { Lab } from "./lab";
 
-export const SCENE_SUFFIX = ".melonlab.json";
+const SCENE_SUFFIX = ".melonlab.json";
 /** Room for the largest table that can be opened, packed. */
 const MOST_MEGABYTES = 128;
 

@@ -3,6 +3,7 @@
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import { useLab } from "../../state/hooks";
 import { addStyles } from "../../styles";
+import { takeFile } from "../FileButton";
 import { SettingList } from "../Settings";
 import { IconButton } from "../widgets";
 import cells from "./cells.css";
@@ -29,8 +30,7 @@ export function DataPanel() {
   useEffect(() => listenForTables(lab, opener, setDragging), [lab, opener]);
 
   const picked = (input: HTMLInputElement) => {
-    const file = input.files?.[0];
-    input.value = ""; // so that the same file, once corrected, can be picked again
+    const file = takeFile(input);
     setBrowsing(false);
     if (file) void opener.openFile(file);
   };

@@ -1,10 +1,11 @@
 /** Opens a model file and predicts with it. The lab's own scene is left as it is. */
 
-import { useRef, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import { noticeOf } from "../../engine/client";
 import type { ModelFacts, Notice } from "../../generated/messages";
 import { useLab } from "../../state/hooks";
 import { bytesOf } from "../../state/upload";
+import { FileButton } from "../FileButton";
 import { FilePredictions } from "../judge/PredictFile";
 import { Message } from "../widgets";
 
@@ -42,10 +43,15 @@ export function OpenModel() {
     <>
       <p>{t("export.open.help")}</p>
       <div class="toolbar">
-        <FileButton name="model" disabled={busy} onFile={(file) => attempt(open(file))} />
+        <FileButton
+          name="model"
+          label={t("export.open.model")}
+          disabled={busy}
+          onFile={(file) => attempt(open(file))}
+        />
         {model && (
           <>
-            <FileButton name="rows" disabled={busy} onFile={predict} />
+            <FileButton name="rows" label={t("export.open.rows")} disabled={busy} onFile={predict} />
             <button type="button" disabled={busy} onClick={() => predict(null)}>
               {t("export.open.screen")}
             </button>
@@ -65,30 +71,6 @@ export function OpenModel() {
           onStop={() => setRows(undefined)}
         />
       )}
-    </>
-  );
-}
-
-function FileButton(props: { name: string; disabled: boolean; onFile: (file: File) => void }) {
-  const { t } = useLab().words;
-  const input = useRef<HTMLInputElement>(null);
-  const chosen = (field: HTMLInputElement) => {
-    const file = field.files?.[0];
-    if (file) props.onFile(file);
-    field.value = ""; // so that the same file can be chosen again
-  };
-  return (
-    <>
-      <button type="button" disabled={props.disabled} onClick={() => input.current?.click()}>
-        {t(`export.open.${props.name}`)}
-      </button>
-      <input
-        ref={input}
-        type="file"
-        name={props.name}
-        hidden
-        onChange={(event) => chosen(event.currentTarget)}
-      />
     </>
   );
 }

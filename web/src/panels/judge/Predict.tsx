@@ -6,6 +6,7 @@ import { rowOf } from "../../figures/points";
 import type { RowAnswer, RowField, RowForm } from "../../generated/messages";
 import { useCall, useLab } from "../../state/hooks";
 import { brief, scoreText } from "../../state/words";
+import { FileButton } from "../FileButton";
 import { Sheet } from "../Worked";
 import { Dialog, Message, Select } from "../widgets";
 import { FilePredictions } from "./PredictFile";
@@ -35,7 +36,6 @@ function TypedRow({ form }: { form: RowForm }) {
   const typed: Typed = useSignal({});
   const explaining = useSignal(false);
   const file = useSignal<File | null>(null);
-  const picker = useRef<HTMLInputElement>(null);
   const lang = explaining.value ? lab.lang.value : null;
   const { value, error } = useCall("judge_predict.row", { start: form.start, cells: typed.value, lang });
   useEffect(() => {
@@ -70,18 +70,10 @@ function TypedRow({ form }: { form: RowForm }) {
         <button type="button" onClick={() => (explaining.value = true)}>
           {t("judge.predict.explain")}
         </button>
-        <button type="button" onClick={() => picker.current?.click()}>
-          {t("judge.predict.file")}
-        </button>
-        <input
-          ref={picker}
-          type="file"
-          hidden
-          data-file="predict"
-          onChange={({ currentTarget }) => {
-            file.value = currentTarget.files?.[0] ?? null;
-            currentTarget.value = ""; // so that the same file can be chosen again
-          }}
+        <FileButton
+          name="predict"
+          label={t("judge.predict.file")}
+          onFile={(chosen) => (file.value = chosen)}
         />
       </div>
       {inputs}

@@ -1,7 +1,6 @@
 /** The dialog: the lessons by course, the index of the books, and a lecturer's own file. */
 
 import { useSignal } from "@preact/signals";
-import { useRef } from "preact/hooks";
 import { noticeOf } from "../../engine/client";
 import type { LessonEntry, LessonFile } from "../../generated/messages";
 import { download } from "../../state/download";
@@ -9,6 +8,7 @@ import { useCall, useLab } from "../../state/hooks";
 import type { Lab } from "../../state/lab";
 import { openPage } from "../../state/lesson";
 import { bytesOf } from "../../state/upload";
+import { FileButton } from "../FileButton";
 import { Dialog, Message, Segments } from "../widgets";
 import { BookIndex } from "./Books";
 import { isSolved } from "./progress";
@@ -85,15 +85,11 @@ function Entry({ lesson: { name, title, summary, pages } }: { lesson: LessonEntr
 function OwnLesson() {
   const lab = useLab();
   const { t } = lab.words;
-  const picker = useRef<HTMLInputElement>(null);
   const refused = useSignal<Omit<LessonFile, "lesson"> | null>(null);
   const attempt = (action: () => Promise<void>) =>
     action().catch((error) => (refused.value = { mistake: noticeOf(error), page: 0 }));
-  const open = async (input: HTMLInputElement) => {
-    const file = input.files?.[0];
-    if (!file) return;
+  const open = async (file: File) => {
     const content = await bytesOf(file);
-    input.value = ""; // so that the same file can be opened again once it is mended
     const { lesson, ...rest } = await lab.client.call("lessons.open_file", { content });
     if (lesson) begin(lab, lesson);
     else refused.value = rest;
@@ -104,18 +100,10 @@ function OwnLesson() {
     <div class="own-lesson">
       <div class="toolbar">
         <h3>{t("lessons.own")}</h3>
-        <button type="button" onClick={() => picker.current?.click()}>
-          {t("lessons.own.open")}
-        </button>
+        <FileButton label={t("lessons.own.open")} onFile={(file) => attempt(() => open(file))} />
         <button type="button" class="quiet" onClick={() => attempt(save)}>
           {t("lessons.own.example")}
         </button>
-        <input
-          ref={picker}
-          type="file"
-          hidden
-          onChange={({ currentTarget }) => attempt(() => open(currentTarget))}
-        />
       </div>
       <Message notice={mistake}>{page ? <b>{t("lessons.own.page", { page })}</b> : null}</Message>
       <p class="remark">{t("lessons.own.help")}</p>

@@ -2,7 +2,7 @@
 
 import { useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
-import { useEffect, useRef } from "preact/hooks";
+import { useEffect } from "preact/hooks";
 import type { MelonLabElement } from "../../element";
 import { noticeOf } from "../../engine/client";
 import { offlineCopy } from "../../engine/runtime";
@@ -11,6 +11,7 @@ import { download } from "../../state/download";
 import { useLab } from "../../state/hooks";
 import { openSceneFile, saveSceneFile } from "../../state/scene-file";
 import { clearStorage, countTables } from "../../state/storage";
+import { FileButton } from "../FileButton";
 import { Message } from "../widgets";
 
 function Section({ name, children }: { name: string; children: ComponentChildren }) {
@@ -38,9 +39,7 @@ export function Files({ scene }: { scene?: Scene }) {
 function SceneFile({ scene }: { scene?: Scene }) {
   const lab = useLab();
   const { t } = lab.words;
-  const picker = useRef<HTMLInputElement>(null);
-  const open = (file?: File) => {
-    if (!file) return;
+  const open = (file: File) => {
     void openSceneFile(lab, file);
     lab.dialog.value = null;
   };
@@ -50,16 +49,7 @@ function SceneFile({ scene }: { scene?: Scene }) {
         <button type="button" class="primary" disabled={!scene} onClick={() => scene && saveSceneFile(scene)}>
           {t("share.scene_file.save")}
         </button>
-        <button type="button" onClick={() => picker.current?.click()}>
-          {t("share.scene_file.open")}
-        </button>
-        <input
-          ref={picker}
-          type="file"
-          accept=".json"
-          hidden
-          onChange={(event) => open(event.currentTarget.files?.[0])}
-        />
+        <FileButton label={t("share.scene_file.open")} accept=".json" onFile={open} />
       </div>
     </Section>
   );

@@ -1,0 +1,40 @@
+/** A button that opens the browser's choice of a file. */
+
+import { useRef } from "preact/hooks";
+
+interface FileButtonProps {
+  label: string;
+  onFile: (file: File) => void;
+  name?: string;
+  accept?: string;
+  disabled?: boolean;
+}
+
+/** The file just chosen. The field is emptied, so that the same file can be chosen again once it is mended. */
+export function takeFile(field: HTMLInputElement): File | undefined {
+  const file = field.files?.[0];
+  field.value = "";
+  return file;
+}
+
+export function FileButton({ label, onFile, name, accept, disabled }: FileButtonProps) {
+  const field = useRef<HTMLInputElement>(null);
+  return (
+    <>
+      <button type="button" disabled={disabled} onClick={() => field.current?.click()}>
+        {label}
+      </button>
+      <input
+        ref={field}
+        type="file"
+        name={name}
+        accept={accept}
+        hidden
+        onChange={({ currentTarget }) => {
+          const file = takeFile(currentTarget);
+          if (file) onFile(file);
+        }}
+      />
+    </>
+  );
+}
