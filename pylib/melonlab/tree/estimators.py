@@ -154,11 +154,17 @@ class CARTRegressor(TreeEstimator, Regressor):
     """Splits in two, on the lowest squared error. A leaf predicts its rows' mean."""
 
     BINARY = True
-    PARAMS = (parameters.REGRESSION_PRUNING, *parameters.SHARED, parameters.NOMINAL_SPLITS)
+    PARAMS = (
+        parameters.REGRESSION_CRITERION,
+        parameters.REGRESSION_PRUNING,
+        *parameters.SHARED,
+        parameters.NOMINAL_SPLITS,
+    )
 
     def __init__(
         self,
         *,
+        criterion: str = "squared_error",
         nominal_splits: str = "subsets",
         max_depth: int | None = None,
         min_samples_split: int = 2,

@@ -15,6 +15,7 @@ _METHODS = ("pre", "reduced_error", *_ON_TRAINING_ERRORS, "loss", "cost_complexi
 PRUNING = Param("pruning", "word", words=("auto", "none", *_METHODS), place="main")
 REGRESSION_PRUNING = replace(PRUNING, words=tuple(w for w in PRUNING.words if w not in _ON_TRAINING_ERRORS))
 CRITERION = Param("criterion", "word", words=("gini", "entropy"), place="main")
+REGRESSION_CRITERION = Param("criterion", "word", words=("squared_error",), place="library")
 NOMINAL_SPLITS = Param("nominal_splits", "word", words=("subsets", "one_vs_rest"))
 J48 = (
     Param("convention", "word", words=("textbook", "j48"), place="main"),

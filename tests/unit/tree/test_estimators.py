@@ -183,3 +183,11 @@ def test_the_outline():
     assert "x0 = &lt;b>: x (3/1)" in model._repr_html_()
     nested = ml.ID3Classifier().fit(*melons())._repr_html_()
     assert nested.count("<details") == nested.count("</details>") == 4
+
+
+def test_the_regressor_takes_scikit_learns_criterion_and_no_other():
+    X, y = [[1], [2], [3], [4]], [1.0, 1.0, 5.0, 7.0]
+    model = ml.CARTRegressor(criterion="squared_error", max_depth=1).fit(X, y)
+    assert model.predict(X).tolist() == [1, 1, 6, 6]
+    with pytest.raises(ml.MelonError, match="squared_error"):
+        ml.CARTRegressor(criterion="gini").fit(X, y)
