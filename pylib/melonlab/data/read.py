@@ -12,7 +12,7 @@ from typing import IO, Any, Unpack, get_args
 import numpy as np
 
 from ..arrays import Ints
-from ..errors import MelonError, MelonWarning, Notice, notice
+from ..errors import MelonError, MelonTypeError, MelonWarning, Notice, notice
 from ..params import Param
 from ..words import say
 from .limits import MOST_BYTES, require_bytes
@@ -126,7 +126,11 @@ def _content(source: Source, options: ReadOptions) -> bytes:
         require_bytes(Path(source).stat().st_size)
         with Path(source).open("rb") as file:
             return _content(file, options)
-    content = source.read(MOST_BYTES + 1) if hasattr(source, "read") else bytes(source)
+    content: Any = source
+    if callable(read := getattr(source, "read", None)):
+        content = read(MOST_BYTES + 1)
+    elif not isinstance(source, bytes | bytearray | memoryview):
+        raise MelonTypeError("not_a_file", kind=type(source).__name__)
     if isinstance(content, str):
         content, options["encoding"] = content.encode(), "utf-8"
     require_bytes(len(content))

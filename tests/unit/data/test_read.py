@@ -272,3 +272,9 @@ def test_any_text_gives_a_table_or_a_clear_error(seed):
             continue
         assert len(table) > 0 and len(set(table.names)) == len(table.names) and table.target in table.names
         assert all(len(c.values) == len(table) and not np.isinf(c.values).any() for c in table.columns)
+
+
+@pytest.mark.parametrize("rows", [[[1, 2], [3, 4]], np.ones((2, 2)), {"a": [1]}, 5, None])
+def test_what_is_no_file_is_refused_by_name(rows):
+    with pytest.raises(MelonError, match=f"an open file, not {type(rows).__name__}"):
+        read_table(rows)
