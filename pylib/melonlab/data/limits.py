@@ -5,7 +5,6 @@ from ..errors import MelonError
 MOST_BYTES = 50 * 2**20
 MOST_CELLS = 5_000_000
 MOST_COLUMNS = 20_000
-MOST_UNPACKED_BYTES = 4 * MOST_BYTES  # of a model file, which spells its numbers out
 
 
 def require_bytes(count: int, limit: int = MOST_BYTES) -> None:

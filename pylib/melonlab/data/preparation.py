@@ -66,7 +66,7 @@ class Preparation:
         if not hasattr(self, "schema_"):
             raise joined(NotFittedError)("not_fitted", owner="Preparation")
         if not self.numeric:
-            return X if isinstance(X, Table) else as_table(X)
+            return as_table(X)
         if isinstance(X, Table) and len(X) == 0:
             return Table(tuple(Column(name, np.empty(0)) for name in self.names_))
         prepared: list[Floats] = []

@@ -64,7 +64,7 @@ class Schema:
 
 
 def as_table(X: Any) -> Table:
-    source, _ = _understand(X)
+    source = X if isinstance(X, Table) else _understand(X)[0]  # a table may be empty
     if isinstance(source, Table):
         return source
     return Table(tuple(map(Column, _default_names(source.shape[1]), source.T)))

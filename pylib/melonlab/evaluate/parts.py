@@ -24,7 +24,7 @@ def split(table: Any, *, edits: Sequence[Edit] = (), **settings: Any) -> tuple[P
     The settings are the page's: ``target``, ``task``, ``ignored``, ``test_share``, ``seed`` and so on. There
     are validation rows only if ``validation_share`` or ``validation_rows`` asks for them.
     """
-    table = as_table(table) if not isinstance(table, Table) else table  # a DataFrame, say
+    table = as_table(table)  # a DataFrame, say
     for name in settings.keys() - SETTINGS.keys():
         raise MelonError("unknown_setting", setting=name, allowed=", ".join(SETTINGS))
     given = default_settings(table, settings.get("target")) | settings

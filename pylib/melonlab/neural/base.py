@@ -27,9 +27,6 @@ class MLP(Estimator):
     loss_curve_: list[float]
     validation_loss_curve_: list[float]
 
-    def _keep(self, arguments: dict[str, Any]) -> None:
-        vars(self).update((param.name, arguments[param.name]) for param in self.PARAMS)
-
     def _learn_targets(self, y: Any, rows: int, settings: Settings) -> None:
         raise NotImplementedError
 

@@ -36,11 +36,6 @@ class TreeEstimator(Estimator):
     tree_: Tree
     ccp_alpha_: float  # the α that was used, which cross-validation may have chosen
 
-    def _keep(self, arguments: dict[str, Any]) -> None:
-        """Store a constructor's arguments unchanged, as scikit-learn requires."""
-        for name in self.declared():
-            setattr(self, name, arguments[name])
-
     def fit(
         self,
         X: Any,
