@@ -64,7 +64,7 @@ export function plotLayout(stage: Stage, data: DataFacts, plot: Plot, more: Lege
 
   const usualSize = (beside: number, under: number) => {
     const { box } = within({ x: 0, y: 0, width: width - beside, height: height - under });
-    return box.width * box.height;
+    return Math.min(box.width, box.height); // a long, low plot is no use, whatever its area
   };
   if (usualSize(LEGEND_WIDTH, 0) > usualSize(0, LEGEND_HEIGHT) && columnHeight(entries) < height) {
     const side = Math.max(LEGEND_WIDTH, Math.min(170, (max(entries, entryWidth) ?? 0) - 16));
