@@ -7,9 +7,9 @@ MOST_CELLS = 5_000_000
 MOST_COLUMNS = 20_000
 
 
-def require_bytes(count: int, limit: int = MOST_BYTES) -> None:
-    if count > limit:
-        raise MelonError("file_too_large", size=f"{count / 2**20:,.1f}", limit=limit // 2**20)
+def require_bytes(count: int) -> None:
+    if count > MOST_BYTES:
+        raise MelonError("file_too_large", size=f"{count / 2**20:,.1f}", limit=MOST_BYTES // 2**20)
 
 
 def require_shape(rows: int, columns: int) -> None:

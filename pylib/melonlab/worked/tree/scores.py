@@ -2,9 +2,7 @@
 
 from typing import TypedDict
 
-import numpy as np
-
-from ...arrays import Array, Floats
+from ...arrays import Array, Floats, spread_out
 from ...tree.conditions import threshold_text
 from ..document import Block, GridRow, Inset, Rich
 from ..writer import Tex, formula, text_span
@@ -198,7 +196,7 @@ class Scores:
         if options is None or len(options.thresholds) < 2:
             return []
         scores, count = self._alternative_scores(candidate, options), len(options.gains)
-        spaced = np.linspace(0, count - 1, min(count, MOST_PLOTTED)).round().astype(np.intp)
+        spaced = spread_out(count, MOST_PLOTTED)
         shown = sorted({options.best, *spaced.tolist()})
         curve: CutCurve = {
             "feature": self.writer.name(candidate.name),

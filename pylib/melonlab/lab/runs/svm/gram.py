@@ -4,7 +4,7 @@ from typing import TypedDict
 
 import numpy as np
 
-from ....arrays import Array, Ints
+from ....arrays import Array, spread_out
 from ....errors import Notice, notice
 from ....svm.kernels import least_eigenvalue
 from ....worked.svm.gather import MachineSteps
@@ -17,11 +17,6 @@ class SvmGram(TypedDict):
     of: int  # how many rows the machine has in all
     values: Array
     least: float  # eigenvalue
-
-
-def spread_out(count: int, most: int) -> Ints:
-    """All the places up to ``count``, or ``most`` of them evenly spaced."""
-    return np.linspace(0, count - 1, min(count, most)).round().astype(np.intp)
 
 
 def gram_of(machine: MachineSteps) -> SvmGram:

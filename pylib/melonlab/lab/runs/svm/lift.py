@@ -12,13 +12,12 @@ from typing import TypedDict
 
 import numpy as np
 
-from ....arrays import Array, Floats
+from ....arrays import Array, Floats, spread_out
 from ....pausing import Work, watched
 from ....svm import SVC
 from ....worked.svm.gather import MachineSteps
 from ...plane import Plane
 from .geometry import Slice
-from .gram import spread_out
 
 MOST_ROWS = 400
 CORNERS = np.array(list(product((-1.0, 1.0), repeat=3)))
