@@ -77,3 +77,7 @@ Block = Paragraph | Formula | Grid | Details | Pseudocode | Inset
 class Document:
     title: Rich
     blocks: list[Block]
+
+
+def without_pseudocode(document: Document) -> Document:
+    return Document(document.title, [block for block in document.blocks if block["kind"] != "pseudocode"])

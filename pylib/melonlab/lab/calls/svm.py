@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ...errors import MelonError
 from ...pausing import reporting
-from ...worked.document import Document
+from ...worked.document import Document, without_pseudocode
 from ...worked.svm.gather import MachineSteps
 from ...worked.svm.problem import write_problem
 from ..runs.svm import FamilyRun
@@ -15,8 +15,7 @@ from ..session import Session
 
 
 def problem(session: Session, lang: str) -> Document:
-    document = write_problem(_shown(session).problem(), session.writer(lang))
-    return Document(document.title, [block for block in document.blocks if block["kind"] != "pseudocode"])
+    return without_pseudocode(write_problem(_shown(session).problem(), session.writer(lang)))
 
 
 def gram(session: Session) -> SvmGram:

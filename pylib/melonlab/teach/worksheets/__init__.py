@@ -9,11 +9,11 @@ from functools import partial
 from typing import Literal
 
 from ...params import Param
-from ...worked.document import Block, Document
+from ...worked.document import Block, Document, without_pseudocode
 from ...worked.writer import Writer
 from .machine import draw_machine
 from .network import draw_network
-from .problem import Dice, Problem, without_pseudocode
+from .problem import Dice, Problem
 from .tree import draw_tree
 
 Part = Literal["sheet", "key"]

@@ -43,10 +43,6 @@ def lettered(parts: Sequence[Rich], first: int = 0) -> list[Block]:
     ]
 
 
-def without_pseudocode(document: Document) -> Document:
-    return Document(document.title, [block for block in document.blocks if block["kind"] != "pseudocode"])
-
-
 def is_round(value: float, parts: int) -> bool:
     """Whether it is a whole number of 1/parts."""
     return abs(value * parts - round(value * parts)) < 1e-7
