@@ -7,6 +7,7 @@ import { katexStyles } from "../engine/katex";
 import { cssVariables } from "../figures/theme";
 import { LabContext, useLab } from "../state/hooks";
 import type { Lab } from "../state/lab";
+import { languageTag } from "../state/words";
 import { allStyles } from "../styles";
 import { DataPanel } from "./data";
 import { ExportDialog } from "./export";
@@ -103,11 +104,7 @@ export function App({ lab }: { lab: Lab }) {
     <LabContext.Provider value={lab}>
       <style>{allStyles()}</style>
       <style>{katexStyles}</style>
-      <Root
-        class={classes}
-        lang={lab.lang.value === "zh" ? "zh-Hans" : lab.lang.value}
-        style={cssVariables(lab.theme)}
-      >
+      <Root class={classes} lang={languageTag(lab.lang.value)} style={cssVariables(lab.theme)}>
         {!lab.hides("header") && <Header />}
         <Body />
         <Progress />

@@ -19,6 +19,10 @@ export interface FieldProps {
   problem?: Notice | null;
 }
 
+export function isAboutData({ group }: { group: string }): boolean {
+  return group === "data" || group === "prepare";
+}
+
 /** A parameter's label, or with a suffix its help or one of its words. A family's own wording wins. */
 export function paramText(words: Words, family: string, name: string, suffix = ""): string {
   const own = `param.${family}.${name}${suffix}`;

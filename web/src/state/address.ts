@@ -5,6 +5,7 @@ import { draftOf, type Fields, LONGEST_LINK, readFragment, writeFragment } from 
 import { currentOptions, givenOptions, separate } from "./options";
 import { keepTable } from "./storage";
 import type { Visit } from "./visit";
+import { languageTag } from "./words";
 
 /** Safari refuses a page that rewrites its address much more often. */
 const PAUSE_MS = 350;
@@ -30,7 +31,7 @@ export class Address {
     addEventListener("hashchange", () => this.navigated(), { signal: visit.ended });
     visit.watch(() => {
       document.title = lab.words.t("share.page_title");
-      document.documentElement.lang = lab.lang.value === "zh" ? "zh-Hans" : lab.lang.value;
+      document.documentElement.lang = languageTag(lab.lang.value);
     });
     visit.watch(() => {
       const [options, settled] = [currentOptions(lab), visit.settled.value];

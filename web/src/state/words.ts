@@ -13,6 +13,11 @@ export function chooseLanguage(tags: readonly string[]): string {
   );
 }
 
+/** For HTML's `lang`. Naming the script makes a browser choose Simplified Chinese fonts. */
+export function languageTag(lang: string): string {
+  return lang === "zh" ? "zh-Hans" : lang;
+}
+
 export class Words {
   constructor(
     readonly lang: string,

@@ -5,6 +5,7 @@ import { useEffect } from "preact/hooks";
 import type { Entrant, FoldScores } from "../../generated/messages";
 import { useCall, useLab } from "../../state/hooks";
 import type { Lab } from "../../state/lab";
+import { isAboutData } from "../Control";
 import { Figure } from "../Figure";
 import { Dialog, Message, Segments } from "../widgets";
 import { EntrantCard } from "./Entrant";
@@ -24,7 +25,7 @@ interface LineUp {
 const lineUps = new WeakMap<Lab, LineUp>();
 
 function lineUpOf(lab: Lab): LineUp {
-  const key = keyOf(lab, ({ group }) => group === "data" || group === "prepare");
+  const key = keyOf(lab, isAboutData);
   if (lineUps.get(lab)?.key !== key) lineUps.set(lab, { key, entrants: signal(null) });
   return lineUps.get(lab) as LineUp;
 }

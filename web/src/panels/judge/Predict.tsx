@@ -6,6 +6,7 @@ import { rowOf } from "../../figures/points";
 import type { RowAnswer, RowField, RowForm } from "../../generated/messages";
 import { useCall, useLab } from "../../state/hooks";
 import { brief, scoreText } from "../../state/words";
+import { isAboutData } from "../Control";
 import { FileButton } from "../FileButton";
 import { Sheet } from "../Worked";
 import { Dialog, Message, Select } from "../widgets";
@@ -18,7 +19,7 @@ type Typed = Signal<Record<string, string>>;
 
 export function Predict() {
   const lab = useLab();
-  const dataKey = keyOf(lab, ({ group }) => group === "data" || group === "prepare");
+  const dataKey = keyOf(lab, isAboutData);
   // Clearing the choice of a row leaves the form as it is.
   const start = useRef<number | null>(null);
   start.current = rowOf(lab.focus) ?? start.current;

@@ -10,6 +10,7 @@ import { cssVariables, LIGHT } from "../../figures/theme";
 import type { Printed } from "../../generated/messages";
 import { LabContext, useLab } from "../../state/hooks";
 import type { Lab } from "../../state/lab";
+import { languageTag } from "../../state/words";
 import { allStyles } from "../../styles";
 import { Blocks, Spans } from "../Blocks";
 import { SKETCHES } from "./sketches";
@@ -86,12 +87,7 @@ export async function printPages(lab: Lab, pages: ComponentChildren): Promise<vo
     <LabContext.Provider value={lab}>
       <style>{allStyles()}</style>
       <style>{katexStyles}</style>
-      <div
-        class="lab printing"
-        inert
-        lang={lab.lang.value === "zh" ? "zh-Hans" : lab.lang.value}
-        style={cssVariables(LIGHT)}
-      >
+      <div class="lab printing" inert lang={languageTag(lab.lang.value)} style={cssVariables(LIGHT)}>
         {pages}
       </div>
     </LabContext.Provider>,

@@ -1,7 +1,7 @@
 /** What `hide`, `show` and `lock` can name, and what lies within what. */
 
 import type { Lab } from "../../state/lab";
-import { paramText } from "../Control";
+import { isAboutData, paramText } from "../Control";
 import { paneTabs } from "../tabs";
 
 export interface Part {
@@ -72,8 +72,4 @@ export function hiddenBeside(lab: Lab, names: string[]): string[] {
   const neededByData = (name: string) =>
     kept.has("data") && lab.controls.some((control) => control.name === name && isAboutData(control));
   return parts.map(({ name }) => name).filter((name) => !kept.has(name) && !neededByData(name));
-}
-
-function isAboutData({ group }: Lab["controls"][number]): boolean {
-  return group === "data" || group === "prepare";
 }
