@@ -2,7 +2,7 @@
 
 import type { LessonPage } from "../../generated/messages";
 import type { Lab } from "../../state/lab";
-import { announce, setTally, tallyOf } from "../practice/results";
+import { announce, setTally, tallyOf } from "../../state/results";
 
 const tallyName = (topic: string, page: number) => `lesson ${topic} ${page}`;
 

@@ -4,10 +4,10 @@ import { useSignal } from "@preact/signals";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import type { Exercise } from "../../generated/messages";
 import { useCall, useLab } from "../../state/hooks";
+import { record, setTally, tallyOf } from "../../state/results";
 import { Worked } from "../Worked";
 import { Message } from "../widgets";
 import { Question } from "./Question";
-import { record, setTally, tallyOf } from "./results";
 
 export function Practice() {
   const lab = useLab();

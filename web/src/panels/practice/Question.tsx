@@ -6,9 +6,9 @@ import { useEffect, useId, useRef } from "preact/hooks";
 import { noticeOf } from "../../engine/client";
 import type { Asked, Marked, Notice } from "../../generated/messages";
 import { useLab } from "../../state/hooks";
+import type { Result } from "../../state/results";
 import { Blocks, Spans } from "../Blocks";
 import { Message } from "../widgets";
-import type { Result } from "./results";
 
 const TRIES = 3;
 

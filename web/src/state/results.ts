@@ -1,8 +1,8 @@
 /** A student's results: counted in this browser, and announced to the page that holds the lab. */
 
 import { signal } from "@preact/signals";
-import type { Lab } from "../../state/lab";
-import { attempt, STORAGE_PREFIX } from "../../state/storage";
+import type { Lab } from "./lab";
+import { attempt, STORAGE_PREFIX } from "./storage";
 
 /** The detail of a `melonlab-result` event. */
 export interface Result {
