@@ -6,7 +6,7 @@ import type { Axes } from "./axes";
 import type { Group, Mark, Marker, Point, Stage } from "./marks";
 import { classColor, classShape, ramp, type Theme } from "./theme";
 
-export const ROLES = ["unused", "train", "validation", "test"] as const;
+const ROLES = ["unused", "train", "validation", "test"] as const;
 const MOST_MARKERS = 2500;
 const SHADES = 64;
 

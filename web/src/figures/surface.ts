@@ -81,7 +81,7 @@ function standings({ width, height, classes, values }: Surface): {
 }
 
 /** The shading alone, for a surface of any size. */
-export function surfaceImage(theme: Theme, data: DataFacts, surface: Surface): ImageData {
+function surfaceImage(theme: Theme, data: DataFacts, surface: Surface): ImageData {
   const { width, height, classes, values } = surface;
   if (classes.length === 0) {
     const colorOf = outcomeColors(theme, data);

@@ -7,7 +7,7 @@ import { IconButton, Segments } from "./widgets";
 const FAMILIES = { tree: "cart", neural: "mlp", svm: "svm" };
 const DIALOGS = ["lessons", "worksheet", "compare", "share", "export"];
 
-export function Logo() {
+function Logo() {
   return (
     <svg class="logo" viewBox="0 0 32 32" aria-hidden="true">
       <path d="M1 9a15 15 0 0 0 30 0z" fill="#1d8a5b" />

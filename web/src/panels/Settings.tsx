@@ -6,7 +6,7 @@ import type { Lab } from "../state/lab";
 import { Setting } from "./Control";
 import { Segments } from "./widgets";
 
-export function shownControls(lab: Lab, groups: Control["group"][], place: Control["place"]): Control[] {
+function shownControls(lab: Lab, groups: Control["group"][], place: Control["place"]): Control[] {
   return lab.controls.filter(
     (control) => groups.includes(control.group) && control.place === place && !lab.hides(control.name),
   );

@@ -9,7 +9,7 @@ import type { Layout } from "./nodes";
 
 export const BOX_HEIGHT = 26;
 /** The least distance between levels at which boxes and edge labels fit, at full size. */
-export const PITCH = 49;
+const PITCH = 49;
 const ROOMY_PITCH = 72;
 const SMALLEST = 0.84;
 const LARGEST = 1.3;
