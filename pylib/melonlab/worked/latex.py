@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 
 from .document import Block, Document, Grid, Pseudocode, Rich
-from .typeset import opened_rows, strong, unlinked, width
+from .typeset import opened_rows, printed_rows, strong, unlinked, width
 from .writer import escape_tex
 
 LINE_WIDTH = 70
@@ -135,7 +135,7 @@ def _formula(parts: list[str]) -> str:
 
 
 def _tables(grid: Grid) -> Iterator[str]:
-    rows = [list(map(strong, row["cells"])) if row.get("chosen") else row["cells"] for row in grid["rows"]]
+    rows = printed_rows(grid)
     columns = max(map(len, [grid["header"], *rows]))
     header, *lines = (" & ".join(f"{{{inline(c)}}}" for c in row) + r" \\" for row in [grid["header"], *rows])
     for start in range(0, len(lines), TABLE_ROWS):

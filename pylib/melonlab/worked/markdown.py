@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from .document import Block, Document, Grid, Pseudocode, Rich
-from .typeset import opened_rows, strong, unlinked, width
+from .typeset import opened_rows, printed_rows, strong, unlinked, width
 
 LINE_WIDTH = 80
 _MARKUP = re.compile(r"[\\`*\[\]<|$~]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])|#(?=\s*$)")
@@ -99,7 +99,7 @@ def _formula(parts: list[str]) -> str:
 
 
 def _grid(grid: Grid) -> str:
-    rows = [list(map(strong, row["cells"])) if row.get("chosen") else row["cells"] for row in grid["rows"]]
+    rows = printed_rows(grid)
     columns = max(map(len, [grid["header"], *rows]))
     cells = [[*map(_cell, row), *[""] * (columns - len(row))] for row in [grid["header"], *rows]]
     cells.insert(1, ["---"] * columns)

@@ -40,5 +40,10 @@ def opened_rows(grid: Grid) -> Iterator[Block]:
             yield {"kind": "details", "summary": row["cells"][0], "blocks": blocks}
 
 
+def printed_rows(grid: Grid) -> list[list[Rich]]:
+    """Each row's cells. Paper has no highlight, so a chosen row is bold."""
+    return [list(map(strong, row["cells"])) if row.get("chosen") else row["cells"] for row in grid["rows"]]
+
+
 def strong(spans: Rich) -> Rich:
     return [{**span, "kind": "strong"} if span["kind"] == "text" else span for span in spans]
