@@ -17,23 +17,25 @@ export function contourPoints(
 ): Line["points"] {
   const height = values.length / width;
   // Two cells of padding carry each line past the edge, and d3's closing of it out of sight.
-  const padded = Array.from({ length: (width + 4) * (height + 4) }, (_, at) => {
-    const column = Math.max(0, Math.min(width - 1, (at % (width + 4)) - 2));
-    const row = Math.max(0, Math.min(height - 1, Math.floor(at / (width + 4)) - 2));
-    return values[row * width + column] as number;
-  });
+  const padded: number[] = [];
+  for (let row = -2; row < height + 2; row++) {
+    const start = width * Math.max(0, Math.min(height - 1, row));
+    for (let column = -2; column < width + 2; column++) {
+      padded.push(values[start + Math.max(0, Math.min(width - 1, column))] as number);
+    }
+  }
   const rings = contours()
     .size([width + 4, height + 4])
     .contour(padded, level)
     .coordinates.flat();
-  return rings.flatMap((ring) => [
-    ...ring.flatMap(([column = 0, row = 0]) => [
-      box.x + ((column - 2) / width) * box.width,
-      box.y + (1 - (row - 2) / height) * box.height,
-    ]),
-    Number.NaN,
-    Number.NaN,
-  ]);
+  const points: number[] = [];
+  for (const ring of rings) {
+    for (const [column, row] of ring) {
+      points.push(box.x + ((column - 2) / width) * box.width, box.y + (1 - (row - 2) / height) * box.height);
+    }
+    points.push(Number.NaN, Number.NaN);
+  }
+  return points;
 }
 
 /** An image of a grid (bottom row first), given each cell's colour and opacity. */

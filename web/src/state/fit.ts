@@ -14,6 +14,8 @@ type Wish =
 
 /** While frames keep coming, panels that ask Python for more do so only this often. */
 const REVISION_MS = 300;
+/** Changes closer together than this are a drag, and another is likely to follow. */
+const DRAG_MS = 100;
 
 export class Fit {
   readonly history = new History();
@@ -40,6 +42,9 @@ export class Fit {
   private unfinished = false;
   private sentTable: string | undefined;
   private revisedAt = 0;
+  private wishedAt = Number.NEGATIVE_INFINITY;
+  private dragging = false;
+  private wake = () => {};
   private working: Promise<void> = Promise.resolve();
 
   constructor(private readonly client: Client) {}
@@ -48,6 +53,9 @@ export class Fit {
     const last = this.wishes.at(-1);
     if (last && "draft" in last && "draft" in wish) this.wishes.pop();
     this.wishes.push(wish);
+    this.dragging = performance.now() - this.wishedAt < DRAG_MS;
+    this.wishedAt = performance.now();
+    this.wake();
     this.problem.value = null;
     this.sceneRefused = false;
     this.resume();
@@ -99,6 +107,7 @@ export class Fit {
   private async work(): Promise<void> {
     await Promise.resolve(); // changes made in one breath go as one
     for (;;) {
+      if (this.dragging && !this.unfinished && this.wishes.length === 0) await this.nextMove();
       const wish = this.wishes.shift();
       if (!wish && (!this.unfinished || this.stopped.peek())) break;
       try {
@@ -118,6 +127,16 @@ export class Fit {
       if (this.unfinished) this.pinStep();
       if (this.wishes.length === 0) this.revise(true);
       this.busy.value = false;
+    });
+  }
+
+  /** Between two moves of a drag, the other panels' questions would only hold up the next picture. */
+  private nextMove(): Promise<void> {
+    this.dragging = false;
+    this.revise(false);
+    return new Promise((resolve) => {
+      this.wake = resolve;
+      setTimeout(resolve, DRAG_MS);
     });
   }
 
