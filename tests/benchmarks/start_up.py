@@ -41,6 +41,7 @@ def visit(browser, folder):
     with Host(folder) as host:
         lab = Lab(browser, host.url)
         lab.page.add_init_script(NOTE_READY)
+        lab.page.wait_for_timeout(700)  # for the last visit's process to end, and this one's to start
         lab.page.goto(host.url)
         seconds = lab.page.wait_for_function("window.readyAt", polling=100).json_value() / 1000
         names = {path.removeprefix(SUB_PATH) or "index.html" for path in host.requests if SUB_PATH in path}

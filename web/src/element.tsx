@@ -2,7 +2,7 @@
 
 import { untracked } from "@preact/signals";
 import { render } from "preact";
-import { runtime } from "./engine/runtime";
+import { headStart, runtime } from "./engine/runtime";
 import type { Draft, Summary } from "./generated/messages";
 import { App } from "./panels/App";
 import { keepTypingInside } from "./panels/share/typing";
@@ -109,7 +109,9 @@ export class MelonLabElement extends HTMLElement {
     keepTypingInside(this, visit.ended);
     if (this.hasAttribute("site")) void this.begin(visit);
     else this.beginWhenNear(visit);
-    render(<Frame visit={visit} />, this.root);
+    const draw = () => this.visit === visit && render(<Frame visit={visit} />, this.root);
+    if (this.hasAttribute("site")) void headStart().then(draw);
+    else draw();
   }
 
   /** An element that is only being moved is back in the document before this looks. */

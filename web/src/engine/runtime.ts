@@ -24,9 +24,21 @@ const SETTLING_MS = 1000; // the first fit goes before the downloads that fill t
 const MOST_RESTARTS = 2; // a scene that crashes every worker must not do so for ever
 const RESTART_MEMORY_MS = 10 * 60_000;
 
+const HEAD_START_MS = 250;
+
+let noteHandedOver = () => {};
+const handedOver = new Promise<void>((resolve) => (noteHandedOver = resolve));
 const received = new Map<string, number>();
 let connection: Promise<Connection> | null = null;
 let crashTimes: number[] = [];
+
+/**
+ * Resolves once a starting worker has its packs, or soon anyway. It gets them through the page's thread, so a
+ * first drawing that waits for this runs beside Python's start instead of holding it up.
+ */
+export function headStart(): Promise<unknown> {
+  return Promise.race([handedOver, new Promise((resolve) => setTimeout(resolve, HEAD_START_MS))]);
+}
 
 export function start(): void {
   if (!connection) launch();
@@ -69,7 +81,13 @@ async function connect(): Promise<Connection> {
   try {
     fresh = new Connection((failure) => started && recover(failure));
     const packs = STARTING_PACKS.map((pack) => download(pack, (count) => showProgress(pack, count)));
-    await Promise.all([...packs, fresh.start(download)]);
+    await Promise.all([
+      ...packs,
+      fresh.start((pack) => {
+        // The interpreter is the largest, and so the last. The time-out lets it be posted first.
+        return download(pack).finally(() => pack === "pyodide" && setTimeout(noteHandedOver));
+      }),
+    ]);
     started = true;
     return fresh;
   } catch (error) {

@@ -5,8 +5,8 @@ import { pathOf } from "./outline";
 
 type Context = CanvasRenderingContext2D;
 const bySize = new Map<string, Context>();
-/** Null for a group that has been painted only once. */
-const layers = new WeakMap<Group, HTMLCanvasElement | null>();
+const paintings = new WeakMap<Group, number>();
+const layers = new WeakMap<Group, HTMLCanvasElement>();
 
 function newContext(
   { width, height }: { width: number; height: number },
@@ -51,14 +51,15 @@ function paintGroup(context: Context, { clip, marks }: Group): void {
   context.restore();
 }
 
-/** While a network trains, its points stay as they are: from the second frame on they are one bitmap. */
+/** While a network trains, its points stay as they are: after a few frames they are one bitmap. */
 function paintStill(context: Context, group: Group): void {
-  let layer = layers.get(group);
-  if (layer === undefined) {
-    layers.set(group, null);
-    paintGroup(context, group);
+  const before = paintings.get(group) ?? 0;
+  paintings.set(group, before + 1);
+  if (before < 2) {
+    paintGroup(context, group); // under a drag they last two frames, and a bitmap would be wasted
     return;
   }
+  let layer = layers.get(group);
   if (layer?.width !== context.canvas.width || layer.height !== context.canvas.height) {
     const own = newContext(context.canvas);
     own.setTransform(context.getTransform());
