@@ -61,11 +61,11 @@ def main(browser, site):
         page.goto(host.origin + PEERS_PATH)
         theirs = peer(page, "tree", *work.table(1000, 20, 2))
         race("CART, 1,000 × 20; ml-cart", partial(python, "tree(1000, 2)"), theirs, "leaves")
-        for rows, columns in MACHINES:
+        for rows, columns, C in MACHINES:
             X, y = work.table(rows, columns, 2)
-            ours = partial(python, f"machine({rows}, {columns})")
-            theirs = partial(with_dual, peer(page, "machine", X, y), X)
-            race(f"RBF SVC, {rows:,} × {columns}; libsvm-js", ours, theirs, "dual")
+            ours = partial(python, f"machine({rows}, {columns}, {C})")
+            theirs = partial(with_dual, peer(page, "machine", X, y, cost=C), X)
+            race(f"RBF SVC, {rows:,} × {columns}, C = {C}; libsvm-js", ours, theirs, "dual")
         for name, title in NETWORKS.items():
             hidden, batch = work.NETWORKS[name]
             settings = {"hidden": hidden, "batchSize": batch, "epochs": work.EPOCHS, "rate": work.RATE}

@@ -16,9 +16,9 @@ async function tree({ X, y }) {
   return [seconds, leaves(model.root)];
 }
 
-async function machine({ X, y }) {
+async function machine({ X, y, cost }) {
   const SVM = await globalThis.libsvm;
-  const model = new SVM({ cost: 1, gamma: 1 / X[0].length, tolerance: 1e-3, cacheSize: 200, quiet: true });
+  const model = new SVM({ cost, gamma: 1 / X[0].length, tolerance: 1e-3, cacheSize: 200, quiet: true });
   const [seconds] = await timed(() => model.train(X, y));
   const lines = model.serializeModel().split("\nSV\n")[1].trim().split("\n");
   const result = { support: model.getSVIndices(), coefficients: lines.map(Number.parseFloat) };

@@ -16,7 +16,7 @@ export function Progress() {
   const { t } = lab.words;
   const { fit } = lab;
   const state = runtime.value;
-  const fitting = fit.busy.value && fit.progress.value < 1;
+  const fitting = fit.fitting.value;
   const [slow, setSlow] = useState(false);
   useEffect(() => {
     const timer = setTimeout(() => setSlow(fitting), fitting ? PATIENCE_MS : 0);
@@ -86,7 +86,7 @@ export function ScoreLine() {
   if (!scores || scores.train === null || !lab.frame || lab.fit.failure.value || lab.hides("score"))
     return null;
   return (
-    <p class="score-line" aria-busy={running || (lab.fit.busy.value && lab.fit.progress.value < 1)}>
+    <p class="score-line" aria-busy={running || lab.fit.fitting.value}>
       <span>{t(`score.${task}`)}</span>
       {(["train", scores.test === null ? "validation" : "test"] as const).map(
         (rows) =>

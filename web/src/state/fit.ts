@@ -1,6 +1,6 @@
 /** Keeps Python's session in step with the scene that the user asks for. Newer wishes overtake stale work. */
 
-import { batch, signal } from "@preact/signals";
+import { batch, computed, signal } from "@preact/signals";
 import { type Client, noticeOf } from "../engine/client";
 import { RuntimeFailure } from "../engine/runtime";
 import type { Advance, Calls, DataFacts, Draft, Frame, Notice, Scene, Setup } from "../generated/messages";
@@ -28,6 +28,8 @@ export class Fit {
   readonly frame = signal<Frame | null>(OPENING.setup.first.frame);
   readonly progress = signal(1);
   readonly busy = signal(false);
+  /** Busy with a fit that takes more than one slice. */
+  readonly fitting = computed(() => this.busy.value && this.progress.value < 1);
   readonly stopped = signal(false);
   /** Why the last change was refused. */
   readonly problem = signal<Notice | null>(null);

@@ -40,9 +40,11 @@ export function useStream<Name extends keyof Streams>(
   args: Streams[Name]["args"] | null,
   key?: unknown,
 ) {
-  const { client } = useLab();
-  return useAnswer<Streams[Name]["result"]>(name, args, key, async function* () {
-    if (args) yield* client.stream(name, args);
+  const { client, fit } = useLab();
+  // Streams are long work, and would slow an unfinished fit several times over.
+  const now = fit.fitting.value ? null : args;
+  return useAnswer<Streams[Name]["result"]>(name, now, key, async function* () {
+    if (now) yield* client.stream(name, now);
   });
 }
 
