@@ -11,6 +11,7 @@ LINTERS: dict[str, tuple[Path, list[str | Path]]] = {
     "mypy": (ROOT, [PYTHON, "-m", "mypy"]),
     "imports": (ROOT, [VENV_BIN / "lint-imports", "--no-cache"]),
     "biome": (WEB, ["biome", "check", "--error-on-warnings"]),
+    "biome-peers": (ROOT / "tests/benchmarks/peers", ["biome", "check", "--error-on-warnings"]),
     "tsc": (WEB, ["tsc"]),
     "tsc-service-worker": (WEB, ["tsc", "--project", "src/service-worker"]),
 }

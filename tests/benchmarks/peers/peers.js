@@ -36,7 +36,10 @@ async function network({ X, y, hidden, batchSize, epochs, rate, backend }) {
   );
   const output = tf.layers.dense({ units: binary ? 1 : classes, activation: binary ? "sigmoid" : "softmax" });
   const model = tf.sequential({ layers: [...layers, output] });
-  model.compile({ optimizer: tf.train.adam(rate), loss: binary ? "binaryCrossentropy" : "categoricalCrossentropy" });
+  model.compile({
+    optimizer: tf.train.adam(rate),
+    loss: binary ? "binaryCrossentropy" : "categoricalCrossentropy",
+  });
   const inputs = tf.tensor2d(X);
   const targets = binary ? tf.tensor2d(y, [y.length, 1]) : tf.oneHot(y, classes).toFloat();
   const [seconds] = await timed(() => model.fit(inputs, targets, { batchSize, epochs, yieldEvery: "never" }));
