@@ -18,7 +18,7 @@ from ..estimator import Estimator
 from ..evaluate.experiment import Experiment
 from ..evaluate.models import MODELS
 from ..evaluate.scores import score
-from ..pausing import SLICE, Work, in_slices
+from ..pausing import SLICE, Work, finish, in_slices
 from ..worked.writer import Writer
 from .plane import Plane, make_plane
 from .runs import Moment, Run, run_class
@@ -98,7 +98,8 @@ class Session:
         if self._fitting is not None:
             self.step = last if wanted is None else self.run.go(min(wanted, last), seconds)
             return False
-        wanted = wanted if wanted is not None else last if self._end is None else self._end
+        if wanted is None:  # the end of the fit, though an endless run may have played on since
+            wanted = last if self._end is None else self._end
         before, self.step = self.step, self.run.go(wanted, seconds)
         return self.step in (wanted, before)
 
@@ -159,8 +160,7 @@ class Session:
     @property
     def predicted(self) -> Array:
         """Rows × targets: the predicted class's index or value, at the step on show. NaN for unused rows."""
-        for _ in self.predicting():
-            pass
+        finish(self.predicting())
         assert self._predicted is not None
         return self._predicted[1]
 
