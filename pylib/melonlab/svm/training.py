@@ -1,7 +1,7 @@
 """A fit in progress: one solver for each machine, and the way back to any step of any of them."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from numbers import Integral
 from typing import NamedTuple
 
@@ -9,6 +9,7 @@ import numpy as np
 
 from ..errors import ConvergenceWarning, MelonError
 from ..params import Settings
+from ..pausing import Work
 from .dual import Dual, State
 from .separable import require_separable
 from .solver import Solver
@@ -44,7 +45,7 @@ class Training:
                 return choice
         raise MelonError("svm_bad_pair")
 
-    def run(self) -> Iterator[float]:
+    def run(self) -> Work[None]:
         """Solve the machines one after another, yielding the share done."""
         for index, solver in enumerate(self.solvers):
             self.current, share = index, 0.0

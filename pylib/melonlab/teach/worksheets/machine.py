@@ -9,6 +9,7 @@ from typing import TypedDict
 import numpy as np
 
 from ...arrays import Floats, Ints
+from ...pausing import finish
 from ...svm import SVC
 from ...svm.training import Choice
 from ...worked.document import Block, Document
@@ -70,8 +71,7 @@ def _is_between(one: Sequence[int], other: Sequence[int], opposite: Sequence[int
 
 def _solve(X: Floats, y: Ints, model: SVC, chosen: Sequence[Choice] = ()) -> MachineSteps:
     training = model.begin(X, y, chosen=chosen)
-    for _ in training.run():
-        pass
+    finish(training.run())
     return MachineSteps(model, training, 0, np.arange(len(y)))
 
 

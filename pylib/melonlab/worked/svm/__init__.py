@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from ...arrays import Ints
+from ...pausing import finish
 from ...svm import SVC, SVR
 from ...svm.training import Training
 from ..document import Document
@@ -44,6 +45,5 @@ def steps(model: SVC | SVR, X: Any, y: Any, **fit_arguments: Any) -> SvmSteps:
     """The solver is deterministic, so a model keeps no history: its fit is simply run again."""
     twin = type(model)(**model.get_params())
     training = twin.begin(X, y, **fit_arguments)
-    for _ in training.run():
-        pass
+    finish(training.run())
     return SvmSteps(twin, training, np.arange(len(training.solvers[0].dual.X)))
