@@ -127,6 +127,7 @@ abstract class MelonLabElement extends HTMLElement implements Host {
     });
     this.setAttribute("data-prevent-swipe", ""); // or reveal.js turns its slide as a slider is dragged
     visit.watch(() => this.setAttribute("status", lab.status.value));
+    visit.until(lab.motion.follow(lab));
     this.announceChanges(visit);
     keepTypingInside(this, visit.ended);
     if (this.hasAttribute("site")) void this.begin(visit);

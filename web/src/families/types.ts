@@ -1,8 +1,9 @@
 /** What a family of models adds to the shared frame. */
 
 import type { FunctionComponent } from "preact";
+import type { Axes } from "../figures/axes";
 import type { LegendEntry } from "../figures/legend";
-import type { Mark, Stage } from "../figures/marks";
+import type { Mark, Point, Stage } from "../figures/marks";
 import type { PlotStage } from "../figures/plot";
 import type { Lab } from "../state/lab";
 import type { Insets } from "../ui/Blocks";
@@ -35,6 +36,15 @@ export interface FamilyView<Picture = never> {
   under?: (picture: Picture, stage: PlotStage) => Mark[];
   over?: (picture: Picture, stage: PlotStage) => Mark[];
   legend?: (picture: Picture, stage: Stage & Pick<PlotStage, "plot" | "regions">) => LegendEntry[];
+  /** A press on the plot. Returning a function starts a drag of one of its marks, and that follows the pointer. */
+  grab?: (
+    lab: Lab,
+    tag: string | undefined,
+    start: Point,
+    axes: Axes,
+  ) => ((point: Point) => void) | undefined;
+  /** The same by keyboard: a key pressed on the plot, with this tag under the cursor. True if it was used. */
+  nudge?: (lab: Lab, tag: string | undefined, event: KeyboardEvent) => boolean;
   /** Controls below the plot. */
   PlotTools?: FunctionComponent<{ picture: Picture }>;
   /** Controls on the timeline. */

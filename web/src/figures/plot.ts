@@ -19,9 +19,11 @@ export interface PlotStage extends Stage, Omit<Axes, "marks"> {
   lit: ReadonlySet<string>;
   /** If given, the other rows fade. */
   litRows?: ReadonlySet<number> | null;
+  /** While a step plays out: how far it has come, and the family's picture of the step before. */
+  motion?: { share: number; before: unknown };
 }
 
-export interface Layers {
+export interface Layers extends Pick<PlotStage, "motion"> {
   regions?: boolean;
   fidelity?: Fidelity;
   under?: (stage: PlotStage) => Mark[];
@@ -113,7 +115,7 @@ export function plotMarks(stage: Stage, data: DataFacts, exact: Plot, layers: La
   // Over a slice that was asked for though it misleads, only the rows that it is true of stand out.
   const litRows =
     layers.litRows ?? (regions && fidelity?.faithful === false ? agreeingRows(plot, fidelity) : null);
-  const inner: PlotStage = { ...stage, ...frame, data, plot, regions, lit, litRows };
+  const inner: PlotStage = { ...stage, ...frame, data, plot, regions, lit, litRows, motion: layers.motion };
   const plain = plot.flat && data.task === "regression";
   const dark = isCrowd(plot.xs) ? fidelity?.mistakes : undefined;
   const points = pointMarks(stage, data, { ...frame, xs: plot.xs, ys: plot.ys, lit: litRows, plain, dark });

@@ -22,8 +22,10 @@ function layersOf(lab: Lab, plot: Plot, frame: Frame | null, slicing: Slicing, s
   const picture = frame?.picture as never;
   const lighting = { ...slicing, lit: lab.lit.value, litRows: lab.litRows.value ?? rowsOfHoveredClass(lab) };
   if (!picture) return lighting;
+  const share = frame === lab.frame ? lab.motion.share.value : 1;
   return {
     ...lighting,
+    motion: share < 1 ? { share, before: lab.motion.before?.picture } : undefined,
     under: (inner) => family.under?.(picture, inner) ?? [],
     over: (inner) => family.over?.(picture, inner) ?? [],
     legend: family.legend?.(picture, { ...stage, plot, regions: slicing.regions }),
@@ -35,7 +37,7 @@ export function DataPlot({ plot, frame }: { plot: Plot; frame?: Frame }) {
   const lab = useLab();
   const { data } = lab;
   const { t, name } = lab.words;
-  const { PlotTools } = familyOf(lab);
+  const { PlotTools, grab, nudge } = familyOf(lab);
   const editor = useEditor(plot);
   const slicing = useSlicing(plot, editor.dragging.value, frame?.timeline.step);
   const layers = (stage: Stage) => layersOf(lab, plot, frame ?? lab.frame, slicing, stage);
@@ -51,11 +53,12 @@ export function DataPlot({ plot, frame }: { plot: Plot; frame?: Frame }) {
         name="plot"
         description={description}
         draw={(stage) => plotMarks(stage, data, plot, layers(stage))}
-        onPress={(tag, point, stage) =>
-          editor.press(tag, point, plotLayout(stage, data, plot, layers(stage)))
-        }
+        onPress={(tag, point, stage) => {
+          const axes = plotLayout(stage, data, plot, layers(stage));
+          return grab?.(lab, tag, point, axes) ?? editor.press(tag, point, axes);
+        }}
         onPick={editor.pick}
-        onKey={editor.key}
+        onKey={(event, tag) => nudge?.(lab, tag, event) || editor.key(event, tag)}
       />
       <div class="toolbar">
         {editor.enabled && <Brushes editor={editor} />}

@@ -1,10 +1,12 @@
 /** How components reach their lab, and ask Python for more than a frame holds. */
 
+import type { ReadonlySignal } from "@preact/signals";
 import { createContext } from "preact";
-import { useContext, useEffect, useRef, useState } from "preact/hooks";
+import { useContext, useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { noticeOf } from "../engine/client";
 import type { Calls, Notice, Streams } from "../generated/messages";
 import type { Lab } from "./lab";
+import { Tween } from "./motion";
 
 export const LabContext = createContext<Lab | null>(null);
 
@@ -20,6 +22,16 @@ export function useLitRows(rows: Iterable<number> | null | undefined): void {
     litRows.value = new Set(rows);
     return () => (litRows.value = null);
   }, [rows]);
+}
+
+/** Runs from 0 to 1 at first and whenever `key` changes, unless that is null. Read it inside a figure's `draw`. */
+export function useMotion(key: unknown, milliseconds: number): ReadonlySignal<number> {
+  const [tween] = useState(() => new Tween());
+  useLayoutEffect(() => {
+    if (key !== null) tween.start(milliseconds);
+    return () => tween.finish();
+  }, [key]);
+  return tween.share;
 }
 
 /** For work that a button starts: `run` it, and show whether it is `busy` and why it was refused. */

@@ -5,6 +5,7 @@ import type { Platform } from "../engine/platform";
 import { DARK, LIGHT, prefersDark, type Theme } from "../figures/theme";
 import type { Draft, Notice } from "../generated/messages";
 import { chooseLanguage, Words } from "../words";
+import { StepMotion } from "./motion";
 import { namesIn } from "./options";
 import { Work } from "./work";
 
@@ -27,6 +28,7 @@ export class Lab extends Work {
   readonly hover = signal<string | null>(null);
   /** While set, the plot and the table fade every other row. */
   readonly litRows = signal<ReadonlySet<number> | null>(null);
+  readonly motion = new StepMotion();
 
   readonly lang = computed(() => chooseLanguage([this.options.value.lang ?? "", ...navigator.languages]));
   /** What lights up: the tag pointed at, and the one chosen. */
