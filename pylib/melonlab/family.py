@@ -13,7 +13,7 @@ from typing import Any
 from .params import Settings
 
 Reference = str
-VERSION = 2  # of scenes and model files alike. Raise it when a default changes, and list the former one below
+VERSION = 3  # of scenes and model files alike. Raise it when a default changes, and list the former one below
 
 
 @dataclass(frozen=True)

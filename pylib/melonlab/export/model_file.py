@@ -1,6 +1,6 @@
 """The model file: versioned JSON that is only ever data.
 
-    {"format": "melonlab-model", "version": 2, "model": "...", "task": "classification",
+    {"format": "melonlab-model", "version": 3, "model": "...", "task": "classification",
      "params": {...}, "columns": {...}, "classes": [...], "state": {...},
      "targets": [...], "target_dialect": {...}, "preparation": {...}}
 

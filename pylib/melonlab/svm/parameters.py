@@ -25,6 +25,7 @@ class SharedArguments:
     coef0: float = 0.0
     tol: float = 1e-3
     max_iter: int = 1_000_000
+    joint_steps: bool = True
     cache_size: float = 200
 
 
@@ -93,5 +94,6 @@ SHARED_PARAMS = (
     ),
     Param("tol", "float", low=1e-14, high=LARGEST, slider=(1e-8, 0.1), log=True),
     Param("max_iter", "int", low=-1, high=MOST_STEPS, slider=(1, 1_000_000), log=True),
+    Param("joint_steps", "bool"),
     Param("cache_size", "float", low=0, exclusive=True, place="library"),
 )

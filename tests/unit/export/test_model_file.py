@@ -98,7 +98,7 @@ def test_whatever_is_damaged_the_file_is_refused_or_still_predicts(prepared):
         (b"[" * 100_000, "not_a_model"),
         (b'{"version": 1, "model": "cart"}', "not_a_model"),
         (b'{"format": "melonlab-model", "version": 1, "mod', "model_damaged"),
-        (b'{"format": "melonlab-model", "version": 3}', "model_too_new"),
+        (b'{"format": "melonlab-model", "version": 4}', "model_too_new"),
     ],
     ids=lambda value: str(value)[:20],
 )

@@ -56,7 +56,7 @@ def test_full_fields_spell_out_every_setting_and_short_ones_only_the_changes():
     resolved = opened({"model": "cart", "data": "moons", "max_depth": "7", "step": "2"})
     assert write_fields(resolved.scene, resolved).keys() > resolved.scene["settings"].keys()
     assert write_fields(resolved.scene, resolved, short=True) == {
-        "version": "2",
+        "version": "3",
         "model": "cart",
         "data": "moons",
         "target": resolved.experiment.target,
@@ -92,7 +92,7 @@ def test_every_setting_can_be_an_attribute():
         ({"max_dept": "3"}, "unknown_setting"),
         ({"data": "table"}, "scene_part"),
         ({"version": "x"}, "param_int"),
-        ({"version": "3", "edits": "?", "novelty": "1"}, "scene_version"),
+        ({"version": "4", "edits": "?", "novelty": "1"}, "scene_version"),
         ({"edits": squeeze(b'[{"row": 0, "cells": {}}]')[:-6]}, "damaged_packing"),
         ({"edits": "西瓜"}, "damaged_packing"),
         ({"edits": squeeze(b"\xff\xfe\xfd")}, "scene_part"),

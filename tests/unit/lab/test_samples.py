@@ -45,7 +45,6 @@ def test_a_version_1_scene_keeps_its_ties_and_the_categories_typed_into_it():
 
 @pytest.mark.parametrize(("version", "expected"), [(1, (3, 7)), (2, (4, 7))])
 def test_scenes_and_model_files_keep_the_defaults_of_their_version(monkeypatch, version, expected):
-    monkeypatch.setattr("melonlab.lab.scenes.VERSION", 3)
     former = MODELS["cart"].former_defaults
     monkeypatch.setitem(former, 1, {"max_depth": 3})
     monkeypatch.setitem(former, 2, {"max_depth": 4, "min_samples_split": 7, "class_order": None})
@@ -57,6 +56,12 @@ def test_scenes_and_model_files_keep_the_defaults_of_their_version(monkeypatch, 
     del stored["params"]["max_depth"], stored["params"]["min_samples_split"]
     model = loads(json.dumps(stored))
     assert (model.max_depth, model.min_samples_split) == expected
+
+
+@pytest.mark.parametrize("data", ["moons", "sine"])
+def test_scenes_from_before_joint_steps_keep_to_pairs(data):
+    scenes = (Session().open({"version": v, "model": "svm", "data": data}).scene for v in (1, 2, 3))
+    assert [scene["settings"]["joint_steps"] for scene in scenes] == [False, False, True]
 
 
 def test_a_books_setting_counts_before_a_former_default(monkeypatch):

@@ -26,7 +26,7 @@ def test_a_scene_spells_out_every_parameter_of_its_estimator():
     ("draft", "code"),
     [
         ([], "not_a_scene"),
-        ({"version": 3, "anything": 1}, "scene_version"),
+        ({"version": 4, "anything": 1}, "scene_version"),
         ({"settings": []}, "scene_part"),
         ({"script": "x"}, "scene_part"),
         ({"interventions": [3]}, "scene_part"),

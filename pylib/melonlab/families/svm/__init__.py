@@ -8,7 +8,9 @@ FAMILY = Family(
     name="svm",
     package=__name__,
     place=3,
-    models=(Model("svm", "melonlab:SVC", "melonlab:SVR", _WORKSHEET),),
+    models=(
+        Model("svm", "melonlab:SVC", "melonlab:SVR", _WORKSHEET, former_defaults={2: {"joint_steps": False}}),
+    ),
     run=".run:SvmRun",
     replay=".worked:replay",
     calls=".calls",
