@@ -4,15 +4,17 @@ import json
 from functools import partial
 from pathlib import Path
 
+import grid
+import native
 import numpy as np
 import work
-from native import NETWORKS, SVMS
-from report import header, race
+from report import tournament
 
 from browser.driving import Lab
 from browser.hosting import Host
 from web.tools.shell import run
 
+CASES = 12
 PEERS = Path(__file__).parent / "peers"
 PEERS_PAGE = """<!doctype html>
 <script src="/courses/ml/lab/@tensorflow/tfjs/dist/tf.min.js"></script>
@@ -39,41 +41,51 @@ def python_in(lab):
     return lambda expression: json.loads(execute(f"json.dumps({expression})"))
 
 
-def peer(page, job, X, y, **settings):
-    page.evaluate(
-        "text => { window.task = JSON.parse(text) }", json.dumps({"X": X.tolist(), "y": y.tolist()})
-    )
-    return lambda **more: page.evaluate(f"more => peers.{job}({{ ...task, ...more }})", settings | more)
+def most_rows(case):
+    match case["family"]:
+        case "tree":  # ml-cart's time grows with the square of the rows
+            return int(4000 / case["columns"] ** 0.5)
+        case "svm":
+            return native.most_rows(case) // 2
+    return native.most_rows(case) // 10
 
 
-def with_dual(fit, X):
-    seconds, found = fit()
-    return seconds, work.dual_objective(np.array(found["coefficients"]), X[found["support"]], 1 / X.shape[1])
+def peer(page, case):
+    """Like ``work.measure``. TensorFlow.js runs on whichever back end fits this case sooner."""
+    X, y, new, answers = work.data(case)
+    task = case | {
+        "X": X.tolist(),
+        "y": y.tolist(),
+        "fresh": new.tolist(),
+        "epochs": work.EPOCHS,
+        "rate": work.RATE,
+    }
+    page.evaluate("text => { window.task = JSON.parse(text) }", json.dumps(task))
+    ask = partial(page.evaluate, "more => peers.measure({ ...task, ...more })")
+
+    def measure(**more):
+        *seconds, predicted = ask(more)
+        return *seconds, work.score(case, np.array(json.loads(predicted), dtype=float), answers)
+
+    if case["family"] != "network":
+        return measure
+    trial = {"epochs": 1, "fresh": task["fresh"][:1]}
+    trials = {backend: ask(trial | {"backend": backend})[0] for backend in ("wasm", "cpu")}
+    return partial(measure, backend=min(trials, key=trials.get))
 
 
-def main(browser, site):
+def main(browser, site, seed):
     install_peers()
-    header("In the page", "work", "MelonLab", "peer", "ratio", "check: ours / theirs")
     lab = Lab(browser, site.url).open()
     python = python_in(lab)
+    cases = {family: grid.draw(family, CASES, seed, most_rows) for family in work.OURS}
+    cases["tree"] = [
+        case | {"gaps": 0, "criterion": "gini"} for case in cases["tree"]
+    ]  # all that ml-cart has
     with Host(PEERS / "node_modules", pages={PEERS_PATH: PEERS_PAGE}) as host:
         page = browser.new_page()
         page.goto(host.origin + PEERS_PATH)
-        theirs = peer(page, "tree", *work.table(1000, 20, 2))
-        race("CART, 1,000 × 20; ml-cart", partial(python, "tree(1000, 2)"), theirs, "leaves")
-        for rows, columns, C in SVMS:
-            X, y = work.table(rows, columns, 2)
-            ours = partial(python, f"svm({rows}, {columns}, {C})")
-            theirs = partial(with_dual, peer(page, "svm", X, y, cost=C), X)
-            race(f"RBF SVC, {rows:,} × {columns}, C = {C}; libsvm-js", ours, theirs, "dual")
-        for name, title in NETWORKS.items():
-            hidden, batch = work.NETWORKS[name]
-            settings = {"hidden": hidden, "batchSize": batch, "epochs": work.EPOCHS, "rate": work.RATE}
-            fit = peer(page, "network", *work.network_data(name), **settings)
-            backend = min(
-                ("wasm", "cpu"), key=lambda choice, fit=fit: min(fit(backend=choice)[0] for _ in "12")
-            )
-            ours = partial(python, f"network({name!r})")
-            race(f"{title}; TensorFlow.js ({backend})", ours, partial(fit, backend=backend), "loss")
+        title = f"In the page, beside ml-cart, libsvm-js and TensorFlow.js, seed {seed}"
+        tournament(title, cases, lambda case: (partial(python, f"measure({case!r})"), peer(page, case)))
         page.close()
     lab.context.close()

@@ -3,31 +3,47 @@
 import warnings
 from functools import partial
 
+import grid
 import work
-from report import header, race
+from report import tournament
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.neural_network import MLPClassifier
-from sklearn.svm import SVC
+from sklearn.neural_network import MLPClassifier, MLPRegressor
+from sklearn.svm import SVC, SVR
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 from threadpoolctl import threadpool_limits
 
-SVMS = [(rows, columns, 1) for columns in (2, 20) for rows in (2000, 5000, 10_000)] + [(5000, 2, 100)]
-NETWORKS = {"small": "MLP 2-8-8-1, 500 rows, batch 10", "digits": "MLP 64-64-64-10, digits, batch 32"}
+CASES = 24
 
 
-def against(name, job, peer, quality):
-    race(name, job, partial(job, peer), quality)
+def named_as_theirs(kind):
+    """scikit-learn's "sgd" has momentum."""
+    return lambda solver, **settings: kind(solver=solver.replace("momentum", "sgd"), **settings)
 
 
-def main():
-    header("Native", "work", "MelonLab", "scikit-learn", "ratio", "check: ours / theirs")
+PEERS = {
+    "tree": (DecisionTreeRegressor, DecisionTreeClassifier),
+    "svm": (SVR, SVC),
+    "network": (named_as_theirs(MLPRegressor), named_as_theirs(MLPClassifier)),
+}
+
+
+def most_rows(case):
+    match case["family"]:
+        case "tree":
+            return 2_000_000 // case["columns"]
+        case "svm":  # LIBSVM's steps grow with C, the more so with a kernel of low rank
+            low_rank = case["kernel"] != "rbf"
+            return {1000: 2000, 100: 4000, 10: 6000}.get(case["C"], 12_000) // (
+                1 + low_rank * (case["C"] > 1) * 3
+            )
+    return min(2000 * case["batch"], 6_000_000 // sum(case["hidden"]))
+
+
+def sides(case):
+    return partial(work.measure, case), partial(work.measure, case, PEERS)
+
+
+def main(seed):
     with threadpool_limits(1), warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        for classes, task in ((2, "2 classes"), (5, "5 classes"), (0, "regression")):
-            for rows in (1000, 10_000, 100_000):
-                peers = DecisionTreeRegressor, DecisionTreeClassifier
-                against(f"CART, {rows:,} × 20, {task}", partial(work.tree, rows, classes), peers, "leaves")
-        for rows, columns, C in SVMS:
-            job = partial(work.svm, rows, columns, C)
-            against(f"RBF SVC, {rows:,} × {columns}, C = {C}", job, SVC, "dual")
-        for name, title in NETWORKS.items():
-            against(title, partial(work.network, name), MLPClassifier, "loss")
+        cases = {family: grid.draw(family, CASES, seed, most_rows) for family in PEERS}
+        tournament(f"Natively, beside scikit-learn, seed {seed}", cases, sides)

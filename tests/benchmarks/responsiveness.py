@@ -1,12 +1,12 @@
 """How the page feels: training flat out, dragging, and the longest task on its own thread."""
 
-from statistics import median
-
+import numpy as np
 from report import header, row
 
 from browser.driving import Lab
 
 FRAME_MS = 1000 / 60
+ACROSS = np.linspace(-1, 1, 60)
 PLAYGROUND = {
     "size": 250,
     "test_share": 0,
@@ -30,15 +30,15 @@ PLAY = """async ({ lab }, seconds) => {
   return { epochs: (last - first) / stepsPerEpoch, frames, shown };
 }"""
 
-# From each change until the frame that follows from it has been painted.
-CHANGES = """async ({ lab }, slider) => {
+# From each change until the picture of its finished fit has been painted.
+CHANGES = """async ({ lab }, [slider, values]) => {
   const waits = [];
-  for (let move = 0; move < 60; move++) {
+  for (let move = 0; move < values.length; move++) {
     await new Promise(requestAnimationFrame);
     const [started, before] = [performance.now(), lab.frame];
-    if (slider) lab.set(slider, slider === "C" ? 1 + move / 10 : 2 + (move % 8));
-    else lab.edit({ row: lab.data.roles.indexOf(1), cells: { x1: move / 30 - 1, x2: 0.3 } });
-    while (lab.frame === before) await new Promise(requestAnimationFrame);
+    if (slider) lab.set(slider, values[move]);
+    else lab.edit({ row: lab.data.roles.indexOf(1), cells: { x1: values[move], x2: 0.3 } });
+    while (lab.frame === before || lab.fit.fitting.value) await new Promise(requestAnimationFrame);
     await new Promise((painted) => setTimeout(painted));
     waits.push(performance.now() - started);
   }
@@ -69,19 +69,32 @@ def scroll_table(lab):
         lab.paint()
 
 
+def drag(lab, name, model, settings, slider=None, values=ACROSS):
+    lab.show({"model": model, "data": "moons", "settings": {"size": 300} | settings})
+    waits = np.array(lab.element.evaluate(CHANGES, [slider, values.tolist()])) / FRAME_MS
+    middle, slow = np.quantile(waits, [0.5, 0.9])
+    row(f"dragging on 300 points, {name}", f"{middle:.1f} frames; nine in ten within **{slow:.1f}**")
+
+
 def main(browser, site):
     header("Responsiveness", "what", "measured")
     lab = Lab(browser, site.url).open()
     played = lab.show({"model": "mlp", "settings": PLAYGROUND}).element.evaluate(PLAY, 5)
     pace = f"**{played['epochs'] / 300:.1f}** epochs in 1/60 s; {played['shown'] / 5:.0f} pictures a second"
     row("flat out, 250 rows, batch 10, hidden 4-2", pace)
-    for model, slider in (("cart", "max_depth"), ("svm", "C")):
-        for what in (None, slider):
-            lab.show({"model": model, "settings": {"size": 300}})
-            waits = sorted(lab.element.evaluate(CHANGES, what))
-            middle, slow = median(waits), waits[len(waits) * 9 // 10]
-            frames = f"{middle:.0f} ms ({middle / FRAME_MS:.1f} frames); nine in ten within {slow:.0f} ms"
-            row(f"{model}, 300 points: {f'sliding {what}' if what else 'dragging a point'}", frames)
+    for kernel in ("linear", "poly", "rbf"):
+        for C in (1, 100, 10_000):
+            drag(lab, f"{kernel} SVM, C = {C:,}: a point", "svm", {"kernel": kernel, "C": C})
+        drag(
+            lab,
+            f"{kernel} SVM: C from 0.01 to 10,000",
+            "svm",
+            {"kernel": kernel},
+            "C",
+            np.logspace(-2, 4, 60),
+        )
+    drag(lab, "tree: a point", "cart", {})
+    drag(lab, "tree: the depth", "cart", {}, "max_depth", 2 + np.arange(60) % 8)
     lab.page.evaluate(WATCH_TASKS)
     lab.show({"model": "mlp"})
     longest_task(lab, "training flat out", lambda: lab.element.evaluate(PLAY, 3))

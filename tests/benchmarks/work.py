@@ -6,32 +6,67 @@ import numpy as np
 
 import melonlab as ml
 
-EPOCHS = 10
+PREDICTED = 10_000
+EPOCHS = 5
 RATE = 0.01
-NETWORKS = {"small": ((8, 8), 10), "digits": ((64, 64), 32)}  # hidden layers, batch size
+OURS = {
+    "tree": (ml.CARTRegressor, ml.CARTClassifier),
+    "svm": (ml.SVR, ml.SVC),
+    "network": (ml.MLPRegressor, ml.MLPClassifier),
+}
 
 
 def table(rows, columns, classes, seed=0):
     """Normal features, and a noisy, curved target that uses about half of them. No classes: regression."""
     rng = np.random.default_rng(seed)
-    X = rng.normal(size=(rows, columns)).astype(np.float32).astype(float)  # scikit-learn's trees use float32
+    X = rng.normal(size=(rows, columns))
     used = X[:, : max(2, columns // 2)]
     signal = used @ rng.normal(size=used.shape[1]) / np.sqrt(used.shape[1]) + np.sin(2 * X[:, 0]) * X[:, 1]
     y = signal + 0.3 * rng.normal(size=rows)
     return X, np.searchsorted(np.quantile(y, np.arange(1, classes) / classes), y) if classes else y
 
 
-def network_data(name):
-    if name == "small":
-        return table(500, 2, 2)
-    X, y = ml.load_dataset("digits").xy()
-    return np.asarray(X, dtype=float) / 16, np.unique(y, return_inverse=True)[1]
+def real_table(name, classes):
+    """Standardised, and followed by its own rows over again, to be predicted."""
+    X, y = ml.load_dataset(name).xy()
+    X = np.asarray(X, dtype=float)
+    y = np.unique(y, return_inverse=True)[1] if classes else (y - y.mean()) / y.std()
+    rows = np.arange(len(y) + PREDICTED) % len(y)
+    return ((X - X.mean(axis=0)) / np.where(X.std(axis=0) > 0, X.std(axis=0), 1))[rows], y[rows]
 
 
-def network_settings(name):
-    hidden, batch = NETWORKS[name]
-    shared = {"hidden_layer_sizes": hidden, "batch_size": batch, "max_iter": EPOCHS, "alpha": 0.0}
-    return shared | {"activation": "relu", "solver": "adam", "learning_rate_init": RATE, "random_state": 0}
+def data(case):
+    """The rows to fit and their targets, then the same for the rows to predict."""
+    rows, classes = case["rows"], case["classes"]
+    if case["real"]:
+        X, y = real_table(case["real"], classes)
+    else:
+        X, y = table(rows + PREDICTED, case["columns"], classes, case["seed"])
+    X = (
+        (np.round(2 * X) / 2 if case["repeats"] else X).astype(np.float32).astype(float)
+    )  # as a peer's trees do
+    X[np.random.default_rng(case["seed"]).random(X.shape) < case.get("gaps", 0)] = np.nan
+    return X[:rows], y[:rows], X[rows:], y[rows:]
+
+
+def settings(case):
+    match case["family"]:
+        case "tree":
+            return {"max_depth": case["max_depth"]} | (
+                {"criterion": case["criterion"]} if case["classes"] else {}
+            )
+        case "svm":
+            return {"kernel": case["kernel"], "C": case["C"], "gamma": 1 / case["columns"], "tol": 1e-3}
+    layers = {"hidden_layer_sizes": tuple(case["hidden"]), "activation": case["activation"]}
+    steps = {"batch_size": min(case["batch"], case["rows"]), "solver": case["solver"], "max_iter": EPOCHS}
+    return layers | steps | {"learning_rate_init": RATE, "alpha": 0.0, "random_state": 0}
+
+
+def score(case, predicted, y):
+    """Accuracy, or R²."""
+    if case["classes"]:
+        return float(np.mean(predicted == y))
+    return float(1 - np.mean((predicted - y) ** 2) / y.var())
 
 
 def timed(job):
@@ -40,33 +75,10 @@ def timed(job):
     return perf_counter() - started, result
 
 
-def log_loss(probabilities, y):
-    return float(-np.log(probabilities[np.arange(len(y)), y]).mean())
-
-
-def dual_objective(coefficients, vectors, gamma):
-    """Σα − ½ ΣΣ αᵢαⱼyᵢyⱼK(xᵢ, xⱼ), from the signed α of the support vectors."""
-    norms = (vectors**2).sum(axis=1)
-    kernel = np.exp(-gamma * (norms[:, None] + norms - 2 * vectors @ vectors.T))
-    return float(np.abs(coefficients).sum() - coefficients @ kernel @ coefficients / 2)
-
-
-# Each returns the seconds of one fit, and a figure by which to see that the peer did the same work.
-
-
-def tree(rows, classes, kinds=(ml.CARTRegressor, ml.CARTClassifier)):
-    X, y = table(rows, 20, classes)
-    seconds, model = timed(lambda: kinds[classes > 0]().fit(X, y))
-    return seconds, int(model.get_n_leaves())
-
-
-def svm(rows, columns, C, kind=ml.SVC):
-    X, y = table(rows, columns, 2)
-    seconds, model = timed(lambda: kind(C=C, gamma=1 / columns, tol=1e-3).fit(X, y))
-    return seconds, dual_objective(model.dual_coef_[0], X[model.support_], 1 / columns)
-
-
-def network(name, kind=ml.MLPClassifier):
-    X, y = network_data(name)
-    seconds, model = timed(lambda: kind(**network_settings(name)).fit(X, y))
-    return seconds, log_loss(model.predict_proba(X), y)
+def measure(case, kinds=OURS):
+    """The seconds to fit and to predict, and the score, by which to see that a peer did the same work."""
+    X, y, new, answers = data(case)
+    model = kinds[case["family"]][case["classes"] > 0](**settings(case))
+    fitting, _ = timed(lambda: model.fit(X, y))
+    predicting, predicted = timed(lambda: model.predict(new))
+    return fitting, predicting, score(case, predicted, answers)
