@@ -3,7 +3,6 @@
 import type { Control } from "../generated/messages";
 import { useLab } from "../state/hooks";
 import type { Lab } from "../state/lab";
-import { namesIn } from "../state/options";
 import { Setting } from "../ui/Control";
 import { Segments } from "../ui/widgets";
 
@@ -71,7 +70,7 @@ export function ShownSettings() {
   const lab = useLab();
   const usable = (name: string) =>
     !lab.hides(name) && lab.controls.some((control) => control.name === name && control.place !== "hidden");
-  const names = lab.hides("settings") && !lab.waiting ? namesIn(lab.options.value.show).filter(usable) : [];
+  const names = lab.hides("settings") && !lab.waiting ? lab.shown.value.filter(usable) : [];
   if (names.length === 0) return null;
   return (
     <div class="shown-settings">

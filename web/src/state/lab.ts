@@ -3,7 +3,7 @@
 import { computed, signal } from "@preact/signals";
 import type { Platform } from "../engine/platform";
 import { DARK, LIGHT, prefersDark, type Theme } from "../figures/theme";
-import type { Draft, Notice } from "../generated/messages";
+import type { Draft, LessonPage, Notice } from "../generated/messages";
 import { chooseLanguage, Words } from "../words";
 import { StepMotion } from "./motion";
 import { namesIn } from "./options";
@@ -29,6 +29,16 @@ export class Lab extends Work {
   /** While set, the plot and the table fade every other row. */
   readonly litRows = signal<ReadonlySet<number> | null>(null);
   readonly motion = new StepMotion();
+  /** The page of a lesson whose text is on screen. */
+  readonly lessonPage = signal<LessonPage | null>(null);
+
+  /** That page, while it chooses the parts on show. The element's own `show` comes first. */
+  readonly stagedPage = computed(() => {
+    const page = this.lessonPage.value;
+    return page?.show.length && !this.options.value.show && !this.notes.value.whole_lab ? page : null;
+  });
+  /** The only parts to show, in the order named. None means all. */
+  readonly shown = computed(() => this.stagedPage.value?.show ?? namesIn(this.options.value.show));
 
   readonly lang = computed(() => chooseLanguage([this.options.value.lang ?? "", ...navigator.languages]));
   /** What lights up: the tag pointed at, and the one chosen. */

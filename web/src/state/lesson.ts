@@ -31,9 +31,29 @@ export function openPage(lab: Lab, place: Place, over?: Fields): void {
   });
 }
 
+/** The labs whose reader has just turned a page, so that the focus is to follow once it is written. */
+export const focusFollows = new WeakSet<Lab>();
+
+/** As `openPage`, for the reader's own move to another page, which sets its stage afresh. */
+export function turnTo(lab: Lab, place: Place): void {
+  focusFollows.add(lab);
+  lab.note("whole_lab");
+  openPage(lab, place);
+}
+
+/** Turn one page forwards or backwards. False if no lesson is open, or it has no page that way. */
+export function turnLesson(lab: Lab, direction: 1 | -1): boolean {
+  const [place, shown] = [placeIn(lab.options.peek()), lab.lessonPage.peek()];
+  if (!place || shown?.lesson !== place.lesson) return false;
+  const page = place.page + direction;
+  if (page < 1 || page > shown.pages) return false;
+  turnTo(lab, { ...place, page });
+  return true;
+}
+
 export function closeLesson(lab: Lab): void {
   lab.present({ lesson: "", page: "" });
-  lab.touched.value = true;
+  lab.note("whole_lab");
   lab.history.amend(lab.entry());
 }
 

@@ -45,6 +45,7 @@ class LessonPage(TypedDict):
     widget: str | None
     task: Rich
     controls: list[str]
+    show: list[str]  # the only parts of the lab to show, the picture first; none for all
     tried: dict[str, str]
     question: LessonQuestion | None
     elsewhere: bool  # the reader has turned to other data
@@ -100,6 +101,7 @@ def page(session: Session, lesson: str, number: int, lang: str) -> LessonPage:
         "widget": shown.widget,
         "task": spans(words.get("try", "")),
         "controls": shown.controls,
+        "show": shown.show,
         "tried": shown.tried,
         "question": question if "question" in words else None,
         "elsewhere": shown.scene.get("data", data) != data,

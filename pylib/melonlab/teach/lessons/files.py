@@ -22,10 +22,11 @@ _PASSED_OVER = ("lang", "theme", "show", "hide", "lock", "lesson", "page", "note
 Fields = dict[str, str]
 Wording = dict[str, Any]
 
-_LESSON = {"version": int, "scene": str, "all_columns": bool, "page": list}
+_LESSON = {"version": int, "scene": str, "show": list, "all_columns": bool, "page": list}
 _LESSON_WORDS = {"title": str, "summary": str}
 _PAGE = {
     "scene": str,
+    "show": list,
     "tried": str,
     "controls": list,
     "widget": str,
@@ -74,6 +75,7 @@ class Worded:
 class Page(Worded):
     scene: Fields
     tried: Fields  # laid over the scene, they do what the reader is asked to try
+    show: list[str]  # the only parts of the lab to show; none for all
     controls: list[str]
     widget: str | None
     answer: Mention | float | None  # of a question that asks for a number
@@ -99,6 +101,16 @@ def link_fields(link: str) -> Fields:
 
 def read_scene(link: str) -> Fields:
     return {name: text for name, text in link_fields(link).items() if name not in _PASSED_OVER}
+
+
+def parts_shown(*tables: dict[str, Any]) -> list[str]:
+    """What the first of these tables to speak of it shows, by its ``show`` or by that of its scene."""
+    for table in tables:
+        if "show" in table:
+            return list(dict.fromkeys(table["show"]))
+        if (names := link_fields(table.get("scene", "")).get("show")) is not None:
+            return list(dict.fromkeys(names.replace(",", " ").split()))
+    return []
 
 
 def read_toml(content: bytes) -> dict[str, Any]:
@@ -129,7 +141,7 @@ def lesson_in(
         with on_page(number):
             read = _page(page, scene_of)
             scene = dated | read.scene if "data" in read.scene else laid_over(shared, read.scene)
-            pages.append(replace(read, scene=scene))
+            pages.append(replace(read, scene=scene, show=parts_shown(page, table)))
     return Lesson(wordings, pages)
 
 
@@ -147,6 +159,7 @@ def _page(table: Any, scene_of: Callable[[str], Fields]) -> Page:
         wordings,
         scene=scene_of(table.get("scene", "")),
         tried=scene_of(table.get("tried", "")),
+        show=[],
         controls=table.get("controls", []),
         widget=table.get("widget"),
         answer=read_mention(answer) if isinstance(answer, str) else answer,

@@ -17,7 +17,18 @@ from ...data.packing import expand, squeeze
 from ...errors import MelonError
 from ...registry import FAMILIES
 from ...words import LANGUAGES
-from .files import MOST_BYTES, MOST_PAGES, Fields, Lesson, Page, Worded, lesson_in, read_scene, read_toml
+from .files import (
+    MOST_BYTES,
+    MOST_PAGES,
+    Fields,
+    Lesson,
+    Page,
+    Worded,
+    lesson_in,
+    parts_shown,
+    read_scene,
+    read_toml,
+)
 
 FOLDER = Path(__file__).parent
 COURSES = {name: family.folder / "teach/lessons" for name, family in FAMILIES.items()}
@@ -55,7 +66,7 @@ def pack_lesson(document: dict[str, Any], scenes: list[list[Fields]]) -> str:
         return urlencode(fields | place)
 
     pages = [
-        page | {"scene": link(scene), "tried": link(tried)}
+        page | {"scene": link(scene), "tried": link(tried), "show": parts_shown(page, document)}
         for page, (scene, tried) in zip(document["page"], scenes, strict=True)
     ]
     packed = {"lesson": document | {"scene": "", "page": pages}, "tables": list(tables)}

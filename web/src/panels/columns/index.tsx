@@ -4,7 +4,6 @@ import { familyOf } from "../../families";
 import type { Tab } from "../../families/types";
 import gallery from "../../generated/gallery.json";
 import type { Lab } from "../../state/lab";
-import { namesIn } from "../../state/options";
 import { addStyles } from "../../styles";
 import { Columns } from "./Columns";
 import styles from "./columns.css";
@@ -32,7 +31,7 @@ function wantsOwnView(lab: Lab): boolean {
 }
 
 function tab(id: string, View: Tab["View"]): Tab {
-  const when = (lab: Lab) => hasMoreToSay(lab) || namesIn(lab.options.value.show).includes(id);
+  const when = (lab: Lab) => hasMoreToSay(lab) || lab.shown.value.includes(id);
   return { id, label: `${id}.tab`, View, when };
 }
 

@@ -6,7 +6,7 @@ import type { LessonEntry, LessonFile } from "../../generated/messages";
 import { bytesOf, download } from "../../state/files";
 import { useCall, useLab } from "../../state/hooks";
 import type { Lab } from "../../state/lab";
-import { openPage } from "../../state/lesson";
+import { turnTo } from "../../state/lesson";
 import { FileButton } from "../../ui/FileButton";
 import { Button, Dialog, Message, Segments } from "../../ui/widgets";
 import { BookIndex } from "./Books";
@@ -14,7 +14,7 @@ import { isSolved } from "./progress";
 
 function begin(lab: Lab, lesson: string): void {
   lab.dialog.value = null;
-  openPage(lab, { lesson, page: 1 });
+  turnTo(lab, { lesson, page: 1 });
 }
 
 export function LessonsDialog() {

@@ -1,9 +1,9 @@
 /** One page of a lesson: its text, the thing to try, and its question. */
 
-import { useEffect, useRef } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import type { LessonPage } from "../../generated/messages";
 import { useCall, useLab } from "../../state/hooks";
-import { closeLesson, openPage, type Place } from "../../state/lesson";
+import { closeLesson, focusFollows, openPage, type Place, turnTo } from "../../state/lesson";
 import { Blocks, InsetView, Spans } from "../../ui/Blocks";
 import { Setting } from "../../ui/Control";
 import { Button, IconButton, Message } from "../../ui/widgets";
@@ -24,18 +24,16 @@ export function Lesson({ place }: { place: Place }) {
   const { value: page, error } = useCall("lessons.page", { lesson, number, lang: lab.lang.value });
   const section = useRef<HTMLElement>(null);
   const key = page && `${page.number} ${page.lesson}`;
-  const turned = useRef(false);
+  useLayoutEffect(() => {
+    lab.lessonPage.value = page ?? null;
+  }, [key]);
+  useLayoutEffect(() => () => void (lab.lessonPage.value = null), []);
   useEffect(() => {
     section.current?.parentElement?.scrollTo(0, 0);
-    if (!turned.current) return; // a lab that is only starting must not move its host's page
-    turned.current = false;
+    if (!key || !focusFollows.delete(lab)) return; // a lab that is only starting must not move its host's page
     section.current?.querySelector("h3")?.focus({ preventScroll: true });
     section.current?.querySelector("h2")?.scrollIntoView({ block: "nearest" });
   }, [key]);
-  const turn = (to: Place) => {
-    turned.current = true;
-    openPage(lab, to);
-  };
   return (
     <section ref={section} class="lesson" aria-label={t("lessons.panel")} data-page={page?.number}>
       <div class="lesson-head">
@@ -44,7 +42,7 @@ export function Lesson({ place }: { place: Place }) {
       </div>
       {!lab.fit.problem.value && <Message notice={error} />}
       {page && <Content key={key} page={page} />}
-      {page && <Turning page={page} turn={turn} />}
+      {page && <Turning page={page} />}
     </section>
   );
 }
@@ -84,10 +82,11 @@ function Content({ page }: { page: LessonPage }) {
   );
 }
 
-function Turning({ page, turn }: { page: LessonPage; turn: (to: Place) => void }) {
+function Turning({ page }: { page: LessonPage }) {
   const lab = useLab();
   const { t } = lab.words;
   const { lesson, number, pages, following } = page;
+  const turn = (to: Place) => turnTo(lab, to);
   const onward = (): [string, () => unknown] | undefined => {
     if (number < pages) return [t("lessons.next"), () => turn({ lesson, page: number + 1 })];
     if (lab.hides("lessons")) return undefined;

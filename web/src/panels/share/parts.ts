@@ -63,20 +63,27 @@ export function partsOf(lab: Lab): Part[] {
   ];
 }
 
-/** The names in `show`, `hide` and `lock` that no scene has a use for, and so are slips. */
-export function unknownParts(lab: Lab): string[] {
-  const names = FRAMING.flatMap((option) => namesIn(lab.options.value[option]));
-  const known = (name: string) =>
+/** Whether any scene has a use for this name. */
+export function isPart(lab: Lab, name: string): boolean {
+  return (
     lab.words.has(`part.${name}`) ||
     lab.words.has(`panel.${name.replace(/-pane$/, "_pane")}`) ||
     TAB_IDS.includes(name) ||
-    SETTINGS.includes(name);
-  return names.filter((name) => !known(name));
+    SETTINGS.includes(name)
+  );
+}
+
+/** The names in `show`, `hide` and `lock` that are slips. */
+export function unknownParts(lab: Lab): string[] {
+  return FRAMING.flatMap((option) => namesIn(lab.options.value[option])).filter((name) => !isPart(lab, name));
 }
 
 export function hiddenParts(lab: Lab): string[] {
-  const { show, hide } = lab.options.value;
-  return [...hiddenBeside(lab, namesIn(show)), ...namesIn(hide)];
+  const page = lab.stagedPage.value;
+  // A lesson's page chooses its stage, and leaves alone the top bar and the settings within its own text.
+  const spared = page ? ["header", ...IN_HEADER, ...page.controls] : [];
+  const beside = hiddenBeside(lab, lab.shown.value).filter((name) => !spared.includes(name));
+  return [...beside, ...namesIn(lab.options.value.hide)];
 }
 
 /** What must be hidden so that only these parts are left. Names that leave no part leave everything. */
