@@ -26,8 +26,8 @@ export function Lesson({ place }: { place: Place }) {
   const key = page && `${page.number} ${page.lesson}`;
   useLayoutEffect(() => {
     lab.lessonPage.value = page ?? null;
+    return () => (lab.lessonPage.value = null);
   }, [key]);
-  useLayoutEffect(() => () => void (lab.lessonPage.value = null), []);
   useEffect(() => {
     section.current?.parentElement?.scrollTo(0, 0);
     if (!key || !focusFollows.delete(lab)) return; // a lab that is only starting must not move its host's page
