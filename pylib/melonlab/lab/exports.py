@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from copy import copy
+from dataclasses import replace
 from typing import Literal, get_args
 
 from ..errors import MelonError
@@ -67,7 +68,7 @@ def pseudocode_once(documents: Iterable[Document]) -> Iterator[Document]:
                     continue
                 printed.append(listing)
             blocks.append(block)
-        yield Document(document.title, blocks)
+        yield replace(document, blocks=blocks)
 
 
 def on_pages(parts: Iterable[list[Document]], paper: Paper, lang: str) -> str:

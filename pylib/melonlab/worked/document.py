@@ -7,7 +7,7 @@ A *tag* names something that lights up everywhere when it is pointed at: ``row:3
 import re
 from collections.abc import Iterable, Iterator
 from copy import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NotRequired, TypedDict, TypeVar
 
 
@@ -22,6 +22,7 @@ Rich = list[Span]
 
 class _Findable(TypedDict):
     id: NotRequired[str]  # by which an exercise or an answer key quotes the block
+    answers: NotRequired[bool]  # the first block that tells the answer, where that comes before the result
 
 
 class Paragraph(_Findable):
@@ -83,8 +84,9 @@ SomeBlock = TypeVar("SomeBlock", bound=Block)
 
 @dataclass
 class Document:
-    title: Rich
+    title: Rich  # what happened, for a table of contents
     blocks: list[Block]
+    question: Rich = field(default_factory=list)  # what a step sets out to find; the page's heading
 
 
 def numbers_of(tag: str, kind: str, count: int = 1) -> list[int]:
@@ -94,7 +96,7 @@ def numbers_of(tag: str, kind: str, count: int = 1) -> list[int]:
 
 
 def without_pseudocode(document: Document) -> Document:
-    return Document(document.title, [block for block in document.blocks if block["kind"] != "pseudocode"])
+    return replace(document, blocks=[block for block in document.blocks if block["kind"] != "pseudocode"])
 
 
 def with_id(id: str, block: SomeBlock) -> SomeBlock:
@@ -102,6 +104,19 @@ def with_id(id: str, block: SomeBlock) -> SomeBlock:
     marked = copy(block)
     marked["id"] = id
     return marked
+
+
+def as_answer(blocks: list[Block]) -> list[Block]:
+    """A lecture keeps the outcome out of the picture and the tables until it reaches these blocks."""
+    first = copy(blocks[0])
+    first["answers"] = True
+    return [first, *blocks[1:]]
+
+
+def in_reading_order(document: Document) -> list[Block]:
+    """On paper the question follows the title."""
+    question: list[Block] = [{"kind": "paragraph", "spans": document.question}] if document.question else []
+    return [*question, *document.blocks]
 
 
 def find(blocks: Iterable[Block], *ids: str) -> list[Block]:

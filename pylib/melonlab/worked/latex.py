@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 
-from .document import Block, Document, Grid, Pseudocode, Rich
+from .document import Block, Document, Grid, Pseudocode, Rich, in_reading_order
 from .typeset import opened_rows, printed_rows, strong, untagged, width
 from .writer import escape_tex
 
@@ -28,7 +28,7 @@ _LIGATURES = {'"': r"\textquotedbl{}", "`": r"\textasciigrave{}", "--": "-{}-", 
 def to_latex(documents: Iterable[Document]) -> str:
     pieces = []
     for document in documents:
-        pieces += [rf"\subsection*{{{inline(document.title)}}}", *_blocks(document.blocks)]
+        pieces += [rf"\subsection*{{{inline(document.title)}}}", *_blocks(in_reading_order(document))]
     return "\n\n".join(pieces) + "\n"
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from ..words import one_line
-from .document import Block, Document, Grid, Pseudocode, Rich
+from .document import Block, Document, Grid, Pseudocode, Rich, in_reading_order
 from .mathjax import for_mathjax
 from .typeset import opened_rows, printed_rows, strong, width
 
@@ -17,7 +17,7 @@ _BLOCK_START = re.compile(r"^(\d+(?=[.)](?: |$))|(?=[#>+=-]))")
 def to_markdown(documents: Iterable[Document]) -> str:
     pieces = []
     for document in documents:
-        pieces += [f"## {inline(document.title)}", *_blocks(document.blocks)]
+        pieces += [f"## {inline(document.title)}", *_blocks(in_reading_order(document))]
     return "\n\n".join(pieces) + "\n"
 
 

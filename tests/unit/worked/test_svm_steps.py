@@ -7,6 +7,7 @@ import pytest
 
 import melonlab as ml
 from melonlab.svm.dual import Standing
+from melonlab.worked.markdown import inline
 
 rng = np.random.default_rng(3)
 X = rng.normal(size=(14, 2)).round(1)
@@ -87,7 +88,7 @@ def test_the_solution_is_the_fitted_model(name):
 @pytest.mark.parametrize("name", FITS)
 def test_every_step_can_be_written(name, lang):
     for step in explained(name):
-        text = step.to_markdown(lang, notation="li")
+        text = step.to_markdown(lang, notation="li").replace(inline(step.document(lang).question), "", 1)
         assert not re.search(r"\{\{\w+\}\}(?!\})|\bnan\b|None|\?", re.sub(r"\{\{-?\d+\}", "", text))
 
 

@@ -1,4 +1,4 @@
-/** A document, with its pseudocode to the side and its tagged terms alive. */
+/** A document, under its question, with its tagged terms alive and its pseudocode on request. */
 
 import type { ComponentChildren } from "preact";
 import { useEffect, useRef } from "preact/hooks";
@@ -42,7 +42,7 @@ export function Sheet({ document, children }: { document: Document; children?: C
       <div class="working" tabIndex={0}>
         <div class="sheet-head">
           <h3>
-            <Spans spans={document.title} />
+            <Spans spans={document.question.length > 0 ? document.question : document.title} />
           </h3>
           {children}
         </div>
@@ -53,18 +53,18 @@ export function Sheet({ document, children }: { document: Document; children?: C
   );
 }
 
-/** Pseudocode, scrolled to its current line. */
 function Code({ blocks }: { blocks: Block[] }) {
-  const box = useRef<HTMLDivElement>(null);
-  const lines = JSON.stringify(blocks);
-  useEffect(() => {
-    const current = box.current?.querySelector<HTMLElement>("[aria-current]");
-    if (box.current && current) box.current.scrollTop = current.offsetTop - box.current.clientHeight / 3;
-  }, [lines]);
+  const lab = useLab();
+  const open = Boolean(lab.notes.value.pseudocode);
+  const toggle = (event: Event) => {
+    event.preventDefault();
+    lab.note("pseudocode", open ? undefined : true);
+  };
   return (
-    // biome-ignore lint/a11y/noNoninteractiveTabindex: a box that scrolls must be reachable by keyboard
-    <div ref={box} class="code" tabIndex={0}>
-      <Blocks blocks={blocks} />
-    </div>
+    <details class="code" open={open}>
+      {/* biome-ignore lint/a11y/noStaticElementInteractions: a summary is a button already */}
+      <summary onClick={toggle}>{lab.words.t("worked.pseudocode")}</summary>
+      {open && <Blocks blocks={blocks} />}
+    </details>
   );
 }

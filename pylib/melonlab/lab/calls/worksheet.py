@@ -1,6 +1,7 @@
 """Worksheets and their keys, and the scene's own worked solution, for printing."""
 
 from collections.abc import Generator, Iterable, Iterator
+from dataclasses import replace
 from itertools import islice
 from typing import TypedDict
 
@@ -94,7 +95,7 @@ def _written(
 
 
 def _unfolded(document: Document) -> Document:
-    return Document(document.title, [*_opened(document.blocks)])
+    return replace(document, blocks=[*_opened(document.blocks)])
 
 
 def _opened(blocks: Iterable[Block]) -> Iterator[Block]:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ....arrays import Floats
 from ....neural.network import Weight
 from ....worked.document import Block, Formula, with_id
 from ....worked.writer import Writer, formula, tagged
@@ -16,7 +17,17 @@ def deltas(facts: BatchFacts, writer: Writer) -> list[Block]:
     blocks: list[Block] = [writer.paragraph("neural.backward.intro", row=row)]
     for n in range(len(facts.layers), 0, -1):
         blocks += _layer_delta(facts, n, writer)
-    return blocks
+    n, unit = _largest([back.delta for back in facts.back])
+    if not (delta := float(facts.back[n - 1].delta[unit])):
+        return [*blocks, writer.result("neural.backward.none")]
+    return [*blocks, writer.result("neural.backward.result", name=s.entry("delta", n, unit), delta=delta)]
+
+
+def _largest(by_layer: list[Floats]) -> tuple[int, ...]:
+    """The layer, counted from 1, and the place in it of the number that is furthest from 0."""
+    layer = int(np.argmax([np.abs(values).max() for values in by_layer]))
+    sizes = np.abs(by_layer[layer])
+    return layer + 1, *map(int, np.unravel_index(sizes.argmax(), sizes.shape))
 
 
 def _layer_delta(facts: BatchFacts, n: int, writer: Writer) -> list[Block]:
@@ -80,7 +91,14 @@ def gradients(facts: BatchFacts, writer: Writer) -> list[Block]:
         blocks.append(writer.paragraph("neural.gradient.batch", size=size))
     for n in range(len(facts.layers), 0, -1):
         blocks += [writer.heading("neural.layer.number", number=n), *_layer_gradient(facts, n, writer)]
-    return blocks
+    return [*blocks, _steepest(facts, writer)]
+
+
+def _steepest(facts: BatchFacts, writer: Writer) -> Block:
+    weight = Weight(*_largest([np.column_stack([back.gradient_W, back.gradient_b]) for back in facts.back]))
+    gradient, name = facts.update_of(weight).gradient, s.weight_symbol(facts.setup.network, weight)
+    way = "none" if not gradient else "down" if gradient > 0 else "up"
+    return writer.result(f"neural.gradient.{way}", weight=name, gradient=gradient)
 
 
 def _layer_gradient(facts: BatchFacts, n: int, writer: Writer) -> list[Formula]:

@@ -24,14 +24,14 @@ def update(facts: BatchFacts, writer: Writer) -> list[Block]:
     blocks: list[Block] = [
         writer.paragraph("neural.update.intro", weight=s.weight_symbol(network, example), **values),
         *weight_update(facts, example, writer),
-        writer.result("neural.update.result", before=facts.loss, after=facts.new_loss),
     ]
+    result = writer.result("neural.update.result", before=facts.loss, after=facts.new_loss)
     table: list[Block] = [_table(facts, writer)]
     if network.n_parameters <= MOST_UNFOLDED:
-        return blocks + table
+        return [*blocks, *table, result]
     if network.n_parameters > MOST_LISTED:
         table.append(writer.note("neural.update.more", listed=MOST_LISTED, count=network.n_parameters))
-    return [*blocks, writer.details("neural.update.each", table)]
+    return [*blocks, writer.details("neural.update.each", table), result]
 
 
 def weight_update(facts: BatchFacts, weight: Weight, writer: Writer) -> list[Block]:

@@ -33,20 +33,24 @@ def write(facts: Facts, writer: Writer) -> Document:
     writer = s.unrounded(writer)
     match facts:
         case StartFacts():
-            title, line = label(facts.setup, 0), 1
+            title, line, topic = label(facts.setup, 0), 1, "start"
             blocks = [*_start(facts, writer), *_changes(facts.setup, facts.changes, writer)]
+            blocks.append(writer.result("neural.start.result"))
         case BatchFacts():
             phase = PHASES.index(facts.phase)
             title = label(facts.setup, STEPS * facts.state.updates + phase + 1)
-            line = FIRST_PHASE_LINE + phase
+            line, topic = FIRST_PHASE_LINE + phase, facts.phase
             changes = facts.changes if facts.phase == "update" else []
             blocks = [*_changes(facts.setup, changes, writer), *PARTS[facts.phase](facts, writer)]
         case BestFacts():
-            title, line, blocks = notice("neural.step.best"), FIRST_PHASE_LINE + STEPS, _best(facts, writer)
+            title, line, topic = notice("neural.step.best"), FIRST_PHASE_LINE + STEPS, "best"
+            blocks = _best(facts, writer)
     code = writer.pseudocode("neural.code", [line], rule=rule(facts.setup.optimiser, writer))
     if not facts.setup.settings["early_stopping"]:
         code["lines"].pop()
-    return Document(writer.rich(title["key"], **title["values"]), [*blocks, code])
+    row = s.followed_row(facts) if isinstance(facts, BatchFacts) else []
+    question = writer.rich(f"neural.ask.{topic}", row=row)
+    return Document(writer.rich(title["key"], **title["values"]), [*blocks, code], question)
 
 
 def _start(facts: StartFacts, writer: Writer) -> list[Block]:

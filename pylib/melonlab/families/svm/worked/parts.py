@@ -104,7 +104,7 @@ def offset_blocks(subject: Subject, offset: Offset, writer: Writer) -> list[Bloc
         ]
     values = [tagged(f"row:{v.row}", writer.factor(v.gradient)) for v in offset.named[:MOST_COMPONENTS]]
     total = " + ".join([*values, r"\cdots"] if offset.free > len(values) else values)
-    mean = [rf"\frac{{{total}}}{{{offset.free}}}"] if offset.free > 1 else []
+    mean = [rf"\frac{{1}}{{{offset.free}}} \left({total}\right)"] if offset.free > 1 else []
     return [
         writer.paragraph("svm.b.mean", named=named, count=offset.free),
         formula("b", *mean, writer.number(offset.b)),

@@ -39,7 +39,8 @@ def write_problem(facts: ProblemFacts, writer: Writer) -> Document:
         writer.result("svm.problem.start", b=facts.offset.b),
         writer.pseudocode("svm.pseudocode", [1]),
     ]
-    return Document(title(subject, writer, "svm.title.problem"), blocks)
+    question = title(subject, writer, f"svm.ask.problem.{task(subject)}")
+    return Document(title(subject, writer, "svm.title.problem"), blocks, question)
 
 
 def _mapped(subject: Subject, index: str) -> str:

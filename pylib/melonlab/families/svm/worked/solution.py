@@ -34,12 +34,13 @@ def write_solution(facts: SolutionFacts, writer: Writer, in_table_units: Iterabl
         *_weights(facts, writer),
         *offset_blocks(subject, facts.offset, writer),
         *_objectives(facts, writer),
-        writer.result(f"svm.solution.{task(subject)}", f=f, **class_names(subject, writer)),
         *([] if facts.w is not None else kernel_definition(subject.kernel, writer)),
         *in_table_units,
+        writer.result(f"svm.solution.{task(subject)}", f=f, **class_names(subject, writer)),
         writer.pseudocode("svm.pseudocode", [2, 10]),
     ]
-    return Document(title(subject, writer, "svm.title.solution"), blocks)
+    question = title(subject, writer, f"svm.ask.solution.{task(subject)}")
+    return Document(title(subject, writer, "svm.title.solution"), blocks, question)
 
 
 def _support(facts: SolutionFacts, writer: Writer) -> list[Block]:

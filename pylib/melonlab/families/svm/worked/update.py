@@ -36,7 +36,8 @@ def write_update(facts: UpdateFacts, writer: Writer) -> Document:
         *_rise(facts, writer),
         writer.pseudocode("svm.pseudocode", _lines(facts)),
     ]
-    return Document(title(subject, writer, "svm.title.update", step=facts.step, **pair_cells(facts)), blocks)
+    heading = title(subject, writer, "svm.title.update", step=facts.step, **pair_cells(facts))
+    return Document(heading, blocks, title(subject, writer, "svm.ask.update"))
 
 
 def pair_cells(facts: UpdateFacts) -> dict[str, Rich]:

@@ -2,7 +2,7 @@
 
 from ....tree.criteria import OWN
 from ....tree.structure import Stop
-from ....worked.document import Block, Document, Rich, with_id
+from ....worked.document import Block, Document, Rich, as_answer, with_id
 from ....worked.writer import Writer, formula
 from .facts import Node, Validation
 from .growth_facts import GrowthFacts
@@ -24,22 +24,38 @@ def write_growth(facts: GrowthFacts, writer: Writer) -> Document:
     scores = Scores(facts, terms)
     blocks = _the_rows(facts, terms)
     if facts.candidates:
-        blocks += [scores.definition(), *scores.table(), *_the_choice(facts, terms, scores)]
-    if facts.validation:
-        blocks += validation_blocks(terms, facts.validation, "tree.as_leaf", "tree.once_split")
-    if facts.children and facts.chosen:
-        blocks.append(writer.result("tree.split", test=scores.test(facts.chosen)))
-        blocks += [*_children(facts, terms), *scores.curve(facts.chosen)]
-    elif facts.children:
-        blocks += _children(facts, terms)
+        blocks += [scores.definition(), *scores.table(), *_the_rules(facts, terms)]
+    choice, outcome = _the_choice(facts, terms, scores), _the_outcome(facts, terms, scores)
+    if facts.validation:  # the best split has still to earn its place
+        trial = validation_blocks(terms, facts.validation, "tree.as_leaf", "tree.once_split")
+        blocks += [*choice, *trial, *as_answer(outcome)]
     else:
-        verdict = "tree.waiting" if node.stop == Stop.WAITING else "tree.leaf"
-        label, reason = terms.answer(node.part.prediction), terms.reason(node.stop)
-        blocks.append(with_id("verdict", writer.result(verdict, label=label, reason=reason)))
-        blocks += terms.class_tie(node.part)
+        blocks += as_answer(choice + outcome)
     if facts.candidates or not (node.id or facts.children):
         blocks.append(_pseudocode(facts, terms))
-    return Document(_title(facts, terms), blocks)
+    return Document(_title(facts, terms), blocks, _question(facts, writer))
+
+
+def _question(facts: GrowthFacts, writer: Writer) -> Rich:
+    node = facts.node
+    if facts.candidates or node.stop == Stop.WAITING:
+        return writer.rich("tree.ask.split", rows=node.part.rows)
+    return writer.rich("tree.ask.node", node=node.id + 1)
+
+
+def _the_outcome(facts: GrowthFacts, terms: Terms, scores: Scores) -> list[Block]:
+    node, writer = facts.node, terms.writer
+    if facts.children and facts.chosen:
+        split = writer.result("tree.split", node=node.id + 1, test=scores.test(facts.chosen))
+        return [*scores.curve(facts.chosen), *_children(facts, terms), split]
+    if facts.children:
+        return _children(facts, terms)
+    verdict = "tree.waiting" if node.stop == Stop.WAITING else "tree.leaf"
+    label, reason = terms.answer(node.part.prediction), terms.reason(node.stop)
+    return [
+        *terms.class_tie(node.part),
+        with_id("verdict", writer.result(verdict, label=label, reason=reason)),
+    ]
 
 
 def _title(facts: GrowthFacts, terms: Terms) -> Rich:
@@ -69,10 +85,20 @@ def _the_rows(facts: GrowthFacts, terms: Terms) -> list[Block]:
     return [*blocks, with_id("impurity", terms.impurity(part, defined=True, targets=unweighted))]
 
 
-def _the_choice(facts: GrowthFacts, terms: Terms, scores: Scores) -> list[Block]:
+def _the_rules(facts: GrowthFacts, terms: Terms) -> list[Block]:
+    """How the table of candidates is to be read."""
     writer, blocks = terms.writer, list[Block]()
+    if any(candidate.rho < 1 for candidate in facts.candidates):
+        blocks.append(writer.note("tree.gaps"))
+    if facts.context.settings.convention.sliver and facts.in_parts:
+        blocks.append(writer.note("tree.sparing"))
     if facts.average_gain is not None:
         blocks.append(writer.paragraph("tree.average", average=facts.average_gain))
+    return blocks
+
+
+def _the_choice(facts: GrowthFacts, terms: Terms, scores: Scores) -> list[Block]:
+    writer, blocks = terms.writer, list[Block]()
     idle = facts.node.stop == Stop.CHANCE  # no split is worth calling the best
     if facts.tied and not idle:
         best = facts.tied[0]
@@ -88,10 +114,6 @@ def _the_choice(facts: GrowthFacts, terms: Terms, scores: Scores) -> list[Block]
     if facts.forced:
         blocks.append(writer.note("tree.forced", test=scores.test(facts.forced)))
         blocks += scores.sum(facts.forced)
-    if any(candidate.rho < 1 for candidate in facts.candidates):
-        blocks.append(writer.note("tree.gaps"))
-    if facts.context.settings.convention.sliver and facts.in_parts:
-        blocks.append(writer.note("tree.sparing"))
     return blocks
 
 

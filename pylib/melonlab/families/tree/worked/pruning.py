@@ -3,7 +3,7 @@
 import numpy as np
 
 from ....tree.pruning import Action, normal_deviate
-from ....worked.document import Block, Document, with_id
+from ....worked.document import Block, Document, as_answer, with_id
 from ....worked.writer import Tex, Writer, formula, tagged, text_span
 from .growth import validation_blocks
 from .prediction import write_rules
@@ -37,6 +37,7 @@ def write_pruning(facts: PruningFacts, writer: Writer) -> Document:
     verdict = writer.result(
         f"tree.{action}.{_rule(facts)}", label=terms.answer(node.part.prediction), **leaves
     )
+    tie = terms.class_tie(node.part) if facts.action == Action.CUT else []
     blocks = [
         with_id("where", terms.whereabouts(node)),
         with_id("method", charges),
@@ -44,11 +45,11 @@ def write_pruning(facts: PruningFacts, writer: Writer) -> Document:
         *_leaves(facts, terms),
         *([writer.note("tree.parts", weight=node.part.weight)] if facts.in_parts else []),
         *_comparison(facts, terms),
-        with_id("verdict", verdict),
-        *(terms.class_tie(node.part) if facts.action == Action.CUT else []),
+        *as_answer([*tie, with_id("verdict", verdict)]),
         writer.pseudocode(f"tree.code.{_rule(facts)}", (2, {"cut": 3, "raise": 4, "keep": 2}[action])),
     ]
-    return Document(writer.rich(f"tree.label.{action}", node=node.id + 1), blocks)
+    question = writer.rich("tree.ask.link" if facts.links else "tree.ask.prune", node=node.id + 1)
+    return Document(writer.rich(f"tree.label.{action}", node=node.id + 1), blocks, question)
 
 
 def _rule(facts: PruningFacts) -> str:
@@ -130,14 +131,13 @@ def _weakest(facts: PruningFacts, terms: Terms) -> list[Block]:
 
 def write_result(facts: ResultFacts, writer: Writer) -> Document:
     terms = Terms(facts.rules.context, writer)
-    blocks: list[Block] = [
-        writer.result("tree.pruned", before=facts.leaves_before, after=facts.rules.leaf_count)
-    ]
+    blocks: list[Block] = write_rules(facts.rules, writer).blocks
     if facts.validation:
         blocks += validation_blocks(
             terms, facts.validation, "tree.unpruned", "tree.once_pruned", at_node=False
         )
-    return Document(writer.rich("tree.label.result"), blocks + write_rules(facts.rules, writer).blocks)
+    blocks.append(writer.result("tree.pruned", before=facts.leaves_before, after=facts.rules.leaf_count))
+    return Document(writer.rich("tree.label.result"), blocks, writer.rich("tree.ask.result"))
 
 
 def write_choice(facts: ChoiceFacts, writer: Writer) -> Document:
@@ -173,4 +173,4 @@ def write_choice(facts: ChoiceFacts, writer: Writer) -> Document:
         writer.result(f"tree.chosen.{how}", **values),
         writer.pseudocode("tree.code.weakest_link", (4,)),
     ]
-    return Document(writer.rich("tree.label.choose"), blocks)
+    return Document(writer.rich("tree.label.choose"), blocks, writer.rich("tree.ask.choose"))
