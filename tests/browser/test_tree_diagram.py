@@ -203,6 +203,7 @@ def test_the_way_to_a_rows_leaf_or_the_steps_node_is_open_and_its_end_in_sight_e
 
 
 def save(lab, kind):
+    canvas(lab).hover()
     with lab.page.expect_download() as saving:
         button(canvas(lab).locator(".."), kind).click()
     return saving.value

@@ -33,8 +33,8 @@ export interface FamilyView<Picture = never> {
   /** Before the scores. */
   scoreTabs?: Tab<Picture>[];
   /** The model on the data's plot: marks under and over the points, and what they add to the legend. */
-  under?: (picture: Picture, stage: PlotStage) => Mark[];
-  over?: (picture: Picture, stage: PlotStage) => Mark[];
+  under?: (picture: Picture, stage: PlotStage, lab: Lab) => Mark[];
+  over?: (picture: Picture, stage: PlotStage, lab: Lab) => Mark[];
   legend?: (picture: Picture, stage: Stage & Pick<PlotStage, "plot" | "regions">) => LegendEntry[];
   /** A press on the plot. Returning a function starts a drag of one of its marks, and that follows the pointer. */
   grab?: (

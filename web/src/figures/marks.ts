@@ -23,6 +23,8 @@ export interface Stage {
   height: number;
   theme: Theme;
   words: Words;
+  /** It is drawn for a file, which has no use for handles and notes on how to drag them. */
+  saved?: boolean;
 }
 
 interface Common {
@@ -30,6 +32,8 @@ interface Common {
   tag?: string;
   /** Shown beside the pointer, and read out when the keyboard reaches the mark. */
   hint?: string;
+  /** The CSS cursor over a mark that can be dragged. A finger takes hold of such a marker at once. */
+  cursor?: string;
   opacity?: number;
 }
 

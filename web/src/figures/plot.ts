@@ -1,18 +1,22 @@
-/** The data's picture: axes, points and legend, with the model's marks under and over the points. */
+/** The data's picture: axes, points and their names, with the model's marks under and over the points. */
 
-import { max } from "d3-array";
+import { max, sum } from "d3-array";
 import type { Axis, DataFacts, Fidelity, Plot } from "../generated/messages";
 import { brief } from "../words";
 import { type Axes, axes } from "./axes";
+import { classLabels, homesOf } from "./classes";
+import { Labels } from "./labels";
 import { classEntries, columnHeight, entryWidth, type LegendEntry, legend } from "./legend";
-import type { Box, Mark, Stage } from "./marks";
-import { isCrowd, outcomeColors, pointMarks, rowOf } from "./points";
+import type { Box, Group, Mark, Stage } from "./marks";
+import { isCrowd, outcomeColors, pointMarks, pointRadius, rowOf } from "./points";
 import { agreeingRows, asDrawn, isSliced, mistakeEntry, mistakeMarks } from "./slice";
 
 export interface PlotStage extends Stage, Omit<Axes, "marks"> {
   data: DataFacts;
   /** With its rows where they are drawn. */
   plot: Plot;
+  /** Places words clear of the points and of each other. The classes are named after `under`, before `over`. */
+  labels: Labels;
   /** Whether the model's regions are drawn. */
   regions: boolean;
   /** The tags that are lit. */
@@ -33,14 +37,20 @@ export interface Layers extends Pick<PlotStage, "motion"> {
   litRows?: ReadonlySet<number> | null;
 }
 
-/** The room that a legend usually needs as a column, and as rows. */
+/** The room that a legend of the classes usually needs as a column, and as rows. */
 const LEGEND_WIDTH = 128;
-const LEGEND_HEIGHT = 57;
+const LEGEND_HEIGHT = 38;
+/** Under the plot, one line is kept for notes, which come and go. */
+const NOTE_HEIGHT = 19;
+
+/** With one feature the classes are named on the upright axis. */
+const needsLegend = (data: DataFacts, plot: Plot) => !plot.flat && homesOf(data, plot) === null;
 
 function dataEntries(stage: Stage, data: DataFacts, plot: Plot): LegendEntry[] {
   const { theme, words } = stage;
-  const entries: LegendEntry[] = classEntries(stage, data.classes);
-  if (isSliced(plot) && !plot.flat) entries.unshift({ label: words.name(data.target) });
+  const entries: LegendEntry[] = needsLegend(data, plot) ? classEntries(stage, data.classes) : [];
+  if (entries.length > 0 || (data.task === "regression" && !plot.flat))
+    entries.unshift({ label: words.name(data.target) });
   if (data.task === "regression" && !plot.flat) {
     const [low, high] = data.color_range;
     const [least, most] = data.outcome_range;
@@ -55,7 +65,7 @@ function dataEntries(stage: Stage, data: DataFacts, plot: Plot): LegendEntry[] {
   }
   if (data.counts[1] + data.counts[2] > 0 && !isCrowd(plot.xs)) {
     entries.push({
-      label: words.t("plot.held_out"),
+      label: words.t("plot.hollow"),
       swatch: { kind: "marker", radius: 3.5, stroke: theme.muted, strokeWidth: 1.5 },
     });
   }
@@ -63,8 +73,8 @@ function dataEntries(stage: Stage, data: DataFacts, plot: Plot): LegendEntry[] {
 }
 
 /**
- * The plot and its legend, which goes beside or under it: whichever leaves the larger plot. Entries come and go
- * while points are drawn, so that choice goes by a usual legend and the plot stays put.
+ * The plot over its line of notes. A legend of the classes goes beside or under it: whichever leaves the larger
+ * plot. Entries come and go while points are drawn, so that choice goes by a usual legend and the plot stays put.
  */
 export function plotLayout(stage: Stage, data: DataFacts, plot: Plot, layers: Layers = {}): Axes {
   const { words, width, height } = stage;
@@ -84,7 +94,8 @@ export function plotLayout(stage: Stage, data: DataFacts, plot: Plot, layers: La
     const { box } = within({ x: 0, y: 0, width: width - beside, height: height - under });
     return Math.min(box.width, box.height); // a long, low plot is no use, whatever its area
   };
-  if (usualSize(LEGEND_WIDTH, 0) > usualSize(0, LEGEND_HEIGHT) && columnHeight(entries) < height) {
+  const long = needsLegend(data, plot) && data.classes.length > 3;
+  if (long && usualSize(LEGEND_WIDTH, 0) > usualSize(0, LEGEND_HEIGHT) && columnHeight(entries) < height) {
     const side = Math.max(LEGEND_WIDTH, Math.min(170, (max(entries, entryWidth) ?? 0) - 16));
     const frame = within({ x: 0, y: 0, width: width - side, height });
     const place = {
@@ -100,11 +111,28 @@ export function plotLayout(stage: Stage, data: DataFacts, plot: Plot, layers: La
     x: 0,
     y: 0,
     width,
-    height: height - Math.max(LEGEND_HEIGHT, legend(stage, entries, rows).height),
+    height: height - Math.max(NOTE_HEIGHT, legend(stage, entries, rows).height),
   };
   const frame = within({ ...area, y: 8 - within(area).box.y });
-  const key = legend(stage, entries, { ...rows, y: frame.box.y + frame.box.height + 40 });
+  const x = Math.max(8, Math.min(frame.box.x - 4, width - sum(entries, entryWidth)));
+  const key = legend(stage, entries, { ...rows, x, y: frame.box.y + frame.box.height + 40 });
   return { ...frame, marks: [...frame.marks, ...key.marks] };
+}
+
+const cleared = new WeakMap<Group, Labels>();
+
+/** Labels that keep clear of the points, which are gone through only when they have changed. */
+function labelsAmong(points: Group, stage: Omit<PlotStage, "labels">): Labels {
+  const { theme, box, data, plot, x, y } = stage;
+  let clear = cleared.get(points);
+  if (!clear) {
+    clear = new Labels(theme, box);
+    const radius = pointRadius(data) + 1.5;
+    for (const [row, role] of data.roles.entries())
+      if (role) clear.avoidPoint({ x: x(plot.xs[row]), y: y(plot.ys[row]) }, radius);
+    cleared.set(points, clear);
+  }
+  return new Labels(theme, box, clear);
 }
 
 export function plotMarks(stage: Stage, data: DataFacts, exact: Plot, layers: Layers = {}): Mark[] {
@@ -115,10 +143,12 @@ export function plotMarks(stage: Stage, data: DataFacts, exact: Plot, layers: La
   // Over a slice that was asked for though it misleads, only the rows that it is true of stand out.
   const litRows =
     layers.litRows ?? (regions && fidelity?.faithful === false ? agreeingRows(plot, fidelity) : null);
-  const inner: PlotStage = { ...stage, ...frame, data, plot, regions, lit, litRows, motion: layers.motion };
+  const bare = { ...stage, ...frame, data, plot, regions, lit, litRows, motion: layers.motion };
   const plain = plot.flat && data.task === "regression";
   const dark = isCrowd(plot.xs) ? fidelity?.mistakes : undefined;
   const points = pointMarks(stage, data, { ...frame, xs: plot.xs, ys: plot.ys, lit: litRows, plain, dark });
+  const inner: PlotStage = { ...bare, labels: labelsAmong(points[0], bare) };
+  const homes = plot.flat ? null : homesOf(data, exact);
   // A row in a crowd has no marker of its own to be ringed.
   const crowded = isCrowd(plot.xs) ? [...lit] : [];
   const ringed = crowded.flatMap((tag): Mark[] => {
@@ -131,6 +161,7 @@ export function plotMarks(stage: Stage, data: DataFacts, exact: Plot, layers: La
     ...points,
     ...(fidelity ? mistakeMarks(fidelity, inner) : []),
     ...ringed,
+    ...(homes ? classLabels(homes, inner) : []),
     ...(layers.over?.(inner) ?? []),
   ];
   return [{ kind: "group", clip: frame.box, marks: content }, ...marks];

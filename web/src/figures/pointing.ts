@@ -17,6 +17,8 @@ import type { Theme } from "./theme";
 export interface Target {
   tag?: string;
   hint?: string;
+  cursor?: string;
+  kind?: Mark["kind"];
 }
 
 type Leaf = Exclude<Mark, Group>;

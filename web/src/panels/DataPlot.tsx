@@ -26,8 +26,8 @@ function layersOf(lab: Lab, plot: Plot, frame: Frame | null, slicing: Slicing, s
   return {
     ...lighting,
     motion: share < 1 ? { share, before: lab.motion.before?.picture } : undefined,
-    under: (inner) => family.under?.(picture, inner) ?? [],
-    over: (inner) => family.over?.(picture, inner) ?? [],
+    under: (inner) => family.under?.(picture, inner, lab) ?? [],
+    over: (inner) => family.over?.(picture, inner, lab) ?? [],
     legend: family.legend?.(picture, { ...stage, plot, regions: slicing.regions }),
   };
 }
@@ -53,9 +53,10 @@ export function DataPlot({ plot, frame }: { plot: Plot; frame?: Frame }) {
         name="plot"
         description={description}
         draw={(stage) => plotMarks(stage, data, plot, layers(stage))}
-        onPress={(tag, point, stage) => {
+        onPress={(tag, point, stage, onHandle) => {
           const axes = plotLayout(stage, data, plot, layers(stage));
-          return grab?.(lab, tag, point, axes) ?? editor.press(tag, point, axes);
+          const grabs = onHandle || editor.tool === "move"; // a brush paints over all but a handle
+          return (grabs ? grab?.(lab, tag, point, axes) : undefined) ?? editor.press(tag, point, axes);
         }}
         onPick={editor.pick}
         onKey={(event, tag) => nudge?.(lab, tag, event) || editor.key(event, tag)}

@@ -17,6 +17,9 @@ export interface Entry {
 /** Where the user is looking, as against what she has made. */
 export const isGlance = (setting: string): boolean => setting === "focus" || setting.endsWith("_tab");
 
+/** A gesture for one drag, which is one undo however long the pointer rests on the way. */
+export const newDrag = (): string => `drag:${performance.now()}`;
+
 function made({ scene: { table: _, step: __, settings, ...rest }, ...others }: Entry): string {
   return JSON.stringify([rest, Object.entries(settings).filter(([name]) => !isGlance(name)), others]);
 }
@@ -43,8 +46,8 @@ export class History {
       return false;
     }
     const time = performance.now();
-    const continues =
-      gesture !== "" && gesture === this.latest.gesture && time - this.latest.time < GESTURE_MS;
+    const unbroken = gesture.startsWith("drag:") || time - this.latest.time < GESTURE_MS;
+    const continues = gesture !== "" && gesture === this.latest.gesture && unbroken;
     this.past.value = [...(continues ? past.slice(0, -1) : past.slice(-LONGEST)), entry];
     this.future.value = [];
     this.latest = { gesture, time };

@@ -9,6 +9,13 @@ const STEP_MS = 700;
 const HURRIED_MS = 150;
 const stillness = matchMedia("(prefers-reduced-motion: reduce)");
 
+const running = new Set<Tween>();
+
+/** Brings every figure to its end state. */
+export function finishMotions(): void {
+  for (const tween of running) tween.finish();
+}
+
 /** A number that runs evenly from 0 to 1, once a frame, and rests at 1. */
 export class Tween {
   readonly share = signal(1);
@@ -17,16 +24,19 @@ export class Tween {
   start(milliseconds: number): void {
     this.finish();
     if (stillness.matches) return;
+    running.add(this);
     const since = performance.now();
     const tick = () => {
       this.share.value = Math.min(1, (performance.now() - since) / milliseconds);
       if (this.share.peek() < 1) this.request = requestAnimationFrame(tick);
+      else running.delete(this);
     };
     tick();
   }
 
   finish(): void {
     cancelAnimationFrame(this.request);
+    running.delete(this);
     this.share.value = 1;
   }
 }

@@ -20,7 +20,12 @@ interface FigureProps {
   /** A click, a tap or Enter. By default the tag becomes the lab's focus. */
   onPick?: (tag: string | undefined, point: Point, stage: Stage) => void;
   /** A press; by a finger, a tap or a hold. Returning a function starts a drag, and that function follows the pointer. */
-  onPress?: (tag: string | undefined, point: Point, stage: Stage) => ((point: Point) => void) | undefined;
+  onPress?: (
+    tag: string | undefined,
+    point: Point,
+    stage: Stage,
+    onHandle: boolean,
+  ) => ((point: Point) => void) | undefined;
   /** A key pressed on the canvas. Return true if it was used. */
   onKey?: (event: KeyboardEvent, tag: string | undefined) => boolean;
   /** Makes the figure pan and zoom. `draw` applies the view itself. */
@@ -36,7 +41,7 @@ interface FigureProps {
 /** Marks are sized to go with type of this many pixels, and grow with the type around them. */
 const USUAL_TYPE = 14;
 const DRAG_STARTS = 4;
-/** A finger takes hold of something only by resting on it this long. Sooner than that, it scrolls the page. */
+/** A finger takes hold of anything but a handle only by resting on it this long. Sooner than that, it scrolls the page. */
 const HOLD_MS = 350;
 
 type HintAt = Point & { text: string };
@@ -125,6 +130,7 @@ export function Figure(props: FigureProps) {
     targetAt(drawn.current?.marks ?? [], placeOf(event), event.pointerType === "touch" ? 14 : 5);
   const pointAt = (target: Target | undefined, place: Point = { x: 0, y: 0 }) => {
     lab.hover.value = target?.tag ?? null;
+    if (canvas.current) canvas.current.style.cursor = target?.cursor ?? "";
     hint.value = target?.hint ? { text: target.hint, x: place.x * scale, y: place.y * scale } : null;
   };
   const pick = (tag: string | undefined, place: Point) => {
@@ -137,13 +143,14 @@ export function Figure(props: FigureProps) {
       if (event.button || !event.isPrimary || !drawn.current) return;
       const [target, { stage }] = [targetOf(event), drawn.current];
       const held: Press = { start: placeOf(event), moved: false };
+      const onHandle = target?.kind === "marker" && target.cursor !== undefined;
       held.grab = () => {
         held.grab = undefined;
-        held.follow = props.onPress?.(target?.tag, held.start, stage);
+        held.follow = props.onPress?.(target?.tag, held.start, stage, onHandle);
         if (held.follow) lab.hover.value = target?.tag ?? null;
       };
       press.current = held;
-      if (event.pointerType === "touch")
+      if (event.pointerType === "touch" && !onHandle)
         setTimeout(() => press.current === held && !held.moved && held.grab?.(), HOLD_MS);
       else held.grab();
       if (held.follow) canvas.current?.setPointerCapture(event.pointerId); // a finger is captured anyway

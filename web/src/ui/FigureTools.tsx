@@ -9,6 +9,7 @@ import { type Zooming, zoomed } from "../figures/zoom";
 import type { Notice } from "../generated/messages";
 import { download } from "../state/files";
 import { useLab } from "../state/hooks";
+import { finishMotions } from "../state/motion";
 import { Button, IconButton, Message } from "./widgets";
 
 /** Pixels in the PNG for each on screen: sharp on a slide. */
@@ -49,8 +50,10 @@ export function FigureTools({ name, draw, whole, zooming, stage: stageNow }: Pro
   const { t } = lab.words;
   const [said, say] = useState<Notice>();
   const save = async (format: "PNG" | "SVG") => {
-    const shown = stageNow();
-    if (!shown) return;
+    const onScreen = stageNow();
+    if (!onScreen) return;
+    finishMotions();
+    const shown = { ...onScreen, saved: true };
     const { marks: drawn, ...size } = whole ? await whole(shown) : { marks: draw(shown) };
     const stage = { ...shown, ...size };
     const { width, height, theme } = stage;
