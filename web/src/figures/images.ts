@@ -12,7 +12,7 @@ const [SMALLEST, LARGEST] = [28, 110];
 export function tileMarks({ theme }: Stage, tile: Tile, box: Box, signed = false): Mark[] {
   const side = Math.round(Math.sqrt(tile.shades.length));
   const image = new ImageData(side, side);
-  const signedColor = ramp(theme);
+  const signedColor = ramp(theme, theme.negative, theme.positive);
   for (const [place, shade] of Array.from(tile.shades).entries()) {
     const { r, g, b } = rgb(signed ? signedColor((shade + 1) / 2) : tint(theme, theme.ink, shade));
     image.data.set([r, g, b, 255], 4 * place);

@@ -18,6 +18,9 @@ export interface Theme {
   wash: string;
   danger: string;
   caution: string;
+  /** For signed numbers, such as weights. No class has them, and colour-blind readers see blue and brown. */
+  positive: string;
+  negative: string;
   /** Okabe and Ito's colours, which colour-blind readers can tell apart, and three more. */
   classes: string[];
 }
@@ -33,6 +36,8 @@ export const LIGHT: Theme = {
   wash: "#e6f3ec",
   danger: "#b3261e",
   caution: "#b7791f",
+  positive: "#3d22b0",
+  negative: "#dc2547",
   classes: "#0072b2 #e69f00 #009e73 #cc79a7 #d55e00 #56b4e9 #6a51a3 #a39a00 #7f7f7f #8c510a".split(" "),
 };
 
@@ -47,6 +52,8 @@ export const DARK: Theme = {
   wash: "#1f382e",
   danger: "#ff9b93",
   caution: "#f0c05a",
+  positive: "#8478ff",
+  negative: "#ff5470",
   classes: "#4aa8e8 #f0ad1f #2fc49a #e294c0 #f27c3d #a5dcfa #a78fe0 #e0d54a #adadad #c48a4a".split(" "),
 };
 
@@ -71,13 +78,24 @@ export function classShape(index: number): Shape {
   return SHAPES[index % SHAPES.length] ?? "circle";
 }
 
-/** From blue (0) through the paper (½) to orange (1): regression targets, and signed values such as weights. */
-export function ramp(theme: Theme): (share: number) => string {
-  const colors = piecewise(interpolateRgb, [
-    classColor(theme, 0),
-    theme.dark ? "#59605e" : "#eeeeea",
-    classColor(theme, 1),
-  ]);
+export function signColor(theme: Theme, value: number): string {
+  return value === 0 ? theme.muted : value < 0 ? theme.negative : theme.positive;
+}
+
+/** For curves that stand for no class, such as optimisers or layers. */
+export function curveLook(theme: Theme, index: number): { stroke: string; dash?: number[] } {
+  const colors = [theme.ink, theme.negative, theme.accent, theme.positive, theme.muted];
+  const dashes = [undefined, undefined, [6, 3], undefined, [2, 3], [6, 3]];
+  return { stroke: colors[index % colors.length] ?? theme.ink, dash: dashes[index % dashes.length] };
+}
+
+/** From `low` (0) through the paper (½) to `high` (1). By default blue to orange, for regression targets. */
+export function ramp(
+  theme: Theme,
+  low = classColor(theme, 0),
+  high = classColor(theme, 1),
+): (share: number) => string {
+  const colors = piecewise(interpolateRgb, [low, theme.dark ? "#59605e" : "#eeeeea", high]);
   return (share) => colors(Math.max(0, Math.min(1, share)));
 }
 

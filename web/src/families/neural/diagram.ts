@@ -4,7 +4,7 @@ import { legend } from "../../figures/legend";
 import { type Box, type Mark, type Stage, textWidth } from "../../figures/marks";
 import { fitApart } from "../../figures/names";
 import { gridImage } from "../../figures/surface";
-import { classColor, type Theme } from "../../figures/theme";
+import { classColor, signColor } from "../../figures/theme";
 import type { NetworkLayer, NetworkPicture } from "../../generated/messages";
 import { brief } from "../../words";
 import { captions, FOOT, HEAD, SMALL } from "./captions";
@@ -19,8 +19,6 @@ interface DiagramOptions {
 
 const NUMBER_WIDTH = 58;
 const MOST_NUMBERED = 12;
-
-const signColor = (theme: Theme, value: number) => classColor(theme, value < 0 ? 0 : 1);
 
 /** Some layer is too wide to be drawn whole. */
 export const isPaged = (layers: NetworkLayer[]) => layers.some(({ size, count }) => size > count);
