@@ -15,7 +15,7 @@ from ..worked.latex import latex_document, to_latex
 from ..worked.markdown import to_markdown
 from . import script
 from .session import Session
-from .sharing import narrowed
+from .sharing import for_others
 
 Paper = Literal["markdown", "latex"]
 PAPERS = get_args(Paper)
@@ -28,10 +28,10 @@ def products() -> list[str]:
 
 
 def exported(session: Session, product: str, lang: str, whole_table: bool = False) -> str:
-    """Of the model at the step on show, with no trace of the columns that it does not use unless asked."""
+    """Of the model at the step on show, with no trace of unused columns or erased cells unless asked."""
     if not whole_table:
         session = copy(session)  # the same fit, which need not be made again
-        session.resolved = narrowed(session.resolved)
+        session.resolved = for_others(session.resolved)
     if product == "model":
         return dumps(PreparedModel.of(session.experiment, session.model))
     if product == "script":

@@ -79,6 +79,11 @@ class Run:
         return {}
 
     @classmethod
+    def steadied(cls, settings: Settings, experiment: Experiment) -> Settings:
+        """The settings that are worked out from the unedited rows, so that no edit moves them."""
+        return {}
+
+    @classmethod
     def in_force(cls, settings: Settings) -> dict[str, str]:
         """What "auto" would stand for, in the model's settings whose controls are to name that instead."""
         return {}

@@ -4,11 +4,15 @@ from collections.abc import Collection
 from dataclasses import replace
 from typing import Any, cast
 
+import numpy as np
+
 from ..data.builtin import DATASETS
-from ..data.table import Table
+from ..data.table import Column, Table
+from ..evaluate.experiment import Experiment
 from .aside import Shelves
 from .ids import only
 from .parts import Aside, Choices, Scene
+from .run import run_class
 from .scenes import Draft, Resolved, resolve
 
 
@@ -16,6 +20,50 @@ def left_out(resolved: Resolved) -> list[str]:
     """The columns of the user's own table that the model does not use."""
     table, used = resolved.own_table, set(resolved.experiment.used)
     return [] if table is None else [name for name in table.names if name not in used]
+
+
+def changed_rows(resolved: Resolved) -> int:
+    """How many rows of the user's own table she has erased or typed over."""
+    own = 0 if resolved.own_table is None else len(resolved.own_table)
+    edits = (edit for edit in resolved.scene["edits"] if edit["cells"] or edit.get("erased"))
+    return len({edit["row"] for edit in edits if edit["row"] < own})
+
+
+def for_others(resolved: Resolved) -> Resolved:
+    return as_edited(narrowed(resolved))
+
+
+def as_edited(resolved: Resolved) -> Resolved:
+    """The same fit, in a scene that has no trace of the cells that were erased or typed over."""
+    if not changed_rows(resolved):
+        return resolved
+    experiment, scene = resolved.experiment, resolved.scene
+    columns = tuple(_as_edited(column, experiment) for column in experiment.source.columns)
+    draft = cast(Draft, {part: value for part, value in scene.items() if part != "table"})
+    draft["settings"] = scene["settings"] | run_class(scene["model"]).steadied(scene["settings"], experiment)
+    draft["edits"] = [{**edit, "cells": {}} if edit.get("erased") else edit for edit in scene["edits"]]
+    return resolve(draft, _without_columns(replace(experiment.source, columns=columns), []))
+
+
+def _as_edited(column: Column, experiment: Experiment) -> Column:
+    """The split was drawn on the rows that had a target, class by class, so that much must stay."""
+    edited = experiment.table[column.name]
+    values = edited.values[: len(column.values)]
+    if column.name in experiment.targets:
+        if experiment.task == "classification":
+            return column
+        known = experiment.outcomes[experiment.used_rows]
+        stand_in = np.median(known) if len(known) else 0.0
+        values = np.where(np.isnan(column.values), np.nan, np.nan_to_num(values, nan=stand_in))
+    if edited.categories is None or edited.declared:
+        return replace(edited, values=values)
+    present = ~np.isnan(values)
+    kept, codes = np.unique(values[present], return_inverse=True)
+    categories = tuple(edited.categories[int(code)] for code in kept)
+    values = np.full(len(values), np.nan)
+    values[present] = codes
+    merged = tuple(pair for pair in column.dialect.merged if pair[1] in categories)
+    return Column(column.name, values, categories, dialect=column.dialect._replace(merged=merged))
 
 
 def without_other_tables(scene: Scene) -> Scene:

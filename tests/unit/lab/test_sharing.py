@@ -9,6 +9,7 @@ from melonlab.data.packing import expand, pack_table, squeeze, unpack_table
 from melonlab.errors import MelonWarning
 from melonlab.lab.calls import scene as calls
 from melonlab.lab.calls.share import stored
+from melonlab.lab.exports import exported
 from melonlab.lab.session import Session
 
 ROWS = "".join(
@@ -29,7 +30,12 @@ def at_work(model):
         {"interventions": [{"path": [], "feature": "salary"}], "settings": {"attribute_order": ["salary"]}},
         {"model": "svm"},
         {"settings": {"ignored": ["surname", "salary"]}},
-        {"edits": [{"row": 3, "cells": {"surname": "Typed Name", "hours": "9"}}]},
+        {"edits": [{"row": 3, "cells": {"surname": "Typed Name"}}]},
+        {
+            "edits": [
+                {"row": 50, "cells": {"surname": "Typed Name", "hours": "9", "sleep": "1", "grade": "a"}}
+            ]
+        },
         {"model": model},
     ):
         calls.change(session, change)
@@ -51,6 +57,36 @@ def test_by_default_only_the_used_columns_travel_and_they_give_the_same_fit(mode
         assert theirs.finish().summary() == session.summary()
         assert setup["ids"]["data"] == session.resolved.ids["data"]
         assert setup["scene"]["notes"]["row"]["cells"] == {"hours": "2"}
+
+
+@pytest.mark.parametrize("target", ["grade", "mark"])
+@pytest.mark.parametrize("model", ["cart", "mlp", "svm"])
+def test_cells_that_were_erased_or_typed_over_travel_only_if_asked_for(model, target):
+    rows = [
+        f"{n * 37 % 11},{('north', 'south')[n % 2]},{n * 37 % 11 + n % 3},{'ab'[n * 37 % 11 > 4]}"
+        for n in range(60)
+    ]
+    rows[7], rows[20] = "13.25,Clinic,14.75,a", "12.25,Prison,15.75,b"
+    table = pack_table(read_table("\n".join(["hours,place,mark,grade", *rows]).encode()))
+    edits = [
+        {"row": 7, "cells": {"place": "Shelter"}, "erased": True},
+        {"row": 20, "cells": {"hours": "3", "place": "west", "mark": "4"}},
+    ]
+    session = Session()
+    calls.open(session, {"model": model, "table": table, "edits": edits, "settings": {"target": target}})
+    shared = stored(session.finish(), None, {}, {}, "used")
+    cells = {cell for column in unpack_table(shared["narrower"]).columns for cell in column.cells()}
+    assert not cells & {13.25, 14.75, 12.25, 15.75}
+    text = json.dumps(shared["scene"]) + expand(shared["narrower"], 10**6).decode("latin-1")
+    text += exported(session, "script", "en")
+    assert [secret for secret in ("Clinic", "Prison", "Shelter") if secret in text] == []
+    for form in (shared["scene"], {"typed": shared["fields"]}, {"typed": shared["short_fields"]}):
+        theirs = Session()
+        calls.open(theirs, form | {"table": shared["narrower"]})
+        assert theirs.finish().summary() == session.summary()
+        assert theirs.experiment.test.tolist() == session.experiment.test.tolist()
+    whole = stored(session, None, {}, {}, "whole")
+    assert (whole["narrower"], whole["changed_rows"]) == (None, 2)
 
 
 def test_the_files_notes_stay_at_home():

@@ -8,7 +8,7 @@ from ..ids import only, table_id
 from ..links import Fields, lesson_fields, write_fields
 from ..parts import Notes, Scene
 from ..session import Session
-from ..sharing import left_out, narrowed, without_other_tables
+from ..sharing import changed_rows, for_others, left_out, without_other_tables
 
 # "own" is for the user's own browser. For others there is her "whole" table, or only the columns "used".
 Extent = Literal["own", "whole", "used"]
@@ -23,19 +23,20 @@ class StoredScene(TypedDict):
     narrower: str | None
     in_lesson: bool
     left_out: list[str]  # the columns that the model does not use
+    changed_rows: int  # whose former cells only the "whole" table has
 
 
 def stored(session: Session, step: int | None, notes: Notes, options: Fields, extent: Extent) -> StoredScene:
     """``step`` is the page's, which differs from the session's after a fit has been stopped."""
     shown = session.resolved
     in_lesson = extent != "own" and _is_lessons(shown.own_table, options)
-    resolved = narrowed(shown) if extent == "used" and not in_lesson else shown
+    resolved = for_others(shown) if extent == "used" and not in_lesson else shown
     scene = resolved.scene.copy() if extent == "own" else without_other_tables(resolved.scene)
     scene["step"] = step
     scene.pop("checkpoint", None)
     if step is not None and session.step is not None and (checkpoint := session.run.checkpoint(session.step)):
         scene["checkpoint"] = checkpoint
-    if notes := notes if extent == "own" else _for_others(notes, resolved.experiment.features):
+    if notes := notes if extent == "own" else _notes_for_others(notes, resolved.experiment.features):
         scene["notes"] = notes
     return {
         "extent": extent,
@@ -45,6 +46,7 @@ def stored(session: Session, step: int | None, notes: Notes, options: Fields, ex
         "narrower": None if resolved is shown else pack_table(resolved.experiment.source),
         "in_lesson": in_lesson,
         "left_out": [] if in_lesson else left_out(shown),
+        "changed_rows": 0 if in_lesson else changed_rows(shown),
     }
 
 
@@ -54,7 +56,7 @@ def _is_lessons(table: Table | None, options: Fields) -> bool:
     return table_id(unpack_table(fields["table"])) == table_id(table)
 
 
-def _for_others(notes: Notes, features: list[str]) -> Notes:
+def _notes_for_others(notes: Notes, features: list[str]) -> Notes:
     shared = notes.copy()
     shared.pop("unconfirmed", None)
     if "row" in notes:

@@ -40,7 +40,11 @@ export function ShareDialog() {
     value?.extent === question.extent &&
     Boolean(value.scene.notes?.worksheet) === Boolean(question.notes.worksheet);
   const saved = value && current ? savedFrom(lab, value, filled(options.value)) : undefined;
-  const leftOut = value?.left_out ?? [];
+  const { left_out: leftOut = [], changed_rows: changed = 0 } = value ?? {};
+  const extras = [
+    leftOut.length > 0 && t("share.whole_table", { names: listed(leftOut) }),
+    changed > 0 && t("share.former_cells"),
+  ].filter(Boolean);
   return (
     <Dialog title={t("action.share")} wide>
       <Segments
@@ -52,9 +56,9 @@ export function ShareDialog() {
       <Message notice={error} />
       <div class="share-column carried">
         <Carried whole={whole.value || leftOut.length === 0} inLesson={Boolean(value?.in_lesson)} />
-        {leftOut.length > 0 && (
+        {extras.length > 0 && (
           <Tick on={whole.value} onChange={(on) => (whole.value = on)}>
-            {t("share.whole_table", { names: listed(leftOut) })}
+            {extras.join(" · ")}
           </Tick>
         )}
         {inFile && lab.notes.value.worksheet && (

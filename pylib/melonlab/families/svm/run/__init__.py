@@ -103,6 +103,10 @@ class SvmRun(Run):
             former |= _in_units_of(nearest_unit(deviation(experiment.outcomes[experiment.train])))
         return former
 
+    @classmethod
+    def steadied(cls, settings: Settings, experiment: Experiment) -> Settings:
+        return {"gamma": steady_gamma(settings["gamma"], experiment)} if experiment.edits else {}
+
     def fit(self, step: int | None, previous: Run | None, checkpoint: str | None) -> Iterator[float]:
         experiment = self.experiment
         if len(experiment.train) > MOST_ROWS:
@@ -110,8 +114,7 @@ class SvmRun(Run):
                 "svm_many_rows", setting="sample", sample=SAMPLE, rows=len(experiment.train), most=MOST_ROWS
             )
         self._gamma_notices = gamma_notices(self.estimator, experiment)
-        if experiment.edits:
-            self.estimator.gamma = steady_gamma(self.estimator.gamma, experiment)
+        self.estimator.set_params(**self.steadied(self.estimator.get_params(), experiment))
         self.training = training = self.estimator.begin(**experiment.fit_arguments)
         for choice in self.chosen:
             with suppress(MelonError):  # its rows are no longer of one SVM; a notice says so
