@@ -43,6 +43,16 @@ class Model:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Welcome:
+    """How a newcomer meets a family, in the page's Simple layout. Its scenes are the fields of a link."""
+
+    opening: Mapping[str, str]  # its simplest idea
+    homework: Mapping[str, str]  # a small table to type over
+    knobs: tuple[str, ...]  # the one or two settings that matter most
+    beside: str = ""  # the model's tab that goes with the plot, if the plot alone does not show the model
+
+
+@dataclass(frozen=True, kw_only=True)
 class Family:
     name: str
     package: str  # its folder, which also holds ``words/<language>.json`` and any ``teach/lessons/*.toml``
@@ -51,6 +61,7 @@ class Family:
     run: Reference  # a subclass of ``lab.run.Run``
     replay: Reference  # for ``explain``: see ``worked.explain.Replay``
 
+    welcome: Welcome | None = None  # with the message ``welcome.<name>``, its purpose in a sentence
     calls: Reference | None = None  # a module, whose functions the page calls as ``<name>.<function>``
     practice: Reference | None = None  # see ``teach.questions.Practice``
     quantities: Reference | None = None  # a subclass of ``lab.quantities.common.Quantities``, for lessons

@@ -10,6 +10,14 @@ DESKTOP = {"width": 1366, "height": 768}
 INSECURE_HOST = "course.test"  # loopback under another name, which browsers do not trust as they do 127.0.0.1
 LOOPBACK = ("127.0.0.1", INSECURE_HOST)
 
+# As if she had once chosen All panes, but with nothing in her storage for a test to come across.
+PREFERS_ALL_PANES = """{
+  const { getItem } = Storage.prototype;
+  Storage.prototype.getItem = function (key) {
+    return getItem.call(this, key) ?? (key === "melonlab layout" ? '"all"' : null);
+  };
+}"""
+
 
 def launch_chromium(playwright):
     flags = ["--disable-quic", f"--host-resolver-rules=MAP {INSECURE_HOST} 127.0.0.1"]
@@ -19,14 +27,17 @@ def launch_chromium(playwright):
 class Lab:
     """One page in a context of its own. ``options`` are those of Playwright's ``new_context``.
 
+    A ``newcomer`` gets the Simple layout, and anyone else All panes.
     ``problems`` collects console errors and outside requests. A test that expects some clears it.
     """
 
-    def __init__(self, browser, site_url, **options):
+    def __init__(self, browser, site_url, newcomer=False, **options):
         defaults = {"viewport": DESKTOP, "locale": "en-US", "service_workers": "block"}
         self.site_url = site_url
         self.problems = []
         self.context = browser.new_context(**defaults | options)
+        if not newcomer:
+            self.context.add_init_script(PREFERS_ALL_PANES)
         self.context.set_default_timeout(PATIENCE_MS)
         self.context.on("console", self.note_message)
         self.context.on("weberror", lambda event: self.problems.append(f"uncaught: {event.error.stack}"))

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from melonlab import words
 from melonlab.lab import bridge
-from melonlab.lab.prebuilt import gallery, opening
+from melonlab.lab.prebuilt import gallery, opening, welcomes
 
 from .typescript import messages
 
@@ -17,6 +17,7 @@ def write_sources(folder: Path) -> None:
         "messages.ts": messages(bridge.signatures(), bridge.extra_types()),
         "words.json": json.dumps(catalogues, ensure_ascii=False),
         "opening.json": opening(),
+        "welcomes.json": welcomes(),
         "gallery.json": gallery(),
     }
     for name, text in sources.items():

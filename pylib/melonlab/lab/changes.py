@@ -17,6 +17,7 @@ from .aside import Shelves
 from .ids import table_id
 from .run import run_class
 from .scenes import OWN_TABLE, STEP, Draft, Resolved, resolve
+from .welcome import given_by_opening
 
 QUESTION = ("target", "task")
 
@@ -139,10 +140,13 @@ class _Changing:
         table = old.experiment.source
         if old.experiment.target != book.get("target", table.usual_target):
             left["target"] = old.experiment.target
+        given = given_by_opening(old)  # which suited that data, and does not come along
+        for name in given:
+            shelves.general.get(old.family.name, {}).get("settings", {}).pop(name, None)
         visited = source in shelves.elsewhere
         shelves.turn(old.ids["source"], source)
         if source in DATASETS and not visited:  # as much noise, and as many points
-            names = [param.name for param in DATASETS[source].params]
+            names = [param.name for param in DATASETS[source].params if param.name not in given]
             shelves.of_data["settings"] = {name: left[name] for name in names if name in left}
 
     def _bare(self, shelves: Shelves, data: str, staying: bool) -> Resolved:

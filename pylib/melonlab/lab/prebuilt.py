@@ -2,6 +2,7 @@
 
 import base64
 import json
+from dataclasses import asdict
 from typing import Any
 
 import numpy as np
@@ -9,24 +10,41 @@ import numpy as np
 from ..data.builtin import DATASETS, load_dataset
 from ..data.limits import HOMEWORK_ROWS, MOST_BYTES
 from ..data.table import Table
+from ..family import Welcome
+from ..registry import FAMILIES
 from ..words import LANGUAGES
 from .bridge import encode
 from .calls import scene
+from .scenes import resolve
 from .session import Session
+from .welcome import opening_draft
 
 MOST_DOTS = 150
 
 
 def opening() -> str:
-    """The opening example, fitted."""
+    """The first family's opening, fitted."""
     session = Session()
-    setup = scene.open(session, {})
+    setup = scene.open(session, opening_draft(next(iter(_welcomes().values()))))
     while not setup["first"]["done"]:
         setup["first"] = scene.advance(session)
     worked = {lang: scene.worked(session, lang) for lang in LANGUAGES}
-    result = {lang: list(scene.result(session, lang))[-1] for lang in LANGUAGES}
-    text, buffer = encode({"setup": setup, "worked": worked, "result": result, "scores": session.scores()})
+    text, buffer = encode({"setup": setup, "worked": worked, "scores": session.scores()})
     return json.dumps({"text": text, "buffer": base64.b64encode(buffer).decode()})
+
+
+def welcomes() -> str:
+    """Each family's ``Welcome``, with its opening as a whole scene, by which the page can know it again."""
+    return json.dumps(
+        {
+            name: asdict(welcome) | {"opening": resolve(opening_draft(welcome)).scene}
+            for name, welcome in _welcomes().items()
+        }
+    )
+
+
+def _welcomes() -> dict[str, Welcome]:
+    return {name: family.welcome for name, family in FAMILIES.items() if family.welcome}
 
 
 def gallery() -> str:

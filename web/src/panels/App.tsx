@@ -1,6 +1,5 @@
 /** The frame that all families share. */
 
-import { type Signal, useSignal } from "@preact/signals";
 import type { ComponentType } from "preact";
 import { useEffect } from "preact/hooks";
 import { INSETS } from "../families";
@@ -10,20 +9,22 @@ import type { Lab } from "../state/lab";
 import { allStyles } from "../styles";
 import { InsetsContext } from "../ui/Blocks";
 import { katexStyles } from "../ui/katex";
-import { IconButton } from "../ui/widgets";
+import { Button } from "../ui/widgets";
 import { languageTag } from "../words";
-import { DataPanel } from "./data";
+import { Intake } from "./data";
 import { CompareDialog } from "./evaluate";
 import { ExportDialog } from "./export";
 import { Header } from "./Header";
 import { listenToKeys } from "./keys";
-import { LessonPanel, LessonsDialog } from "./lessons";
+import { LessonsDialog } from "./lessons";
 import { Messages, TargetQuestion } from "./Messages";
 import { Pane } from "./Pane";
 import { WorksheetDialog } from "./practice";
-import { Settings, ShownSettings } from "./Settings";
+import { ShownSettings } from "./Settings";
+import { DrawerButton, Side } from "./Side";
 import { Progress, ScoreLine } from "./Status";
 import { ShareDialog } from "./share";
+import { Simple } from "./simple";
 import { Timeline } from "./Timeline";
 import { paneTabs } from "./tabs";
 import { WorkDialog } from "./work";
@@ -37,7 +38,7 @@ const DIALOGS: Record<string, ComponentType> = {
   export: ExportDialog,
 };
 
-function Panes({ drawer }: { drawer: Signal<boolean> }) {
+function Panes() {
   const lab = useLab();
   const tabs = paneTabs(lab);
   return (
@@ -50,9 +51,7 @@ function Panes({ drawer }: { drawer: Signal<boolean> }) {
           <ScoreLine />
         </Pane>
       </div>
-      {!lab.hides("timeline") && (
-        <Timeline>{!lab.hides("settings") && <DrawerButton drawer={drawer} />}</Timeline>
-      )}
+      {!lab.hides("timeline") && <Timeline>{!lab.hides("settings") && <DrawerButton />}</Timeline>}
       <div class="row below">
         <Pane name="worked" tabs={tabs.worked} />
         <Pane name="scores" tabs={tabs.scores} />
@@ -62,37 +61,22 @@ function Panes({ drawer }: { drawer: Signal<boolean> }) {
   );
 }
 
-/** On a phone and while presenting the side bar is out of sight, so this draws it up beside the pictures. */
-function DrawerButton({ drawer }: { drawer: Signal<boolean> }) {
+function Body() {
+  const lab = useLab();
+  if (lab.simple) return <Simple />;
   return (
-    <IconButton
-      icon={drawer.value ? "close" : "settings"}
-      class="drawer-button"
-      label={useLab().words.t("action.drawer")}
-      pressed={drawer.value}
-      onClick={() => (drawer.value = !drawer.value)}
-    />
+    <div class={lab.waiting ? "body waiting" : "body"}>
+      <Side />
+      <Panes />
+    </div>
   );
 }
 
-function Body() {
+/** Among all the panes Play is many Tab stops away. This is seen only while it has the focus. */
+function Skip() {
   const lab = useLab();
-  const drawer = useSignal(false);
-  return (
-    <div class={lab.waiting ? "body waiting" : "body"}>
-      <div class={drawer.value ? "side drawn" : "side"}>
-        {drawer.value && <DrawerButton drawer={drawer} />}
-        <LessonPanel />
-        {!lab.hides("data") && (
-          <section class="data-panel" aria-label={lab.words.t("panel.data")}>
-            <DataPanel />
-          </section>
-        )}
-        {!lab.hides("settings") && <Settings />}
-      </div>
-      <Panes drawer={drawer} />
-    </div>
-  );
+  const skip = () => lab.host.shadowRoot?.querySelector<HTMLElement>(".timeline .play")?.focus();
+  return <Button label={lab.words.t("timeline.skip")} class="skip" onClick={skip} />;
 }
 
 function OpenDialog() {
@@ -110,9 +94,11 @@ export function App({ lab }: { lab: Lab }) {
       <style>{allStyles()}</style>
       <style>{katexStyles}</style>
       <Root class={classes} lang={languageTag(lab.lang.value)} style={cssVariables(lab.theme)}>
+        {site && !lab.simple && !lab.hides("timeline") && <Skip />}
         {!lab.hides("header") && <Header />}
         <InsetsContext.Provider value={INSETS}>
           <Body />
+          {!lab.hides("data") && <Intake />}
           <Progress />
           <OpenDialog />
         </InsetsContext.Provider>

@@ -1,12 +1,18 @@
 /** The family switch, the dialogs' buttons, and how the lab is shown. */
 
 import { useLab } from "../state/hooks";
+import type { Lab } from "../state/lab";
 import type { Fields } from "../state/links";
 import { recall, remember } from "../state/storage";
+import { switchFamily } from "../state/welcome";
+import { Menu } from "../ui/Menu";
 import { Button, IconButton, Segments } from "../ui/widgets";
 import { LANGUAGES, Words } from "../words";
+import { LayoutButton } from "./LayoutButton";
 
 const DIALOGS = ["work", "lessons", "worksheet", "compare", "share", "export"];
+/** Those that the Simple layout does not keep in its menu. */
+const FOREMOST = ["lessons", "share"];
 
 function Logo() {
   return (
@@ -20,20 +26,72 @@ function Logo() {
   );
 }
 
-export function Header() {
+/** The site opens this way from now on. */
+function prefer(lab: Lab, options: Fields): void {
+  lab.present(options);
+  if (lab.host.hasAttribute("site"))
+    remember("preferences", { ...recall<Fields>("preferences"), ...options });
+}
+
+function DialogButtons({ names }: { names: string[] }) {
+  const lab = useLab();
+  return (
+    <>
+      {names
+        .filter((name) => !lab.hides(name))
+        .map((name) => (
+          <Button
+            key={name}
+            label={lab.words.t(`action.${name}`)}
+            class="quiet"
+            data-dialog={name}
+            onClick={() => (lab.dialog.value = name)}
+          />
+        ))}
+    </>
+  );
+}
+
+function Toggles() {
   const lab = useLab();
   const { t } = lab.words;
   const { history } = lab;
+  return (
+    <>
+      {!lab.hides("undo") && (
+        <>
+          <IconButton icon="undo" label={t("action.undo")} disabled={!history.canUndo} onClick={lab.undo} />
+          <IconButton icon="redo" label={t("action.redo")} disabled={!history.canRedo} onClick={lab.redo} />
+        </>
+      )}
+      {!lab.hides("present") && (
+        <IconButton
+          icon="present"
+          label={t("action.present")}
+          pressed={lab.presenting.value}
+          onClick={() => (lab.presenting.value = !lab.presenting.value)}
+        />
+      )}
+      {!lab.hides("theme") && (
+        <IconButton
+          icon="theme"
+          label={t("action.dark")}
+          pressed={lab.theme.dark}
+          onClick={() => prefer(lab, { theme: lab.theme.dark ? "light" : "dark" })}
+        />
+      )}
+    </>
+  );
+}
+
+export function Header() {
+  const lab = useLab();
+  const { t } = lab.words;
   const { family, models } = lab.fit.setup.value;
-  /** The site opens this way from now on. */
-  const prefer = (options: Fields) => {
-    lab.present(options);
-    if (lab.host.hasAttribute("site"))
-      remember("preferences", { ...recall<Fields>("preferences"), ...options });
-  };
+  const brief = lab.layout.value === "simple";
   const nextLanguage = LANGUAGES[(LANGUAGES.indexOf(lab.lang.value) + 1) % LANGUAGES.length] ?? "en";
   return (
-    <div class="header">
+    <div class={brief ? "header brief" : "header"}>
       <div class="brand">
         <Logo />
         {lab.host.hasAttribute("site") ? <h1>{t("product.name")}</h1> : <strong>{t("product.name")}</strong>}
@@ -43,53 +101,32 @@ export function Header() {
           label={t("param.model")}
           options={[...new Set(Object.values(models))].map((one) => [one, t(`family.${one}`)])}
           value={lab.fit.pending.value.findLast((change) => change.family)?.family ?? family}
-          onChange={(family) => lab.change({ family })}
+          onChange={(family) => switchFamily(lab, family)}
           disabled={lab.locks("family")}
         />
       )}
       <div class="actions">
-        {DIALOGS.filter((name) => !lab.hides(name)).map((name) => (
-          <Button
-            key={name}
-            label={t(`action.${name}`)}
-            class="quiet"
-            data-dialog={name}
-            onClick={() => (lab.dialog.value = name)}
-          />
-        ))}
+        <DialogButtons names={brief ? FOREMOST : DIALOGS} />
       </div>
       <div class="toggles">
-        {!lab.hides("undo") && (
-          <>
-            <IconButton icon="undo" label={t("action.undo")} disabled={!history.canUndo} onClick={lab.undo} />
-            <IconButton icon="redo" label={t("action.redo")} disabled={!history.canRedo} onClick={lab.redo} />
-          </>
-        )}
-        {!lab.hides("present") && (
-          <IconButton
-            icon="present"
-            label={t("action.present")}
-            pressed={lab.presenting.value}
-            onClick={() => (lab.presenting.value = !lab.presenting.value)}
-          />
-        )}
-        {!lab.hides("theme") && (
-          <IconButton
-            icon="theme"
-            label={t("action.dark")}
-            pressed={lab.theme.dark}
-            onClick={() => prefer({ theme: lab.theme.dark ? "light" : "dark" })}
-          />
+        {brief ? (
+          <Menu name="more" label={t("action.more")}>
+            <DialogButtons names={DIALOGS.filter((name) => !FOREMOST.includes(name))} />
+            <Toggles />
+          </Menu>
+        ) : (
+          <Toggles />
         )}
         {!lab.hides("language") && (
           <Button
             label={new Words(nextLanguage).t("language.name")}
             class="quiet language"
             lang={nextLanguage}
-            onClick={() => prefer({ lang: nextLanguage })}
+            onClick={() => prefer(lab, { lang: nextLanguage })}
           />
         )}
       </div>
+      {!brief && <LayoutButton />}
     </div>
   );
 }

@@ -19,7 +19,11 @@ export function Messages() {
   const [problem, failure] = [lab.fit.problem.value, lab.fit.failure.value];
   const culprit = lab.controls.find(({ name }) => name === problem?.values.setting);
   const besideControl =
-    culprit && culprit.place !== "hidden" && !lab.hides(culprit.name) && !lab.hides("settings");
+    culprit &&
+    (!lab.simple || lab.drawer.value) &&
+    culprit.place !== "hidden" &&
+    !lab.hides(culprit.name) &&
+    !lab.hides("settings");
   const sample = Number((failure ?? problem)?.values.sample);
   const unstarted = failure?.key === "error.nothing_to_learn";
   const strange = unknownParts(lab).join(", ");

@@ -4,26 +4,43 @@ import type { ComponentChildren } from "preact";
 import { useId } from "preact/hooks";
 import type { Tab } from "../families/types";
 import { useLab } from "../state/hooks";
+import type { Lab } from "../state/lab";
 import { Button, IconButton } from "../ui/widgets";
 
+export type PaneName = "model" | "data" | "worked" | "scores";
+
+export function usableTabs(lab: Lab, name: PaneName, all: Tab[]): Tab[] {
+  return lab.hides(`${name}-pane`)
+    ? []
+    : all.filter((tab) => !lab.hides(tab.id) && (tab.when?.(lab) ?? true));
+}
+
+/** The tab that she chose, or else the one that the scene calls for. */
+export function wantedTab(lab: Lab, name: PaneName, tabs: Tab[]): Tab | undefined {
+  return (
+    tabs.find((tab) => tab.id === lab.scene.settings[`${name}_tab`]) ??
+    tabs.find((tab) => tab.opensFirst?.(lab))
+  );
+}
+
 interface Props {
-  name: "model" | "data" | "worked" | "scores";
+  name: PaneName;
   tabs: Tab[];
+  /** This tab alone, under its name. */
+  only?: Tab;
   /** Shown at the end of the row of tabs. */
   children?: ComponentChildren;
 }
 
-export function Pane({ name, tabs: all, children }: Props) {
+export function Pane({ name, tabs: all, only, children }: Props) {
   const lab = useLab();
   const id = useId();
   const { t } = lab.words;
   const picture = lab.frame?.picture as never;
-  const tabs = all.filter((tab) => !lab.hides(tab.id) && (tab.when?.(lab) ?? true));
-  const shown =
-    tabs.find((tab) => tab.id === lab.scene.settings[`${name}_tab`]) ??
-    tabs.find((tab) => tab.opensFirst?.(lab)) ??
-    tabs[0];
-  if (!shown || lab.hides(`${name}-pane`)) return null;
+  const tabs = usableTabs(lab, name, all);
+  const shown = only ?? wantedTab(lab, name, tabs) ?? tabs[0];
+  if (!shown) return null;
+  const labelOf = (tab: Tab) => t(tab.id === "worked" && lab.outcome ? "tab.result" : tab.label);
 
   const show = (tab: Tab | undefined) => tab && lab.set(`${name}_tab`, tab.id);
   const arrow = (event: KeyboardEvent) => {
@@ -34,37 +51,48 @@ export function Pane({ name, tabs: all, children }: Props) {
     ((event.currentTarget as Element).children[next] as HTMLElement).focus();
     event.preventDefault();
   };
-  const large = lab.notes.value.enlarged === name;
+  const large = !lab.simple && lab.notes.value.enlarged === name;
   return (
     <section class={`pane ${name}-pane ${large ? "enlarged" : ""}`} aria-label={t(`panel.${name}_pane`)}>
       {!lab.hides("tabs") && (
         <div class="pane-head">
-          <div role="tablist" aria-label={t(`panel.${name}_pane`)} onKeyDown={arrow}>
-            {tabs.map((tab) => (
-              <Button
-                label={t(tab.label)}
-                key={tab.id}
-                role="tab"
-                data-tab={tab.id}
-                aria-selected={tab === shown}
-                aria-controls={id}
-                tabIndex={tab === shown ? 0 : -1}
-                onClick={() => show(tab)}
-              />
-            ))}
-          </div>
+          {only ? (
+            <h2 data-tab={only.id}>{labelOf(only)}</h2>
+          ) : (
+            <div role="tablist" aria-label={t(`panel.${name}_pane`)} onKeyDown={arrow}>
+              {tabs.map((tab) => (
+                <Button
+                  label={labelOf(tab)}
+                  key={tab.id}
+                  role="tab"
+                  data-tab={tab.id}
+                  aria-selected={tab === shown}
+                  aria-controls={id}
+                  tabIndex={tab === shown ? 0 : -1}
+                  onClick={() => show(tab)}
+                />
+              ))}
+            </div>
+          )}
           {children}
-          <IconButton
-            icon="enlarge"
-            class="enlarge"
-            label={t("action.enlarge", { pane: t(shown.label) })}
-            pressed={large}
-            onClick={() => lab.note("enlarged", large ? undefined : name)}
-          />
+          {!lab.simple && (
+            <IconButton
+              icon="enlarge"
+              class="enlarge"
+              label={t("action.enlarge", { pane: t(shown.label) })}
+              pressed={large}
+              onClick={() => lab.note("enlarged", large ? undefined : name)}
+            />
+          )}
         </div>
       )}
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a panel that scrolls must be reachable by keyboard */}
-      <div id={id} class="pane-body" role="tabpanel" aria-label={t(shown.label)} tabIndex={0}>
+      <div
+        id={id}
+        class="pane-body"
+        role="tabpanel"
+        aria-label={labelOf(shown)}
+        tabIndex={only && name !== "worked" ? undefined : 0}
+      >
         {lab.frame || shown.standsAlone ? (
           <shown.View key={`${lab.fit.setup.value.family}${shown.id}`} picture={picture} />
         ) : (

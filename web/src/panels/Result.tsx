@@ -2,7 +2,6 @@
 
 import { useLayoutEffect } from "preact/hooks";
 import { useLab, useStream } from "../state/hooks";
-import { OPENING } from "../state/opening";
 import { addStyles } from "../styles";
 import { Sheet } from "../ui/Sheet";
 import { Button, Message } from "../ui/widgets";
@@ -15,8 +14,7 @@ export function ResultSheet({ steerable }: { steerable: boolean }) {
   const lab = useLab();
   const { t } = lab.words;
   const [lang, fit] = [lab.lang.value, lab.fitKey.value];
-  const { value, error } = useStream("scene.result", { lang });
-  const result = value ?? (fit === OPENING.setup.ids.fit ? OPENING.result[lang] : undefined);
+  const { value: result, error } = useStream("scene.result", { lang });
   useLayoutEffect(() => {
     lab.resultShown.value = true;
     return () => (lab.resultShown.value = false);

@@ -37,6 +37,7 @@ export function Timeline({ children }: { children?: ComponentChildren }) {
   const { player } = lab;
   const { TimeTools } = familyOf(lab);
   const { step = 0, last = 0, endless = false, strides = [], label } = lab.frame?.timeline ?? {};
+  const whole = !lab.simple || lab.drawer.value;
   const playing = player.playing.value;
   const speeds = SPEEDS.map((speed): [number, string] => [
     speed,
@@ -49,20 +50,22 @@ export function Timeline({ children }: { children?: ComponentChildren }) {
     <div class="timeline">
       <fieldset aria-label={t("panel.timeline")} disabled={!lab.frame || lab.locks("timeline")}>
         <div class="transport">
-          <IconButton icon="first" label={t("timeline.first")} onClick={() => lab.goTo(0)} />
+          {whole && <IconButton icon="first" label={t("timeline.first")} onClick={() => lab.goTo(0)} />}
           <IconButton icon="back" label={t("timeline.back")} onClick={() => stride(lab, -1)} />
           <IconButton
             icon={playing ? "pause" : "play"}
-            class="primary"
+            class="primary play"
             label={t(playing ? "timeline.pause" : "timeline.play")}
             onClick={() => togglePlay(lab)}
           />
           <IconButton icon="forward" label={t("timeline.forward")} onClick={() => stride(lab, 1)} />
-          <IconButton
-            icon="last"
-            label={t("timeline.last")}
-            onClick={() => lab.goTo(endless ? last : null)}
-          />
+          {whole && (
+            <IconButton
+              icon="last"
+              label={t("timeline.last")}
+              onClick={() => lab.goTo(endless ? last : null)}
+            />
+          )}
         </div>
         <input
           type="range"
@@ -76,23 +79,25 @@ export function Timeline({ children }: { children?: ComponentChildren }) {
         <p class="caption" title={caption} aria-live={playing ? "off" : "polite"}>
           {caption}
         </p>
-        <div class="pace">
-          {TimeTools && lab.frame && <TimeTools picture={lab.frame.picture as never} />}
-          {strides.length > 0 && (
+        {whole && (
+          <div class="pace">
+            {TimeTools && lab.frame && <TimeTools picture={lab.frame.picture as never} />}
+            {strides.length > 0 && (
+              <Select
+                label={t("timeline.stride")}
+                options={strides.map(({ name }) => [name, t(`timeline.stride.${name}`)])}
+                value={player.stride.name}
+                onChange={(name) => player.chooseStride(name)}
+              />
+            )}
             <Select
-              label={t("timeline.stride")}
-              options={strides.map(({ name }) => [name, t(`timeline.stride.${name}`)])}
-              value={player.stride.name}
-              onChange={(name) => player.chooseStride(name)}
+              label={t("timeline.speed")}
+              options={speeds}
+              value={player.speed}
+              onChange={(speed) => (player.speed = speed)}
             />
-          )}
-          <Select
-            label={t("timeline.speed")}
-            options={speeds}
-            value={player.speed}
-            onChange={(speed) => (player.speed = speed)}
-          />
-        </div>
+          </div>
+        )}
       </fieldset>
       {children}
     </div>

@@ -1,12 +1,13 @@
 /** All that one <melon-lab> knows: its work, and how that is shown. */
 
-import { computed, signal } from "@preact/signals";
+import { computed, signal, untracked } from "@preact/signals";
 import type { Platform } from "../engine/platform";
 import { DARK, LIGHT, prefersDark, type Theme } from "../figures/theme";
 import type { Draft, LessonPage, Notice } from "../generated/messages";
 import { chooseLanguage, Words } from "../words";
 import { StepMotion } from "./motion";
-import { namesIn } from "./options";
+import { FRAMING, namesIn } from "./options";
+import { recall, remember } from "./storage";
 import { Work } from "./work";
 
 /** What the rest of the page knows of the element. */
@@ -16,8 +17,12 @@ export interface Host extends HTMLElement {
   reset(): void;
 }
 
+export type Layout = "simple" | "all";
+
 export class Lab extends Work {
   readonly presenting = signal(false);
+  /** The side bar is drawn up, where it is otherwise out of sight. */
+  readonly drawer = signal(false);
   /** The result is on screen, and holds the notices that offer another model to look at. */
   readonly resultShown = signal(false);
   /** The name of the open dialog. */
@@ -44,6 +49,15 @@ export class Lab extends Work {
   /** What lights up: the tag pointed at, and the one chosen. */
   readonly lit = computed(() => new Set([this.hover.value, this.focus].filter((tag) => tag !== null)));
 
+  /** Whoever chose the parts of a lab had all its panes in mind, unless she said otherwise. */
+  readonly layout = computed((): Layout => {
+    const options = this.options.value;
+    const usual = FRAMING.some((name) => options[name]) ? "all" : this.rememberedLayout;
+    return options.show || (options.layout ?? usual) === "all" ? "all" : "simple";
+  });
+
+  /** Read once, so that a choice in one lab does not rearrange the others of its page. */
+  private readonly rememberedLayout = untracked(() => recall<Layout>("layout"));
   private readonly family = computed(() => this.fit.setup.value.family);
   private readonly wording = computed(
     () => new Words(this.lang.value, this.data.glossary, this.family.value),
@@ -65,6 +79,11 @@ export class Lab extends Work {
     return scheme === "dark" || (scheme !== "light" && prefersDark.value) ? DARK : LIGHT;
   }
 
+  /** The Simple layout is on show. A lesson has a stage of its own. */
+  get simple(): boolean {
+    return this.layout.value === "simple" && !this.options.value.lesson;
+  }
+
   /** The chosen tag. */
   get focus(): string | null {
     return this.chosen.value;
@@ -79,6 +98,12 @@ export class Lab extends Work {
   locks = (name: string): boolean => this.locked.value.includes(name);
   /** By its own name, or with the whole panel. */
   locksSetting = (name: string): boolean => this.locks(name) || this.locks("settings");
+
+  chooseLayout(layout: Layout): void {
+    this.present({ layout });
+    this.drawer.value = false;
+    remember("layout", layout);
+  }
 
   choose(tag: string | null): void {
     this.set("focus", tag === this.focus ? "" : (tag ?? ""));

@@ -1,13 +1,12 @@
 /** The example that the build fitted, shown while Python loads. */
 
 import { decode } from "../engine/client";
-import type { DataFacts, Document, Result, Scores, Setup } from "../generated/messages";
+import type { DataFacts, Document, Scores, Setup } from "../generated/messages";
 import stored from "../generated/opening.json";
 
 interface Opening {
   setup: Setup & { data: DataFacts };
   worked: Record<string, { step: Document; focus: null }>;
-  result: Record<string, Result>;
   scores: Scores;
 }
 

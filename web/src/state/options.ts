@@ -4,7 +4,7 @@ import type { Fields } from "./links";
 
 export const PLACE = ["lesson", "page"];
 export const FRAMING = ["show", "hide", "lock"];
-export const OPTIONS = ["lang", "theme", ...FRAMING, ...PLACE];
+export const OPTIONS = ["lang", "theme", "layout", ...FRAMING, ...PLACE];
 
 export function pick<Whole extends object>(whole: Whole, names: readonly string[]): Whole {
   return Object.fromEntries(Object.entries(whole).filter(([name]) => names.includes(name))) as Whole;

@@ -6,6 +6,7 @@ import { Keeper } from "./keeper";
 import type { Lab } from "./lab";
 import { withinLesson } from "./lesson";
 import type { Fields } from "./links";
+import { OPENING } from "./opening";
 import { optionsIn } from "./options";
 import { keptTable } from "./storage";
 
@@ -87,8 +88,10 @@ export class Visit {
       : table
         ? { ...draft, table }
         : withinLesson(draft, lab.options.peek());
+    const opens = Object.keys(whole).length === 0 && !touched && lab.simple;
+    if (opens) Object.assign(whole, OPENING.setup.scene);
     batch(() => {
-      if (!this.started.peek()) lab.start(Object.keys(whole).length > 0);
+      if (!this.started.peek()) lab.start(!opens);
       this.started.value = true;
       // A scene file's options lie under those of the element and the address.
       lab.load(options ? { ...whole, options: { ...optionsIn(options), ...lab.options.peek() } } : whole);

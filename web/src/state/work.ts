@@ -126,13 +126,13 @@ export class Work {
     this.fit.close();
   }
 
-  /** Open a whole piece of work. Options that it brings replace the lab's, but for language and theme. */
+  /** Open a whole piece of work. Options that it brings replace the lab's, but for how she likes to see any. */
   load({ options, ...draft }: Draft, goesOn = false): void {
     const optionsBefore = this.options.peek();
     let notesBefore: Notes;
     batch(() => {
       this.turnAway();
-      if (options) this.options.value = { ...pick(optionsBefore, ["lang", "theme"]), ...options };
+      if (options) this.options.value = { ...pick(optionsBefore, ["lang", "theme", "layout"]), ...options };
       const place = pick(this.options.peek(), PLACE);
       this.fit.ask({
         draft: () => {

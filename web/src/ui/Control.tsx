@@ -16,6 +16,8 @@ interface FieldProps {
   onType: (text: string) => void;
   disabled?: boolean;
   problem?: Notice | null;
+  /** One control and no more: a slider if it has one, with its value in plain text. */
+  plain?: boolean;
 }
 
 export function isAboutData({ group }: { group: string }): boolean {
@@ -23,7 +25,7 @@ export function isAboutData({ group }: { group: string }): boolean {
 }
 
 /** The control for one of the scene's settings. */
-export function Setting({ name }: { name: string }) {
+export function Setting({ name, plain }: { name: string; plain?: boolean }) {
   const lab = useLab();
   const control = lab.controls.find((candidate) => candidate.name === name);
   if (!control || lab.hides(name)) return null;
@@ -31,6 +33,7 @@ export function Setting({ name }: { name: string }) {
   return (
     <Field
       control={control}
+      plain={plain}
       family={lab.fit.setup.value.family}
       value={lab.scene.settings[name]}
       onChange={(value) => lab.set(name, value)}
@@ -82,6 +85,16 @@ export function Field(props: FieldProps) {
       ...(names?.map((name): [unknown, string] => [name, words.name(name)]) ?? worded),
     ];
     input = <Select id={id} label={text("")} {...{ options, value, onChange, disabled }} />;
+  }
+  if (props.plain) {
+    const slides = slider && !many;
+    return (
+      <fieldset class="knob" data-knob={control.name} title={text(".help")} disabled={disabled}>
+        <span>{text("")}</span>
+        {slides ? <Slider {...props} span={slider} label={text("")} /> : input}
+        {slides && <b>{value === null || value === "inf" ? "∞" : String(value)}</b>}
+      </fieldset>
+    );
   }
   const extras: [unknown, string][] = kind === "word" ? [] : [...worded];
   if (control.infinite) extras.push(["inf", "∞"]);

@@ -1,6 +1,6 @@
 """Neural networks in the lab."""
 
-from ...family import Family, Model, Worksheet
+from ...family import Family, Model, Welcome, Worksheet
 
 _WORKSHEET = Worksheet(".teach.worksheet:draw_network", 3, ".teach.worksheet:NetworkSketch", digits=4)
 _FORMER = {1: {"clip_targets": False}}  # run/defaults.py has those that depended on the data
@@ -12,6 +12,12 @@ FAMILY = Family(
     models=(Model("mlp", "melonlab:MLPClassifier", "melonlab:MLPRegressor", _WORKSHEET, _FORMER),),
     run=".run:NetworkRun",
     replay=".worked:replay",
+    welcome=Welcome(
+        opening={"model": "mlp", "data": "circles", "size": "120", "noise": "0.2", "hidden_layer_sizes": "4"},
+        homework={"model": "mlp", "data": "mazur"},
+        knobs=("activation",),
+        beside="network",
+    ),
     calls=".calls",
     practice=".teach.practice:practice",
     quantities=".teach.quantities:NetworkQuantities",

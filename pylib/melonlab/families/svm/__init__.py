@@ -1,6 +1,6 @@
 """Support vector machines in the lab."""
 
-from ...family import Family, Model, Worksheet
+from ...family import Family, Model, Welcome, Worksheet
 
 _WORKSHEET = Worksheet(".teach.worksheet:draw_svm", 4, ".teach.worksheet:PlaneSketch")
 
@@ -13,6 +13,11 @@ FAMILY = Family(
     ),
     run=".run:SvmRun",
     replay=".worked:replay",
+    welcome=Welcome(
+        opening={"model": "svm", "data": "linear", "size": "12", "data_seed": "30"},
+        homework={"model": "svm", "data": "lihang-7.1"},
+        knobs=("kernel", "C"),
+    ),
     calls=".calls",
     practice=".teach.practice:practice",
     quantities=".teach.quantities:SvmQuantities",

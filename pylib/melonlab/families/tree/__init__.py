@@ -1,6 +1,6 @@
 """Decision trees in the lab."""
 
-from ...family import Family, Model, Worksheet
+from ...family import Family, Model, Welcome, Worksheet
 
 # Version 1 pruned only when asked, and grew every table by the books' rules.
 _UNPRUNED = {"pruning": "auto", "ccp_margin": 0.0, "growth": "textbook"}
@@ -32,6 +32,12 @@ FAMILY = Family(
     ),
     run=".run:TreeRun",
     replay=".worked:replay",
+    welcome=Welcome(
+        opening={"model": "cart", "data": "moons", "size": "30", "noise": "0.25", "data_seed": "8"},
+        homework={"model": "id3", "data": "weather"},
+        knobs=("max_depth",),
+        beside="tree",
+    ),
     calls=".calls",
     practice=".teach.exercise:practice",
     quantities=".teach.quantities:TreeQuantities",

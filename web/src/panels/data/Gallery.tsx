@@ -20,6 +20,10 @@ export function setsOf(group: (typeof GROUPS)[number]): Entry[] {
   return gallery.sets.filter((set) => set.group === group);
 }
 
+export function isDrawn(data: string): boolean {
+  return [...setsOf("points"), ...setsOf("curves")].some(({ name }) => name === data);
+}
+
 function Thumbnail({ dots }: Pick<Entry, "dots">) {
   const { theme } = useLab();
   if (dots.length === 0) return <Icon icon={PENCIL} />;
@@ -61,7 +65,6 @@ export function Quick({ onMore }: { onMore: () => void }) {
 
 interface Props {
   opener: Opener;
-  onPick: () => void;
   onClose: () => void;
 }
 
@@ -85,8 +88,8 @@ export function Gallery(props: Props) {
 function Card({ set, onClose }: { set: Entry; onClose: () => void }) {
   const lab = useLab();
   const { t } = lab.words;
-  const { name, group, rows, columns } = set;
-  const drawn = group === "points" || group === "curves";
+  const { name, rows, columns } = set;
+  const drawn = isDrawn(name);
   const choose = () => {
     lab.set("data", name);
     onClose();
@@ -105,7 +108,7 @@ function Card({ set, onClose }: { set: Entry; onClose: () => void }) {
   );
 }
 
-function OwnData({ opener, onPick, onClose }: Props) {
+function OwnData({ opener, onClose }: Props) {
   const { t } = useLab().words;
   const [text, setText] = useState("");
   const read = () => {
@@ -116,7 +119,7 @@ function OwnData({ opener, onPick, onClose }: Props) {
     <section class="own-data">
       <h3>{t("data.group.own")}</h3>
       <div>
-        <Button label={t("data.open")} class="primary" onClick={onPick} />
+        <Button label={t("data.open")} class="primary" onClick={opener.pick} />
         <p class="remark">{t("data.formats", { limit: gallery.mostBytes / MEGABYTE })}</p>
       </div>
       <div>

@@ -1,20 +1,18 @@
 /** The Data panel: choosing a built-in set, or opening a table of one's own. */
 
-import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import { useLab } from "../../state/hooks";
 import { tablesAside } from "../../state/storage";
 import { fileOf, turnToTable } from "../../state/tables";
 import { addStyles } from "../../styles";
-import { takeFile } from "../../ui/FileButton";
 import { Button, IconButton } from "../../ui/widgets";
 import { SettingList } from "../Settings";
 import cells from "./cells.css";
 import panel from "./data.css";
-import { Gallery, GROUPS, Quick, setsOf } from "./Gallery";
+import { GROUPS, isDrawn, Quick, setsOf } from "./Gallery";
 import { Notes } from "./Notes";
-import { listenForTables, Opener } from "./opener";
-import { Preview } from "./Preview";
+import { openerOf } from "./opener";
 
+export { Intake } from "./Intake";
 export { TableView } from "./TableView";
 
 addStyles(panel + cells);
@@ -24,45 +22,31 @@ const DIE = { d: "M4 4h12v12H4zM7.3 7.3v.1M12.7 7.3v.1M10 10v.1M7.3 12.7v.1M12.7
 export function DataPanel() {
   const lab = useLab();
   const { t } = lab.words;
-  const opener = useMemo(() => new Opener(lab), [lab]);
-  const picker = useRef<HTMLInputElement>(null);
-  const [browsing, setBrowsing] = useState(false);
-  const [dragging, setDragging] = useState(false);
-  useEffect(() => listenForTables(lab, opener, setDragging), [lab, opener]);
-
-  const picked = (input: HTMLInputElement) => {
-    const file = takeFile(input);
-    setBrowsing(false);
-    if (file) void opener.openFile(file);
-  };
-  const pick = () => picker.current?.click();
+  const opener = openerOf(lab);
   const locked = lab.locks("data");
-  const previewing = opener.previewing.value;
   return (
     <>
       <div class="data-line">
         <h2>{t("panel.data")}</h2>
-        <Button label={t("data.open")} class="textual" disabled={locked} onClick={pick} />
-        <input ref={picker} type="file" hidden disabled={locked} onChange={(e) => picked(e.currentTarget)} />
+        <Button label={t("data.open")} class="textual" disabled={locked} onClick={opener.pick} />
       </div>
-      {!locked && <Quick onMore={() => setBrowsing(true)} />}
-      <Chooser opener={opener} />
-      <About opener={opener} />
-      {browsing && <Gallery opener={opener} onPick={pick} onClose={() => setBrowsing(false)} />}
-      {previewing && <Preview opener={opener} upload={previewing} />}
-      {dragging && <div class="drop-here">{t("data.drop")}</div>}
+      {!locked && <Quick onMore={() => (opener.browsing.value = true)} />}
+      <Chooser />
+      <About />
     </>
   );
 }
 
-function Chooser({ opener }: { opener: Opener }) {
+/** A `plain` one has no die. */
+export function Chooser({ plain }: { plain?: boolean }) {
   const lab = useLab();
+  const opener = openerOf(lab);
   const { t } = lab.words;
   const { scene } = lab;
   const { data, file, settings } = scene;
   const aside = tablesAside(scene);
   const choose = (name: string) => (aside.includes(name) ? turnToTable(lab, name) : lab.set("data", name));
-  const reseeds = "data_seed" in settings && !lab.hides("data_seed") && !lab.locks("data_seed");
+  const reseeds = !plain && "data_seed" in settings && !lab.hides("data_seed") && !lab.locks("data_seed");
   return (
     <fieldset class="data-line" disabled={lab.locks("data")}>
       <select aria-label={t("data.set")} value={data} onChange={(event) => choose(event.currentTarget.value)}>
@@ -97,27 +81,15 @@ function Chooser({ opener }: { opener: Opener }) {
 }
 
 /** The settings of the data on show, where it is from, and what was done to it. */
-function About({ opener }: { opener: Opener }) {
+function About() {
   const lab = useLab();
   const { t } = lab.words;
   const { data, settings, edits } = lab.fit.accepted.value;
-  const refused = opener.refused.value;
   // Points have one obvious target, so their own settings take the room.
-  const drawn = [...setsOf("points"), ...setsOf("curves")].some(({ name }) => name === data);
+  const drawn = isDrawn(data);
   const usual = drawn && settings.target === lab.data.columns.at(-1);
-  // A guessed target is asked about above the pictures. Some notes have a version that points to Preview.
-  const notes = lab.data.notices
-    .filter(({ key }) => key !== "read.target_guessed")
-    .map((note) => (lab.words.has(`${note.key}.panel`) ? { ...note, key: `${note.key}.panel` } : note));
   return (
     <>
-      {refused && lab.fit.problem.value && (
-        <Button
-          label={t("data.preview.refused", { name: refused.name })}
-          class="textual"
-          onClick={() => opener.preview(refused)}
-        />
-      )}
       {data !== "table" && !("size" in settings) && (
         <p class="remark credit">{t(`dataset.${data}.credit`)}</p>
       )}
@@ -132,6 +104,30 @@ function About({ opener }: { opener: Opener }) {
             onClick={() => lab.change({ unedited: true })}
           />
         </div>
+      )}
+      {!lab.simple && <ReadingNotes />}
+    </>
+  );
+}
+
+/** What was guessed about the table, and the way back to a file that could not be read. */
+export function ReadingNotes() {
+  const lab = useLab();
+  const { t } = lab.words;
+  const opener = openerOf(lab);
+  const refused = opener.refused.value;
+  // A guessed target is asked about above the pictures. Some notes have a version that points to Preview.
+  const notes = lab.data.notices
+    .filter(({ key }) => key !== "read.target_guessed")
+    .map((note) => (lab.words.has(`${note.key}.panel`) ? { ...note, key: `${note.key}.panel` } : note));
+  return (
+    <>
+      {refused && lab.fit.problem.value && (
+        <Button
+          label={t("data.preview.refused", { name: refused.name })}
+          class="textual"
+          onClick={() => opener.preview(refused)}
+        />
       )}
       <Notes notes={notes} />
     </>

@@ -1,11 +1,13 @@
 /** The user's own file, from the moment it is handed over until the lab trains on it. */
 
 import { signal } from "@preact/signals";
+import { createRef } from "preact";
 import { noticeOf } from "../../engine/client";
 import type { Change, FilePreview, ReadOptions, Touches } from "../../generated/messages";
 import { bytesOf } from "../../state/files";
 import type { Lab } from "../../state/lab";
 import { openSceneFile } from "../../state/scene-file";
+import { isCheckingHomework } from "../../state/welcome";
 
 /** A file and how to read it. With no content, it stands for the table that came with the scene. */
 export interface Upload {
@@ -23,10 +25,15 @@ export class Opener {
   /** A file that could not be read, which other options may yet open. */
   readonly refused = signal<Upload | null>(null);
   readonly previewing = signal<Upload | null>(null);
+  /** The dialog of all the data is open. */
+  readonly browsing = signal(false);
+  readonly picker = createRef<HTMLInputElement>();
   /** The last file that was read well, and the id of the table made from it. */
   private last?: { upload: Upload; source: string };
 
   constructor(private readonly lab: Lab) {}
+
+  pick = (): void => this.picker.current?.click();
 
   async openFile(file: File): Promise<void> {
     const asTable = () => this.use({ name: file.name, content: null, options: {}, touches: UNTOUCHED }, file);
@@ -56,7 +63,6 @@ export class Opener {
   }
 
   preview(upload: Upload): void {
-    this.lab.presenting.value = false; // which hides the panel that holds the dialog
     this.previewing.value = upload;
   }
 
@@ -92,7 +98,9 @@ export class Opener {
       });
       if (!wanted()) return;
       lab.reading.value = this.refused.value = null;
+      const checking = isCheckingHomework(lab);
       if (await lab.change({ data: "table", table: packed, file: upload.name, ...chosen })) return;
+      if (checking) void lab.change(isCheckingHomework(lab) ? { step: 0 } : { settings: { data_tab: "" } });
       this.last = { upload, source: lab.source.peek() };
       lab.note("unconfirmed", chosen ? undefined : lab.source.peek());
       if (doubtful && !chosen) this.preview(this.current);
@@ -107,6 +115,14 @@ export class Opener {
     lab.reading.value = reading;
     return lab.during(read().catch(refuse));
   }
+}
+
+const openers = new WeakMap<Lab, Opener>();
+
+export function openerOf(lab: Lab): Opener {
+  const opener = openers.get(lab) ?? new Opener(lab);
+  openers.set(lab, opener);
+  return opener;
 }
 
 /** Take files dropped on the lab, and cells pasted into it. Returns the undoing. */

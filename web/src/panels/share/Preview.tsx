@@ -33,7 +33,7 @@ export function Preview({ work: { options = {}, ...scene } }: { work: Draft }) {
   const width = options.show ? WIDTH.part : WIDTH.whole;
   const scale = Math.min(1, size.value.room / width);
   const style = { width: `${width}px`, transform: `scale(${scale})` };
-  const { lang = lab.lang.value, show, hide, lock, lesson, page } = options;
+  const { lang = lab.lang.value, layout, show, hide, lock, lesson, page } = options;
   return (
     <figure class="preview">
       <figcaption>{lab.words.t("share.preview")}</figcaption>
@@ -42,6 +42,7 @@ export function Preview({ work: { options = {}, ...scene } }: { work: Draft }) {
           platform: lab.host.platform,
           inert: true,
           lang,
+          layout,
           show,
           hide,
           lock,

@@ -30,7 +30,11 @@ export function ShareDialog() {
   const { t } = lab.words;
   const way = useSignal<Way>("link");
   const [whole, withSeed] = [useSignal(false), useSignal(false)];
-  const options = useSignal<Fields>({ ...lab.options.peek(), lang: lab.lang.peek() });
+  const options = useSignal<Fields>({
+    ...lab.options.peek(),
+    lang: lab.lang.peek(),
+    layout: lab.layout.peek(),
+  });
   useEffect(() => lab.player.pause(), [lab]);
   const inFile = way.value === "file";
   const question = savingQuestion(lab, whole.value ? "whole" : "used", inFile && withSeed.value);

@@ -18,7 +18,8 @@ export interface Part {
   minor?: boolean;
 }
 
-const IN_HEADER = "family work lessons worksheet compare share export undo present theme language".split(" ");
+const IN_HEADER =
+  "family work lessons worksheet compare share export undo present theme language layout".split(" ");
 const LOCKABLE = ["family", "data", "settings", "algorithm", "timeline", "points"];
 
 export function partsOf(lab: Lab): Part[] {

@@ -38,7 +38,7 @@ export function frameSnippet(lab: Lab, fields: Fields): string {
     height: String(fields.show ? FRAME_HEIGHT.part : FRAME_HEIGHT.whole),
     style: "border: 0",
     loading: "lazy",
-    allow: "clipboard-write",
+    allow: "clipboard-write; fullscreen",
     src: linkTo(lab, fields),
   };
   return `<iframe ${attributes(frame)}></iframe>`;

@@ -1,0 +1,26 @@
+/** Which tab of each pane the Simple layout shows, if any. */
+
+import type { Tab } from "../../families/types";
+import type { Lab } from "../../state/lab";
+import { welcomeOf } from "../../state/welcome";
+import { type PaneName, usableTabs, wantedTab } from "../Pane";
+import { paneTabs } from "../tabs";
+
+interface Views {
+  tabs: Tab[];
+  /** What is there unasked. */
+  usual?: Tab;
+  shown?: Tab;
+}
+
+export function viewsOf(lab: Lab, name: PaneName): Views {
+  const tabs = usableTabs(lab, name, paneTabs(lab)[name]);
+  const unasked = {
+    data: tabs[0],
+    worked: tabs[0],
+    model: tabs.find(({ id }) => id === welcomeOf(lab)?.beside),
+    scores: undefined,
+  };
+  const usual = tabs.find((tab) => tab.opensFirst?.(lab)) ?? unasked[name];
+  return { tabs, usual, shown: wantedTab(lab, name, tabs) ?? usual };
+}
