@@ -21,6 +21,14 @@ export interface Target {
   kind?: Mark["kind"];
 }
 
+/** The way that each arrow key points, with y upwards. */
+export const ARROWS: Record<string, Point> = {
+  ArrowLeft: { x: -1, y: 0 },
+  ArrowRight: { x: 1, y: 0 },
+  ArrowUp: { x: 0, y: 1 },
+  ArrowDown: { x: 0, y: -1 },
+};
+
 type Leaf = Exclude<Mark, Group>;
 
 function boxOf({ x, y, text, size = TEXT_SIZE, bold, align = "start" }: Text): Box {

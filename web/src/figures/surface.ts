@@ -8,6 +8,13 @@ import type { PlotStage } from "./plot";
 import { outcomeColors } from "./points";
 import { classColor, type Theme } from "./theme";
 
+/** The value at any index. Past either end the slope goes on, so a straight line does not bend at the edge. */
+function continued(index: number, count: number, valueAt: (index: number) => number): number {
+  const last = Math.max(0, Math.min(count - 1, index));
+  if (index === last || count === 1) return valueAt(last);
+  return valueAt(last) + Math.abs(index - last) * (valueAt(last) - valueAt(last - Math.sign(index - last)));
+}
+
 /** The level line of a grid of values (bottom row first) that fills the box. */
 export function contourPoints(
   values: ArrayLike<number>,
@@ -18,12 +25,11 @@ export function contourPoints(
   const height = values.length / width;
   // Two cells of padding carry each line past the edge, and d3's closing of it out of sight.
   const padded: number[] = [];
-  for (let row = -2; row < height + 2; row++) {
-    const start = width * Math.max(0, Math.min(height - 1, row));
-    for (let column = -2; column < width + 2; column++) {
-      padded.push(values[start + Math.max(0, Math.min(width - 1, column))] as number);
-    }
-  }
+  for (let row = -2; row < height + 2; row++)
+    for (let column = -2; column < width + 2; column++)
+      padded.push(
+        continued(row, height, (line) => continued(column, width, (at) => values[line * width + at])),
+      );
   const rings = contours()
     .size([width + 4, height + 4])
     .contour(padded, level)
@@ -111,7 +117,7 @@ export function surfaceMarks(surface: Surface, stage: PlotStage, { borders = tru
       {
         kind: "line",
         points: curvePoints(surface.values, stage),
-        stroke: classColor(theme, 4),
+        stroke: theme.ink,
         strokeWidth: 2.5,
       },
     ];

@@ -5,6 +5,7 @@ import { least } from "d3-array";
 import type { Axes } from "../figures/axes";
 import { contains, type Point } from "../figures/marks";
 import { outline } from "../figures/outline";
+import { ARROWS } from "../figures/pointing";
 import { rowOf } from "../figures/points";
 import { classColor, classShape } from "../figures/theme";
 import type { Axis, Edit, Plot } from "../generated/messages";
@@ -17,12 +18,6 @@ type Tool = "move" | "erase" | number;
 const MOST_BRUSHES = 8;
 const BRUSH_SPACING = 16;
 const NUDGE = 1 / 50;
-const ARROWS: Record<string, Point> = {
-  ArrowLeft: { x: -1, y: 0 },
-  ArrowRight: { x: 1, y: 0 },
-  ArrowUp: { x: 0, y: 1 },
-  ArrowDown: { x: 0, y: -1 },
-};
 
 /** One step along the axis: to the next stripe, if it has stripes. */
 function nudged({ low, high, stripes }: Axis, value: number, direction: number): number {

@@ -135,15 +135,21 @@ export function Field(props: FieldProps) {
   );
 }
 
-function Typed({ id, control, value, onType }: FieldProps & { id: string }) {
-  const { t } = useLab().words;
+function Typed({ id, control, family, value, onType }: FieldProps & { id: string }) {
+  const { t, word } = useLab().words;
+  // A word that stands for a number is shown, and may be typed, as its button has it.
+  const labels = new Map<unknown, string>(
+    control.kind === "word" ? [] : control.words.map((one) => [one, word(control.name, one, family)]),
+  );
   const typing = useSignal<string | null>(null); // so that frames arriving meanwhile leave the text alone
-  const plain = Array.isArray(value) ? value.join(", ") : String(value);
+  const plain = Array.isArray(value) ? value.join(", ") : (labels.get(value) ?? String(value));
   const shown = value === null ? "" : control.kind === "json" ? JSON.stringify(value) : plain;
   const commit = () => {
     const text = typing.value?.normalize("NFKC").trim().replace("∞", "inf");
     typing.value = null;
-    if (text !== undefined && text !== shown) onType(text === "" && control.optional ? "none" : text);
+    if (text === undefined || text === shown) return;
+    const meant = control.words.find((one) => labels.get(one) === text) ?? text;
+    onType(meant === "" && control.optional ? "none" : meant);
   };
   return (
     <input

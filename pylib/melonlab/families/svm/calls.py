@@ -10,13 +10,21 @@ from ...worked.document import Document, without_pseudocode
 from .run import SvmRun
 from .run.gram import SvmGram, gram_of
 from .run.lift import SvmLift, lifting
+from .run.own_line import contest_at
 from .run.tuning import SvmMap, mapping
+from .worked.contest import write_contest
 from .worked.facts import SvmSteps, problem_facts
 
 
 def problem(session: Session, lang: str) -> Document:
     facts = problem_facts(_shown(session))
     return without_pseudocode(_run(session).steps.write(facts, session.writer(lang)))
+
+
+def own_line(session: Session, lang: str) -> Document | None:
+    contest = contest_at(_shown(session), session.moment)
+    scaled = _run(session).steps.units is not None
+    return write_contest(contest, scaled, session.writer(lang)) if contest else None
 
 
 def gram(session: Session) -> SvmGram:

@@ -25,7 +25,7 @@ function gramMarks(stage: Stage, data: DataFacts, { rows, values }: SvmGram): Ma
   const [least = 0, most = 0] = extent(values);
   const largest = Math.max(-least, most) || 1;
   const shades = Array.from({ length: 2 * SHADES + 1 }, (_, at) =>
-    tint(theme, at < SHADES ? theme.danger : theme.accent, (0.65 * Math.abs(at - SHADES)) / SHADES),
+    tint(theme, at < SHADES ? theme.negative : theme.positive, (0.55 * Math.abs(at - SHADES)) / SHADES),
   );
   const shade = (value: number) => shades[Math.round(SHADES * (1 + value / largest))] as string;
   const valueAt = (row: number, column: number) => values[row * count + column] as number;

@@ -4,7 +4,7 @@ import { useSignal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
 import type { Point } from "../../figures/marks";
 import type { SvmPicture } from "../../generated/messages";
-import { useLab, useStream } from "../../state/hooks";
+import { useLab, useMotion, useStream } from "../../state/hooks";
 import { Figure } from "../../ui/Figure";
 import { Message, Segments } from "../../ui/widgets";
 import { scoreText } from "../../words";
@@ -13,6 +13,7 @@ import { type Angles, spaceMarks, tellingTurn } from "./space";
 
 /** The view joins the scene once it has been still this long. */
 const SETTLE_MS = 250;
+const RISE_MS = 2000;
 const DEGREES_A_PIXEL = 0.6;
 
 export function Lift({ picture }: { picture: SvmPicture }) {
@@ -26,13 +27,16 @@ export function Lift({ picture }: { picture: SvmPicture }) {
     svmKey(lab, picture, lab.fit.accepted.value.settings.lift, x, y),
   );
   const turning = useSignal<Angles | null>(null);
+  const turnedByHand = useSignal(false); // which cuts the motion short
   useEffect(() => {
+    if (turning.value) turnedByHand.value = true;
     const timer = setTimeout(() => {
       if (turning.value) lab.configure({ ...turning.value });
       turning.value = null;
     }, SETTLE_MS);
     return () => clearTimeout(timer);
   }, [turning.value]);
+  const risen = useMotion(lift && !turnedByHand.value ? lift.map : null, RISE_MS);
   if (!lift) return <Message notice={error} />;
 
   const tilt = Number(settings.tilt);
@@ -54,7 +58,7 @@ export function Lift({ picture }: { picture: SvmPicture }) {
       <Figure
         name="lift"
         description={remark}
-        draw={(stage) => spaceMarks(stage, lab.data, lift, angles)}
+        draw={(stage) => spaceMarks(stage, lab.data, lift, angles, risen.value)}
         onPress={grab}
       />
       <div class="toolbar svm-lift">

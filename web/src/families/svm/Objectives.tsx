@@ -2,7 +2,6 @@
 
 import { chart } from "../../figures/chart";
 import type { Stage } from "../../figures/marks";
-import { classColor } from "../../figures/theme";
 import type { SvmPicture } from "../../generated/messages";
 import { useLab } from "../../state/hooks";
 import { Figure } from "../../ui/Figure";
@@ -28,7 +27,7 @@ export function Objectives({ picture }: { picture: SvmPicture }) {
           label: t("svm.primal", now),
           xs: steps,
           ys: primal,
-          stroke: classColor(stage.theme, 4),
+          stroke: stage.theme.muted,
           dash: [6, 3],
           dots,
         },

@@ -1,16 +1,17 @@
-/** Below the plot: the pair of classes on show, and the SVM in a line. */
+/** Below the plot: the pair of classes on show, and the SVM in a line, or its contest with one's own. */
 
 import { useMemo } from "preact/hooks";
 import type { SvmPicture } from "../../generated/messages";
 import { useLab, useLitRows } from "../../state/hooks";
 import { SettingChoice } from "../../ui/Control";
 import { brief } from "../../words";
+import { hasOwnLine, OwnLineButton, Reveal, Scoreboard } from "./OwnLine";
 import { svmName } from "./shown";
 
 export function PlotTools({ picture }: { picture: SvmPicture }) {
   const lab = useLab();
   const { t } = lab.words;
-  const { pairs, alone, epsilon, scaled, unscaled } = picture;
+  const { pairs, own, obstacle, alone, epsilon, scaled, unscaled } = picture;
   const { data } = lab;
   const shown = pairs.length > 1 && alone ? pairs[picture.svm] : undefined;
   // The classes that this SVM knows nothing of fade.
@@ -35,8 +36,12 @@ export function PlotTools({ picture }: { picture: SvmPicture }) {
           value={alone ? picture.svm : null}
         />
       )}
+      <OwnLineButton picture={picture} />
+      {own && <Reveal />}
+      {own && <Scoreboard own={own} picture={picture} />}
+      {obstacle && hasOwnLine(lab) && <span class="remark">{t(`svm.own.obstacle.${obstacle}`)}</span>}
       {/* The choice of axes needs the room more. */}
-      {(data.plot?.choices.length ?? 0) <= 2 && (
+      {!own && (data.plot?.choices.length ?? 0) <= 2 && (
         <span class={`remark svm-facts ${alone && unscaled ? "both-units" : ""}`}>
           {facts.map((fact) => (
             <span key={fact}>{fact}</span>

@@ -59,8 +59,8 @@ function mapMarks(stage: Stage, lab: Lab, map: SvmMap): Mark[] {
       height: height - 2,
     };
     const paint = {
-      fill: tint(theme, theme.accent, 0.04 + 0.46 * share ** 3),
-      ...(applied && { stroke: theme.ink, strokeWidth: 2 }),
+      fill: tint(theme, theme.muted, 0.04 + 0.5 * share ** 3),
+      ...(applied && { stroke: theme.accent, strokeWidth: 2.5 }),
     };
     const text = scoreText(score, lab.data.task) + (state === MapState.unconverged ? "*" : "");
     return [

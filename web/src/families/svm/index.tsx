@@ -5,9 +5,12 @@ import { hasImages, LearntImages } from "../../ui/Images";
 import type { FamilyView } from "../types";
 import { Box } from "./Box";
 import { Gram } from "./Gram";
+import { Hinge } from "./Hinge";
 import { Lift } from "./Lift";
 import { Multipliers } from "./Multipliers";
+import { grab, nudge } from "./moving";
 import { Objectives } from "./Objectives";
+import { hasOwnLine, OWN_TAB, OwnWorking } from "./OwnLine";
 import { legend, over, under } from "./overlay";
 import { PlotTools } from "./PlotTools";
 import { Problem } from "./Problem";
@@ -31,16 +34,22 @@ export const svm: FamilyView<SvmPicture> = {
   modelTabs: [
     { id: "support-images", label: "svm.tab.images", View: LearntImages, when: hasImages },
     { id: "multipliers", label: "svm.tab.multipliers", View: Multipliers },
+    { id: "hinge", label: "svm.tab.hinge", View: Hinge, opensFirst: (lab) => hasOwnLine(lab) && !lab.simple },
     { id: "lift", label: "svm.tab.lift", View: Lift, when: liftable },
     { id: "gram", label: "svm.tab.gram", View: Gram },
     { id: "tuning", label: "svm.tab.tuning", View: Tuning, standsAlone: true },
   ],
   isOpaque: (lab) => !hasImages(lab),
-  workedTabs: [{ id: "problem", label: "svm.tab.problem", View: Problem }],
+  workedTabs: [
+    { id: "problem", label: "svm.tab.problem", View: Problem },
+    { id: OWN_TAB, label: "svm.tab.own", View: OwnWorking, opensFirst: hasOwnLine },
+  ],
   scoreTabs: [{ id: "objectives", label: "svm.tab.objectives", View: Objectives }],
   under,
   over,
   legend,
+  grab,
+  nudge,
   PlotTools,
   insets: { box: Box, "worksheet.plane": Sketch },
   chooser: { part: "next-pair" },

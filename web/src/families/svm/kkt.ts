@@ -2,16 +2,23 @@
 
 import { extent, max } from "d3-array";
 import { type Axes, axes } from "../../figures/axes";
+import { Labels } from "../../figures/labels";
 import { legend } from "../../figures/legend";
 import type { Mark, Stage } from "../../figures/marks";
 import { outcomeColors, pointMarks, pointRadius } from "../../figures/points";
-import { classColor } from "../../figures/theme";
 import type { DataFacts, SvmPicture } from "../../generated/messages";
 import { brief } from "../../words";
-import { pairMarks } from "./overlay";
+import { movedMarks } from "./rings";
 
 const MOST_BARS = 20;
 const MOST_FLAGGED = 600;
+
+/** Values of some rows, spread out to a place for every row of the table. */
+export function byRow(values: ArrayLike<number>, rows: ArrayLike<number>, data: DataFacts): Float64Array {
+  const all = new Float64Array(data.roles.length).fill(Number.NaN);
+  for (let at = 0; at < rows.length; at++) all[rows[at]] = values[at];
+  return all;
+}
 
 export function kktMarks(stage: Stage, data: DataFacts, picture: SvmPicture): Mark[] {
   const { theme, words } = stage;
@@ -22,7 +29,7 @@ export function kktMarks(stage: Stage, data: DataFacts, picture: SvmPicture): Ma
     stroke: theme.danger,
     strokeWidth: 1,
   } as const;
-  const stair = { kind: "line", stroke: theme.accent, strokeWidth: 7, opacity: 0.22 } as const;
+  const stair = { kind: "line", stroke: theme.muted, strokeWidth: 7, opacity: 0.25 } as const;
   const violators = Array.from(rows.rows).filter((_, at) => rows.violating[at]);
   const key = legend(stage, [
     { label: words.t("svm.kkt.hold"), swatch: stair },
@@ -80,16 +87,10 @@ export function kktMarks(stage: Stage, data: DataFacts, picture: SvmPicture): Ma
   });
   // On the side where the top stair is not.
   const side = epsilon === null ? ({ x: box.x + box.width - 6, align: "end" } as const) : { x: box.x + 6 };
-  const label = { kind: "text", ...side, fill: theme.accent, halo: theme.paper } as const;
+  const label = { kind: "text", ...side, fill: theme.ink, halo: theme.paper } as const;
   const names = reached.map((C) => ({ ...label, y: y(C), text: `C = ${brief(C)}` }));
 
-  const [xs, ys] = [rows.fit, rows.alpha].map((values) => {
-    const byRow = new Float64Array(data.roles.length).fill(Number.NaN);
-    rows.rows.forEach((row, at) => {
-      byRow[row] = values[at] as number;
-    });
-    return byRow;
-  }) as [Float64Array, Float64Array];
+  const [xs, ys] = [rows.fit, rows.alpha].map((values) => byRow(values, rows.rows, data));
   const placeOf = (row: number) => ({ x: x(xs[row] as number), y: y(ys[row] as number) });
   const content = [
     ...stairs,
@@ -101,7 +102,7 @@ export function kktMarks(stage: Stage, data: DataFacts, picture: SvmPicture): Ma
     ...key.marks,
     ...frame.marks,
     { kind: "group", clip: box, marks: content },
-    ...pairMarks(picture, theme, placeOf, flag.radius + 3),
+    ...movedMarks(picture.moved.map(placeOf), flag.radius + 3, theme, new Labels(theme, area).avoid(content)),
     ...(barsWidth
       ? bars(stage, data, picture, barAxes(stage, picture, up, { ...area, x: 0, width: barsWidth }))
       : []),
@@ -130,7 +131,7 @@ function bars(
   { rows, epsilon }: SvmPicture,
   { x, y, marks }: Axes,
 ): Mark[] {
-  const colorOf = epsilon === null ? outcomeColors(theme, data) : () => classColor(theme, 0);
+  const colorOf = epsilon === null ? outcomeColors(theme, data) : () => theme.muted;
   const width = Math.min(30, 0.72 * (x(1) - x(0)));
   const drawn = Array.from(rows.rows).flatMap((row, at): Mark[] => {
     const alpha = rows.alpha[at] as number;

@@ -1,233 +1,141 @@
-/** The SVM on the data's plot: boundary and margins (or the tube), slack, w, and ringed support vectors. */
+/** The SVM on the data's plot: boundary and margin (or the tube), slack and support vectors, each named in place. */
 
+import { greatest, range } from "d3-array";
 import type { LegendEntry } from "../../figures/legend";
-import { type Mark, type Marker, type Point, type Stage, textWidth } from "../../figures/marks";
+import type { Line, Mark, Stage } from "../../figures/marks";
 import type { PlotStage } from "../../figures/plot";
-import { opacityOf, pointRadius } from "../../figures/points";
-import { isSliced } from "../../figures/slice";
+import { pointRadius } from "../../figures/points";
 import { contourPoints, curvePoints, surfaceMarks } from "../../figures/surface";
-import { classColor, type Theme } from "../../figures/theme";
-import { Standing, type SvmPicture, type SvmPlane, type SvmRuler } from "../../generated/messages";
-import { brief } from "../../words";
+import type { SvmPicture, SvmPlane } from "../../generated/messages";
+import type { Lab } from "../../state/lab";
+import { lineName } from "./notes";
+import { ownOver, ownUnder } from "./own";
+import { movedMarks, placeOfRow, ringNotes, supportNote, supportRings, wrongNote } from "./rings";
+import { rulerMarks } from "./ruler";
+import { slideTo } from "./sliding";
+import { across, between, distance, MARGIN_DASH, pathOf, placesOf, segmentsOf } from "./straight";
 
-const MOST_RINGS = 800;
-const MOST_RINGED_OFF_SLICE = 30;
-const MARGIN_DASH = [5, 4];
-const ARROW = 40;
+/** A table this small is a book's example, which is about w as well. */
+const MOST_ROWS_WITH_W = 10;
 
-function taskOf(picture: SvmPicture): "svc" | "svr" {
-  return picture.epsilon === null ? "svc" : "svr";
-}
-
-function ringOf(theme: Theme, standing: Standing): Pick<Marker, "stroke" | "strokeWidth" | "dash"> {
-  return {
-    [Standing.clear]: { stroke: theme.muted, strokeWidth: 1, dash: [1.5, 2.5] },
-    [Standing.on]: { stroke: theme.ink, strokeWidth: 2 },
-    [Standing.slack]: { stroke: theme.muted, strokeWidth: 0.9 },
-    [Standing.wrong]: { stroke: theme.danger, strokeWidth: 1.8, dash: [4, 2] },
-  }[standing];
-}
-
-/** Stands for a loop of the margin that the row's own mark would hide. */
-function pinchOf(theme: Theme) {
-  return { kind: "marker", stroke: theme.ink, strokeWidth: 1.1, dash: MARGIN_DASH } as const;
-}
-
-/** Among thousands, rings would hide the points, so only those on the margin keep theirs. */
-function crowded(picture: SvmPicture): boolean {
-  return picture.support.length > MOST_RINGS;
-}
-
-/** A row lies off a slice, so its ring would not meet the margin drawn there. Only a small table keeps them. */
-function ringless({ plot }: Pick<PlotStage, "plot">): boolean {
-  return isSliced(plot) && plot.xs.length > MOST_RINGED_OFF_SLICE;
-}
+const isHidden = ({ own }: SvmPicture) => own?.revealed === false;
+const isUnstarted = ({ support, steps }: SvmPicture) => support.length === 0 && steps > 0;
+/** So many points would bury the contours, which then go on top. */
+const isDense = ({ plot }: PlotStage) => plot.xs.length > 1000;
 
 export function under(picture: SvmPicture, stage: PlotStage): Mark[] {
-  const { plane, epsilon } = picture;
-  if (!plane) return [];
-  const { theme, x, y } = stage;
-  const { surface, decision, slack } = plane;
-  const marks = surfaceMarks(surface, stage, { borders: decision === null });
-  if (epsilon !== null && stage.plot.flat) marks.unshift(...tube(plane, epsilon, stage));
-  if (!dense(stage)) marks.push(...contours(plane, stage));
-  const points = Array.from(slack ?? []).flatMap((value, at) =>
-    at % 2 === 0 ? [x(value)] : at % 4 === 1 ? [y(value)] : [y(value), Number.NaN, Number.NaN],
-  );
-  return [...marks, { kind: "line", points, stroke: theme.danger, strokeWidth: 1.2, opacity: 0.75 }];
-}
-
-/** So many points would bury the contours, which then go on top. */
-function dense({ plot }: PlotStage): boolean {
-  return plot.xs.length > 1000;
-}
-
-function contours({ surface, decision }: SvmPlane, { theme, box }: PlotStage): Mark[] {
-  if (!decision) return [];
-  return [-1, 1, 0].map((level) => ({
-    kind: "line",
-    points: contourPoints(decision, surface.width, level, box),
-    stroke: theme.ink,
-    ...(level ? { strokeWidth: 1.1, dash: MARGIN_DASH } : { strokeWidth: 2 }),
-  }));
-}
-
-function tube({ surface }: SvmPlane, epsilon: number, stage: PlotStage): Mark[] {
-  const color = classColor(stage.theme, 4);
-  const edge = (by: number) =>
-    curvePoints(
-      Array.from(surface.values, (f) => f + by),
-      stage,
-    );
-  const [upper, lower] = [edge(epsilon), edge(-epsilon)];
-  const back = lower.map((_, at) => lower[lower.length - 2 - at + 2 * (at % 2)] as number);
+  const own = picture.own ? ownUnder(picture.own, picture, stage) : [];
+  if (!picture.plane || isHidden(picture)) return own;
+  const { plane, from, opacity } = slideTo(picture.plane, stage);
+  const lines = edgesOf(plane, picture, stage);
+  const slack = picture.own ? [] : segmentsOf(placesOf(plane.slack ?? [], stage));
+  const ghost = from ? edgesOf(from, picture, stage).filter(({ dash }) => !dash) : [];
+  stage.labels.avoid([...lines, ...supportRings(picture, stage)]);
   return [
-    { kind: "line", points: [...upper, ...back], closed: true, fill: color, opacity: 0.14 },
-    ...[upper, lower].map((points): Mark => ({ kind: "line", points, stroke: color, dash: MARGIN_DASH })),
+    ...tube(lines, picture, stage),
+    ...surfaceMarks(plane.surface, stage, { borders: plane.decision === null }),
+    ...own,
+    ...ghost.map((line) => ({ ...line, opacity: 0.3 * (1 - opacity) })),
+    ...(isDense(stage) ? [] : lines),
+    { kind: "line", points: slack, stroke: stage.theme.danger, strokeWidth: 1.2, opacity: 0.75 * opacity },
   ];
 }
 
-export function over(picture: SvmPicture, stage: PlotStage): Mark[] {
-  const { theme, plot, data, x, y } = stage;
-  const placeOf = (row: number) => ({ x: x(plot.xs[row] as number), y: y(plot.ys[row] as number) });
-  const radius = pointRadius(data);
-  const rings = Array.from(ringless(stage) ? [] : picture.support).flatMap((row, at): Mark[] => {
-    const [standing, weight] = [picture.standing[at] as number, picture.weight[at] as number];
-    const place = placeOf(row);
-    if ((crowded(picture) && standing !== Standing.on) || !Number.isFinite(place.x + place.y)) return [];
-    const look = { ...ringOf(theme, standing), opacity: opacityOf(row, stage.litRows) };
-    return [{ kind: "marker", ...place, radius: radius * (1.25 + 0.7 * weight) + 1, ...look }];
-  });
-  const ruler = picture.plane?.ruler;
+/** The two edges of the margin and then the boundary; or the tube's edges; or before any update, guesses. */
+function edgesOf(plane: SvmPlane, { epsilon }: SvmPicture, stage: PlotStage): Line[] {
+  const { surface, decision, guesses } = plane;
+  const { theme, box } = stage;
+  const edge = { kind: "line", stroke: theme.ink, strokeWidth: 1.1, dash: MARGIN_DASH } as const;
+  if (guesses) {
+    const ends = placesOf(guesses, stage);
+    const points = range(0, ends.length, 2).flatMap((at) => segmentsOf(across(box, ends[at], ends[at + 1])));
+    return [{ ...edge, points, stroke: theme.muted, strokeWidth: 1.4, dash: [2, 4] }];
+  }
+  if (epsilon !== null && stage.plot.flat) {
+    const shifted = (by: number) => Array.from(surface.values, (f) => f + by);
+    return [epsilon, -epsilon].map((by) => ({ ...edge, points: curvePoints(shifted(by), stage) }));
+  }
+  if (!decision) return [];
+  const level = (f: number) => contourPoints(decision, surface.width, f, box);
+  return [
+    { ...edge, points: level(-1) },
+    { ...edge, points: level(1) },
+    { kind: "line", points: level(0), stroke: theme.ink, strokeWidth: 2 },
+  ];
+}
+
+function tube(edges: Line[], { epsilon }: SvmPicture, { theme }: PlotStage): Mark[] {
+  if (epsilon === null || edges.length === 0) return [];
+  const [upper, lower] = edges.map(({ points }) => Array.from(points));
+  const back = lower.map((_, at) => lower[lower.length - 2 - at + 2 * (at % 2)]);
+  return [{ kind: "line", points: [...upper, ...back], closed: true, fill: theme.ink, opacity: 0.08 }];
+}
+
+export function over(picture: SvmPicture, stage: PlotStage, lab: Lab): Mark[] {
+  const own = picture.own ? ownOver(picture.own, picture, stage, lab) : [];
+  if (isHidden(picture)) return own;
+  const { theme, labels } = stage;
+  const slide = picture.plane && stage.regions ? slideTo(picture.plane, stage) : null;
+  const rings = supportRings(picture, stage);
+  const moved = picture.alone ? picture.moved.map((row) => placeOfRow(stage, row)) : [];
+  const pair = movedMarks(moved, 1.95 * pointRadius(stage.data) + 4, theme, labels);
+  const names = [
+    ...(slide && picture.plane ? lineNames(picture.plane, picture, stage) : []),
+    // A step is about the rows that it moved, and a contest about two lines.
+    ...(moved.length > 0 || picture.own ? [] : [...supportNote(rings, stage), ...slackNote(picture, stage)]),
+  ];
   return [
     ...rings,
-    ...(picture.plane && stage.regions && dense(stage) ? contours(picture.plane, stage) : []),
-    ...(picture.plane?.pinched ?? []).map(
-      (row): Mark => ({ ...pinchOf(theme), ...placeOf(row), radius: 1.95 * radius + 6 }),
-    ),
-    ...(ruler ? rulerMarks(ruler, picture, stage) : []),
-    ...(picture.alone ? pairMarks(picture, theme, placeOf, 1.95 * radius + 4) : []),
+    ...(slide && isDense(stage) ? edgesOf(slide.plane, picture, stage) : []),
+    ...names.map((mark) => ({ ...mark, opacity: slide?.opacity })),
+    ...pair,
+    ...own,
   ];
 }
 
-/** The two rows that this step moved, numbered as in the worked step. */
-export function pairMarks(
-  { moved }: SvmPicture,
-  theme: Theme,
-  placeOf: (row: number) => Point,
-  radius: number,
-): Mark[] {
-  return moved.flatMap((row, index): Mark[] => {
-    const { x, y } = placeOf(row);
-    const label = { x: x + radius + 5, y: y + (index ? 1 : -1) * (radius + 2), text: "①②"[index] ?? "" };
-    if (!Number.isFinite(x + y)) return [];
-    return [
-      { kind: "marker", x, y, radius, stroke: theme.accent, strokeWidth: 2.2 },
-      {
-        kind: "text",
-        ...label,
-        align: "center",
-        size: 16,
-        bold: true,
-        fill: theme.accent,
-        halo: theme.paper,
-      },
-    ];
-  });
-}
-
-function arrow(from: Point, to: Point, stroke: string): Mark {
-  const angle = Math.atan2(to.y - from.y, to.x - from.x);
-  const size = Math.min(8, Math.hypot(to.x - from.x, to.y - from.y) / 2);
-  const barb = (turn: number) => [to.x - size * Math.cos(angle + turn), to.y - size * Math.sin(angle + turn)];
-  const points = [
-    from.x,
-    from.y,
-    to.x,
-    to.y,
-    Number.NaN,
-    Number.NaN,
-    ...barb(0.45),
-    to.x,
-    to.y,
-    ...barb(-0.45),
-  ];
-  return { kind: "line", points, stroke, strokeWidth: 1.8 };
-}
-
-function rulerMarks(
-  ruler: SvmRuler,
-  { width, scaled }: SvmPicture,
-  { theme, words, x, y, box }: PlotStage,
-): Mark[] {
-  const point = (values: ArrayLike<number>, at = 0) => ({
-    x: x(values[at] as number),
-    y: y(values[at + 1] as number),
-  });
-  const [from, to, foot] = [point(ruler.width), point(ruler.width, 2), point(ruler.foot)];
-  const length = Math.hypot(to.x - from.x, to.y - from.y);
-  const along = (start: Point, by: number) => ({
-    x: start.x + ((to.x - from.x) / length) * by,
-    y: start.y + ((to.y - from.y) / length) * by,
-  });
-  const look = { kind: "text", align: "center", fill: theme.accent, halo: theme.paper, bold: true } as const;
-  const middle = along(from, length / 2);
-  const measure = `2/‖w‖ = ${brief(width ?? Number.POSITIVE_INFINITY)}`;
-  const text = scaled ? words.t("svm.units.ruler", { width: measure }) : measure;
-  const half = textWidth(text, undefined, true) / 2 + 3;
-  // The label lies along the arrow if there is room, and otherwise just past its end.
-  const slope = Math.atan((to.y - from.y) / (to.x - from.x));
-  const beside = { x: middle.x + 11 * Math.sin(slope), y: middle.y - 11 * Math.cos(slope) };
-  const past = along(from, -10 - Math.abs(Math.cos(slope)) * half);
-  const place =
-    length > 2 * half
-      ? { ...beside, turn: (slope * 180) / Math.PI }
-      : {
-          x: Math.max(box.x + half, Math.min(box.x + box.width - half, past.x)),
-          y: Math.max(box.y + 10, Math.min(box.y + box.height - 10, past.y)),
-        };
+function lineNames(plane: SvmPlane, picture: SvmPicture, stage: PlotStage): Mark[] {
+  const { words, theme, plot } = stage;
+  if (isUnstarted(picture)) return picture.own ? [] : question(plane, picture, stage);
+  const [edge, otherEdge, boundary] = edgesOf(plane, picture, stage);
+  if (!edge) return [];
+  const edges = [...Array.from(edge.points), Number.NaN, Number.NaN, ...Array.from(otherEdge.points)];
+  const name = (key: string, points: ArrayLike<number>) => lineName({ text: words.t(key) }, points, stage);
+  if (!boundary) return name("svm.label.tube", edges);
+  if (picture.own) return lineName({ text: "SVM", bold: true }, boundary.points, stage);
+  const [from, to, foot] = plane.ruler ? placesOf([...plane.ruler.width, ...plane.ruler.foot], stage) : [];
+  const { width, scaled } = picture;
+  const look = { color: theme.ink, showsW: plot.xs.length <= MOST_ROWS_WITH_W };
+  const ruler = plane.ruler ? rulerMarks({ span: [from, to], foot, width, scaled, ...look }, stage) : [];
   return [
-    arrow(middle, from, theme.accent),
-    arrow(middle, to, theme.accent),
-    { ...look, text, ...place },
-    arrow(foot, along(foot, ARROW), theme.accent),
-    { ...look, text: "w", size: 15, ...along(foot, ARROW + 9) },
+    ...name("svm.label.boundary", boundary.points),
+    ...(ruler.length > 0 ? ruler : name("svm.label.edge", edges)),
   ];
 }
 
-export function legend(
-  picture: SvmPicture,
-  stage: Stage & Pick<PlotStage, "plot" | "regions">,
-): LegendEntry[] {
-  const { theme, words } = stage;
-  const task = taskOf(picture);
-  const { on, slack, wrong } = Standing;
-  const ringed = crowded(picture) ? [on] : task === "svc" ? [on, slack, wrong] : [on, slack];
-  const standings = ringless(stage) ? [] : ringed;
-  const entries: LegendEntry[] = standings.map((standing) => ({
-    label: words.t(`svm.standing.${task}.${Standing[standing]}`),
-    swatch: { kind: "marker", radius: 6.5, ...ringOf(theme, standing) },
-  }));
-  if (stage.regions && picture.plane?.decision) {
-    entries.unshift(
-      { label: "f(x) = 0", swatch: { kind: "line", stroke: theme.ink, strokeWidth: 2 } },
-      { label: "f(x) = ±1", swatch: { kind: "line", stroke: theme.ink, dash: MARGIN_DASH } },
-    );
-  }
-  if (picture.plane?.pinched.length) {
-    entries.push({ label: words.t("svm.pinched"), swatch: { ...pinchOf(theme), radius: 6.5 } });
-  }
-  if (stage.regions && task === "svr" && picture.plane?.surface.height === 1) {
-    entries.unshift({
-      label: "f(x) ± ε",
-      swatch: { kind: "line", stroke: classColor(theme, 4), dash: MARGIN_DASH },
-    });
-  }
-  if (picture.plane?.slack) {
-    entries.push({
-      label: words.t("svm.slack"),
-      swatch: { kind: "line", stroke: theme.danger, strokeWidth: 1.2 },
-    });
-  }
-  return entries;
+/** Before the first update there is nothing to name, so the plot asks what the fit will answer. */
+function question(
+  { guesses }: SvmPlane,
+  { epsilon }: SvmPicture,
+  { labels, words, box, plot }: PlotStage,
+): Mark[] {
+  if (epsilon !== null && !plot.flat) return [];
+  const text = words.t(`svm.label.${guesses ? "which" : epsilon === null ? "where" : "curve"}`);
+  const centres = [18, box.height - 18, 40, box.height - 40].flatMap((down) =>
+    [0.5, 0.4, 0.6, 0.3, 0.7].map((share) => ({ x: box.x + share * box.width, y: box.y + down })),
+  );
+  return labels.at({ text, bold: true, size: 14, insists: true }, centres);
+}
+
+/** Beside the longest segment of slack. */
+function slackNote({ plane }: SvmPicture, stage: PlotStage): Mark[] {
+  const ends = placesOf((stage.regions && plane?.slack) || [], stage);
+  const at = greatest(range(0, ends.length, 2), (at) => distance(ends[at], ends[at + 1]));
+  if (at === undefined) return [];
+  const stretch = [0.2, 0.6].map((share) => between(ends[at], ends[at + 1], share));
+  return stage.labels.along({ text: stage.words.t("svm.slack"), fill: stage.theme.danger }, pathOf(stretch));
+}
+
+export function legend(picture: SvmPicture, stage: Stage & Pick<PlotStage, "plot">): LegendEntry[] {
+  // The same whatever her line does, so that the plot stays put under a drag.
+  return isHidden(picture) ? [wrongNote(stage)] : ringNotes(picture, stage);
 }

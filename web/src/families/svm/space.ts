@@ -4,6 +4,7 @@ import type { Mark, Point, Stage } from "../../figures/marks";
 import { pointRadius } from "../../figures/points";
 import { classColor, classShape } from "../../figures/theme";
 import type { DataFacts, SvmLift } from "../../generated/messages";
+import { eased } from "../../state/motion";
 
 export interface Angles {
   turn: number;
@@ -36,8 +37,19 @@ export function tellingTurn({ normal }: SvmLift, tilt: number): number {
   return turns.reduce((best, turn) => (slant(turn) < slant(best) ? turn : best));
 }
 
-export function spaceMarks(stage: Stage, data: DataFacts, lift: SvmLift, angles: Angles): Mark[] {
+/** `risen` runs from 0 to 1 as the points leave the floor. */
+export function spaceMarks(
+  stage: Stage,
+  data: DataFacts,
+  lift: SvmLift,
+  view: Angles,
+  risen: number,
+): Mark[] {
   const { theme, width, height } = stage;
+  // It starts as the plot, seen from above. The eye comes down, the points rise, and then the plane appears.
+  const phase = (from: number, to: number) => eased(Math.max(0, Math.min(1, (risen - from) / (to - from))));
+  const [turned, lifted, opacity] = [phase(0, 0.45), phase(0.3, 0.85), phase(0.8, 1)];
+  const angles = { turn: view.turn * turned, tilt: 90 + (view.tilt - 90) * turned };
   const unit = Math.min(width / 3.9, height / 3.15);
   const project = (place: Place): Point => {
     const [across, up] = seen(angles, place);
@@ -55,7 +67,9 @@ export function spaceMarks(stage: Stage, data: DataFacts, lift: SvmLift, angles:
   const sheet = { kind: "line", points: path(triples(lift.plane as Float64Array)), closed: true } as const;
   const facing = seen(angles, lift.normal)[2] > 0;
   const radius = pointRadius(data) * 0.9;
+  const floor = triples(lift.floor as Float64Array);
   const points = triples(lift.points as Float64Array)
+    .map((place, at) => place.map((end, axis) => floor[at][axis] + (end - floor[at][axis]) * lifted))
     .map((place, at) => ({ place, at, depth: seen(angles, place)[2] }))
     .sort((one, other) => one.depth - other.depth);
   const side = (near: boolean) =>
@@ -73,10 +87,10 @@ export function spaceMarks(stage: Stage, data: DataFacts, lift: SvmLift, angles:
   return [
     ...cube,
     ...side(false),
-    { ...sheet, fill: theme.accent, opacity: 0.25 },
-    { ...sheet, stroke: theme.accent, strokeWidth: 1.5 },
+    { ...sheet, fill: theme.muted, opacity: 0.25 * opacity },
+    { ...sheet, stroke: theme.ink, strokeWidth: 1.5, opacity },
     ...side(true),
-    ...axisNames(stage, lift, angles, project),
+    ...axisNames(stage, lift, angles, project).map((name) => ({ ...name, opacity })),
   ];
 }
 

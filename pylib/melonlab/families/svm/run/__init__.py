@@ -36,6 +36,7 @@ from ..worked.units import point_blocks, units_of
 from ..worked.update import SmoBox
 from .curves import Curves
 from .gram import mercer_notices
+from .own_line import OWN_LINE
 from .picture import SvmPicture, picture_of
 from .pixels import support_vectors
 from .tuning import gamma_notices, steady_gamma
@@ -57,6 +58,7 @@ class SvmRun(Run):
         Param("lift", "word", "squares", words=("squares", "height"), place="hidden"),
         Param("turn", "float", None, low=-180, high=180, optional=True, place="hidden", per_data=True),
         Param("tilt", "float", 20.0, low=-90, high=90, place="hidden"),
+        *OWN_LINE,
     )
     INSETS = (SmoBox,)
     estimator: SVC | SVR

@@ -18,13 +18,14 @@ from ..worked.facts import SvmSteps
 
 MOST_SEGMENTS = 300  # more would only hide the points
 NEARBY = np.arange(-2, 3)  # cells
+GUESSES = ((-0.85, 0.85), (0.85, -0.85), (0.5, 0.6))  # f at the two ends of each
 
 
 class SvmRuler(TypedDict):
-    """Points of the plot, as (x, y)."""
+    """Points of the plot, as (x, y). The page slides them along the boundary to where there is room."""
 
     width: Array  # from the negative margin straight across to the positive one
-    foot: Array  # on the boundary: where w's arrow starts
+    foot: Array  # another point of the boundary
 
 
 class Slice:
@@ -74,7 +75,7 @@ class Slice:
             self._banded = f.reshape(len(ys), len(xs), -1)[line][:, column]
         return self._banded
 
-    def _plotted(self, points: Floats) -> Floats:
+    def plotted(self, points: Floats) -> Floats:
         """Points of the slice in the plot's coordinates."""
         lengths = (self.axes**2).sum(axis=1)
         plotted: Floats = self.low + self.span * ((points - self.origin) @ self.axes.T) / np.where(
@@ -88,7 +89,7 @@ class Slice:
         if not (self.whole and self.plane.flat) or len(outside) > MOST_SEGMENTS:
             return None
         rows = dual.rows[outside % len(dual.rows)]
-        x, y = self._plotted(dual.X[rows])[:, 0], self.plane.experiment.outcomes[svm.row_numbers[rows]]
+        x, y = self.plotted(dual.X[rows])[:, 0], self.plane.experiment.outcomes[svm.row_numbers[rows]]
         return np.column_stack([x, y, x, y + state.errors[outside]])
 
     def margin_slack(self, svm: SvmSteps, state: State, f: Floats) -> Floats | None:
@@ -103,7 +104,7 @@ class Slice:
                 feet[signs == sign] = _nearest(points[signs == sign], self._crossings(f - sign))
         else:
             feet = points - np.outer(state.errors[short], w) / state.w_squared
-        segments = np.hstack([self._plotted(points), self._plotted(feet)])
+        segments = np.hstack([self.plotted(points), self.plotted(feet)])
         if self.plane.flat:  # each class has a line of its own
             segments[:, 1::2] = self.plane.experiment.outcomes[svm.row_numbers[dual.rows[short]], None]
         return segments
@@ -114,7 +115,7 @@ class Slice:
         if not self.whole or dual.kernel.linear:
             return []
         on = np.flatnonzero((state.standings(svm.solver.tol) == Standing.ON) & (state.beta != 0))
-        cells = (self._plotted(dual.X[dual.rows[on]]) - self.low) / self.span * f.shape[::-1]
+        cells = (self.plotted(dual.X[dual.rows[on]]) - self.low) / self.span * f.shape[::-1]
         columns, lines = (
             np.clip(cells[:, [axis]].astype(int) + NEARBY, 0, f.shape[1 - axis] - 1) for axis in (0, 1)
         )
@@ -139,7 +140,20 @@ class Slice:
         middle = centre - (w @ centre + b) * across
         along = np.array([-w[1], w[0]]) / np.sqrt(w @ w) * np.abs(self.axes).sum(axis=1).min() / 4
         ends = middle + along + np.outer([-1, 1], across)
-        return {"width": self._plotted(ends), "foot": self._plotted(middle - along)}
+        return {"width": self.plotted(ends), "foot": self.plotted(middle - along)}
+
+    def guesses(self, svm: SvmSteps) -> Floats | None:
+        """Three lines that stay inside the final margin wherever there are rows, but not in its middle."""
+        state, X = svm.solver.state, svm.dual.X[svm.dual.rows]
+        w = svm.w(state)
+        if w is None or len(w) != 2 or self.plane.flat or not self.whole or not w @ w > 0:
+            return None
+        across, along = w / (w @ w), np.array([-w[1], w[0]]) / np.sqrt(w @ w)
+        places = X @ along
+        if not np.ptp(places):
+            return None
+        ends = np.outer([places.min(), places.max()], along) - state.b * across
+        return self.plotted(np.vstack([ends + np.outer(f, across) for f in GUESSES]))
 
 
 def _with_slack(svm: SvmSteps, state: State) -> Ints:

@@ -30,6 +30,7 @@ class SvmLift(TypedDict):
     rows: Array
     of: int
     points: Array
+    floor: Array  # where they rise from: the plot, laid on the bottom of the cube
     above: Array  # which side of the plane each point is on
     support: Array
     plane: Array  # the corners of the polygon in which it cuts the cube
@@ -56,13 +57,13 @@ def lifting(svm: SvmSteps, plane: Plane, kind: str) -> Work[SvmLift]:
     points, w = _lifted(X, beta, gamma, r)
     above = points @ w + b > 0
     # Stretching each axis to fill the cube keeps a plane a plane.
-    middle, half = (points.max(axis=0) + points.min(axis=0)) / 2, np.ptp(points, axis=0) * 0.55
-    half[half == 0] = 1
+    (middle, half), (centre, reach) = _bounds(points), _bounds(X)
     return {
         "map": kind,
         "rows": svm.row_numbers[dual.rows[kept]],
         "of": len(dual.rows),
         "points": (points - middle) / half,
+        "floor": np.column_stack([(X - centre) / reach, -np.ones(len(X))]),
         "above": above,
         "support": beta != 0,
         "plane": _section(w * half, float(w @ middle) + b),
@@ -71,6 +72,12 @@ def lifting(svm: SvmSteps, plane: Plane, kind: str) -> Work[SvmLift]:
         "own": own,
         "converged": converged,
     }
+
+
+def _bounds(points: Floats) -> tuple[Floats, Floats]:
+    """The middle of a box round the points, and half of each of its sides."""
+    half = np.ptp(points, axis=0) * 0.55
+    return (points.max(axis=0) + points.min(axis=0)) / 2, np.where(half == 0, 1, half)
 
 
 def _lifted(X: Floats, beta: Floats, gamma: float, r: float) -> tuple[Floats, Floats]:

@@ -14,6 +14,7 @@ from ..worked.facts import SvmSteps
 from ..worked.units import Units, width_of
 from .curves import Curves, SvmCurve
 from .geometry import Slice, SvmRuler
+from .own_line import Obstacle, SvmOwnLine, obstacle_to, own_line_of
 
 
 class SvmRows(TypedDict):
@@ -22,6 +23,8 @@ class SvmRows(TypedDict):
     rows: Array
     alpha: Array  # for regression α̂ − α
     fit: Array  # y·f(x), or for regression y − f(x)
+    losses: Array  # the hinge loss, or for regression the ε-insensitive loss
+    loss: float  # their sum
     standing: Annotated[Array, Standing]
     violating: Array
     bounds: list[float]  # the values that C takes; none for a hard margin
@@ -32,6 +35,7 @@ class SvmPlane(TypedDict):
     decision: Array | None  # f on the surface's grid, if one classifier is on show
     slack: Array | None  # segments, as x₀, y₀, x₁, y₁, …; None where they are not drawn
     ruler: SvmRuler | None
+    guesses: Array | None  # before the first update, lines that might do, as two points of each
     pinched: list[int]  # rows on a loop of the margin that is too small for the grid to show
 
 
@@ -60,6 +64,8 @@ class SvmPicture(TypedDict):
     dual: float
     curve: SvmCurve
     plane: SvmPlane | None
+    own: SvmOwnLine | None
+    obstacle: Obstacle | None  # to a line of one's own
 
 
 def picture_of(
@@ -96,6 +102,8 @@ def picture_of(
         "dual": state.dual_objective,
         "curve": curves.of(shown.index, step),
         "plane": _plane(Slice(moment.plane), model, shown, alone, moment) if moment.plane else None,
+        "own": own_line_of(shown, moment),
+        "obstacle": obstacle_to(shown, moment.plane),
     }
 
 
@@ -106,6 +114,8 @@ def _rows(svm: SvmSteps, step: int) -> SvmRows:
         "rows": svm.row_numbers[dual.rows],
         "alpha": state.alpha if classifies else dual.by_row(state.beta),
         "fit": 1 + dual.signs * state.errors if classifies else -dual.by_row(state.errors) / 2,
+        "losses": dual.by_row(state.slack),
+        "loss": float(state.slack.sum()),
         "standing": state.standings(tol).reshape(dual.copies, -1).max(axis=0),
         "violating": dual.by_row(state.violations * (state.violations > tol)) > 0,
         "bounds": [] if dual.hard else sorted({float(dual.C.min()), float(dual.C.max())}),
@@ -143,12 +153,20 @@ def _plane(cut: Slice, model: SVC | SVR, shown: SvmSteps, alone: bool, moment: M
         "decision": None if cut.plane.banded else f,  # margins would only trace the bands' edges
         "slack": cut.margin_slack(shown, state, f) if moment.view["slack"] else None,
         "ruler": cut.ruler(shown.w(state), state.b),
+        "guesses": None if state.beta.any() else cut.guesses(shown),
         "pinched": cut.pinched(shown, state, f),
     }
 
 
 def _bare(surface: Surface) -> SvmPlane:
-    return {"surface": surface, "decision": None, "slack": None, "ruler": None, "pinched": []}
+    return {
+        "surface": surface,
+        "decision": None,
+        "slack": None,
+        "ruler": None,
+        "guesses": None,
+        "pinched": [],
+    }
 
 
 def _shares(model: SVC, cut: Slice, size: int) -> Floats:
