@@ -59,6 +59,7 @@ class Plot(TypedDict):
     x: Axis
     y: Axis
     aspect: float | None
+    true_shape: bool
     flat: bool
     xs: Array  # for every row; NaN where it cannot be drawn
     ys: Array
@@ -184,6 +185,7 @@ def _plot(plane: Plane, used: Array) -> Plot:
         "x": plane.x,
         "y": plane.y,
         "aspect": plane.aspect,
+        "true_shape": plane.true_shape,
         "flat": plane.flat,
         "xs": places[0],
         "ys": places[1],

@@ -48,6 +48,7 @@ class Plane:
     x: Axis
     y: Axis
     aspect: float | None  # width ÷ height at which the model's units are equally long both ways; None if free
+    true_shape: bool = False  # it must be drawn at just that aspect
     through: Cells = field(default_factory=dict)  # the held values that are not the typical ones
     _grids: dict[int, Table] = field(default_factory=dict, init=False, compare=False)
 
@@ -177,7 +178,8 @@ def _framed(experiment: Experiment, table: Table, x: str, y: str, true_shape: bo
         return Plane(experiment, across, up, None)
     width = max(width, height)
     height = max(height, width / WIDEST)
-    return Plane(experiment, _around(across, width * x_unit), _around(up, height * y_unit), width / height)
+    across, up = _around(across, width * x_unit), _around(up, height * y_unit)
+    return Plane(experiment, across, up, width / height, true_shape)
 
 
 def _bands(name: str, names: list[str], stripes: list[float]) -> Axis:

@@ -5,6 +5,7 @@ import type { Axes } from "../figures/axes";
 import type { LegendEntry } from "../figures/legend";
 import type { Mark, Point, Stage } from "../figures/marks";
 import type { PlotStage } from "../figures/plot";
+import type { Notice } from "../generated/messages";
 import type { Lab } from "../state/lab";
 import type { Insets } from "../ui/Blocks";
 
@@ -45,6 +46,8 @@ export interface FamilyView<Picture = never> {
   ) => ((point: Point) => void) | undefined;
   /** The same by keyboard: a key pressed on the plot, with this tag under the cursor. True if it was used. */
   nudge?: (lab: Lab, tag: string | undefined, event: KeyboardEvent) => boolean;
+  /** One of the run's notices is on show beside its cause, and so is left out of the lab's messages. */
+  tellsItself?: (lab: Lab, notice: Notice) => boolean;
   /** Controls below the plot. */
   PlotTools?: FunctionComponent<{ picture: Picture }>;
   /** Controls on the timeline. */

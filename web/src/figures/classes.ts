@@ -1,6 +1,6 @@
 /** Naming the classes on the plot, each beside its own points. */
 
-import { cross, range, sum } from "d3-array";
+import { cross, range, sort, sum } from "d3-array";
 import { type DataFacts, type Plot, Role } from "../generated/messages";
 import { type Label, legible } from "./labels";
 import { type Mark, type Point, textWidth } from "./marks";
@@ -13,8 +13,8 @@ const MOST_ROWS = 300;
 const SIZE = 14;
 /** Places are tried on a grid of this many a side. */
 const PLACES = 40;
-/** How far a point makes itself felt, as a share of the plot's side. */
-const REACH = 0.1;
+/** How far a point makes itself felt, and how far it draws its class's name, as a share of the plot's side. */
+const [REACH, FAR_REACH] = [0.1, 0.4];
 /** A place belongs to a class that has this share of what is felt there, and this share of its rows nearby. */
 const [PURE, NEARBY] = [0.8, 0.02];
 
@@ -27,6 +27,15 @@ const known = new WeakMap<Plot, { data: DataFacts; homes: Homes | null }>();
 export function homesOf(data: DataFacts, plot: Plot): Homes | null {
   if (known.get(plot)?.data !== data) known.set(plot, { data, homes: findHomes(data, plot) });
   return known.get(plot)?.homes ?? null;
+}
+
+function pull(points: Point[], { x, y }: Point, reach: number): number {
+  let total = 0;
+  for (const point of points) {
+    const far = 1 + ((point.x - x) ** 2 + (point.y - y) ** 2) / (reach * reach);
+    total += 1 / (far * far * far);
+  }
+  return total;
 }
 
 function findHomes({ classes, roles, outcomes }: DataFacts, plot: Plot): Homes | null {
@@ -44,14 +53,15 @@ function findHomes({ classes, roles, outcomes }: DataFacts, plot: Plot): Homes |
   );
   const steps = range(0.5 / PLACES, 1, 1 / PLACES);
   const places = cross(steps, steps, (x, y) => {
-    const pull = (point: Point) => 1 / (1 + ((point.x - x) ** 2 + (point.y - y) ** 2) / REACH ** 2) ** 3;
-    const felt = groups.map((points) => points.reduce((total, point) => total + pull(point), 0));
+    const felt = groups.map((points) => pull(points, { x, y }, REACH));
     return { x, y, felt, all: sum(felt) };
   });
-  const homes = groups.map(({ length }, index) =>
-    places
-      .filter(({ felt, all }) => length && felt[index] >= Math.max(PURE * all, NEARBY * length))
-      .sort((a, b) => b.felt[index] ** 9 / b.all ** 8 - a.felt[index] ** 9 / a.all ** 8),
+  const homes = groups.map((points, index) =>
+    sort(
+      places.filter(({ felt, all }) => felt[index] > Math.max(PURE * all, NEARBY * points.length)),
+      // Near the body of the class rather than by a stray clump, and away from the other classes.
+      (place) => -(pull(points, place, FAR_REACH) ** 3) * (place.felt[index] / place.all) ** 8,
+    ),
   );
   return homes.every((own, index) => own.length > 0 || groups[index].length === 0) ? homes : null;
 }

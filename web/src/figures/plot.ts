@@ -42,6 +42,8 @@ const LEGEND_WIDTH = 128;
 const LEGEND_HEIGHT = 38;
 /** Under the plot, one line is kept for notes, which come and go. */
 const NOTE_HEIGHT = 19;
+/** Where angles mean nothing, a plot is stretched as far as this aspect to fill a tall pane. */
+const TALLEST = 0.85;
 
 /** With one feature the classes are named on the upright axis. */
 const needsLegend = (data: DataFacts, plot: Plot) => !plot.flat && homesOf(data, plot) === null;
@@ -88,7 +90,12 @@ export function plotLayout(stage: Stage, data: DataFacts, plot: Plot, layers: La
     names: axis.names?.map(words.name),
     whole: axis.stripes.length > 0 && axis.stripes.every(Number.isInteger),
   }));
-  const within = (area: Box) => axes(stage, across, up, { area, aspect: plot.aspect, grid: false });
+  const within = (area: Box) => {
+    const at = (aspect: number | null) => axes(stage, across, up, { area, aspect, grid: false });
+    if (!plot.aspect || plot.true_shape) return at(plot.aspect);
+    const { box } = at(null);
+    return at(Math.min(plot.aspect, Math.max(TALLEST, box.width / box.height)));
+  };
 
   const usualSize = (beside: number, under: number) => {
     const { box } = within({ x: 0, y: 0, width: width - beside, height: height - under });
@@ -113,7 +120,7 @@ export function plotLayout(stage: Stage, data: DataFacts, plot: Plot, layers: La
     width,
     height: height - Math.max(NOTE_HEIGHT, legend(stage, entries, rows).height),
   };
-  const frame = within({ ...area, y: 8 - within(area).box.y });
+  const frame = within(area);
   const x = Math.max(8, Math.min(frame.box.x - 4, width - sum(entries, entryWidth)));
   const key = legend(stage, entries, { ...rows, x, y: frame.box.y + frame.box.height + 40 });
   return { ...frame, marks: [...frame.marks, ...key.marks] };

@@ -56,7 +56,7 @@ function distance(mark: Leaf, point: Point): number {
 export function targets(marks: Mark[], point?: Point): Leaf[] {
   return marks.flatMap((mark) => {
     if (mark.kind === "group") return !point || contains(mark.clip, point) ? targets(mark.marks, point) : [];
-    return mark.tag || mark.hint || (mark.kind === "raster" && mark.tagAt) ? [mark] : [];
+    return mark.tag || mark.hint || mark.cursor || (mark.kind === "raster" && mark.tagAt) ? [mark] : [];
   });
 }
 

@@ -1,6 +1,7 @@
 /** What the lab has to say about the work: errors, questions, warnings and remarks, each with its way out. */
 
 import { useSignal } from "@preact/signals";
+import { familyOf } from "../families";
 import { useLab } from "../state/hooks";
 import { save } from "../state/saving";
 import { saveSceneFile } from "../state/scene-file";
@@ -49,6 +50,7 @@ export function Messages() {
       {!lab.waiting &&
         lab.frame?.notices
           .filter((notice) => !(lab.resultShown.value && notice.values.offer))
+          .filter((notice) => !familyOf(lab).tellsItself?.(lab, notice))
           .map((notice) => <Remark key={JSON.stringify(notice)} notice={notice} />)}
     </div>
   );

@@ -14,6 +14,7 @@ from ...tree.criteria import entropy, gini
 from ...tree.routing import entries_at
 from ...worked.document import Document
 from .run import TreeRun
+from .run.chooser import CutOptions
 from .run.diagram import Diagram, diagram
 from .run.folds import read_folds, write_folds
 from .worked.facts import MOST_RULES
@@ -81,6 +82,11 @@ def rows(session: Session, node: int) -> Array | None:
         return None
     used = experiment.used_rows
     return used[entries_at(tree, run.sample_of(used), node).row]
+
+
+def cut_options(session: Session, node: int, feature: str) -> CutOptions | None:
+    """None unless that node could be cut along that feature."""
+    return _run(session).chooser.options(node, feature)
 
 
 def rules(session: Session, lang: str) -> RulesPage:

@@ -4,22 +4,25 @@ import { useSignal } from "@preact/signals";
 import { greatest, max } from "d3-array";
 import type { ComponentChildren } from "preact";
 import { useEffect, useMemo, useRef } from "preact/hooks";
-import type { Box, Stage, View } from "../../figures/marks";
+import type { Box, Point, Stage, View } from "../../figures/marks";
+import { rowOf } from "../../figures/points";
 import { classColor } from "../../figures/theme";
 import { HOME } from "../../figures/zoom";
 import { type Diagram, Look } from "../../generated/messages";
-import { useLab } from "../../state/hooks";
+import { useLab, useMotion } from "../../state/hooks";
 import { Figure } from "../../ui/Figure";
 import { IconButton } from "../../ui/widgets";
 import { type Emphasis, isFolded } from "./boxes";
 import { limited, showing } from "./camera";
-import { movedBox, type Sheet, sheetMarks, sheetOf, wholeMarks } from "./diagram";
+import { movedBox, type Sheet, seenBy, sheetMarks, sheetOf, wholeMarks } from "./diagram";
+import { fallingRows, runningRow } from "./falling";
 import type { Direction } from "./fitting";
 import { nodesOf, type TreeNode } from "./nodes";
 
 const ACROSS_ICON = { d: "M4 4v11h4M4 9.5h4M7 4h9M11 9.5h5M11 15h5" };
 /** Kept in sight around a node, for the labels above and below it. */
 const AROUND = 24;
+const [BRANCH_MS, LONGEST_RUN_MS] = [400, 2400];
 
 interface Props {
   name: string;
@@ -79,6 +82,9 @@ export function TreeFigure({ name, diagram, emphasis, onOpen, tools }: Props) {
     bringIntoSight(inHand(nodes, emphasis), true);
   }, [lab.fitKey.value]);
 
+  const row = emphasis.path.size > 1 ? rowOf(String(lab.fit.accepted.value.settings.focus)) : undefined;
+  const running = useMotion(row ?? null, Math.min(LONGEST_RUN_MS, BRANCH_MS * emphasis.path.size));
+
   const draw = (stage: Stage) => {
     const { node, path, folded, opened } = emphasis;
     const key = JSON.stringify([stage.width, stage.height, asked, node, [...path], folded, opened]);
@@ -89,7 +95,16 @@ export function TreeFigure({ name, diagram, emphasis, onOpen, tools }: Props) {
       shown.value = now = { sheet, stage, nodes, key };
       if (before?.key !== key) bringIntoSight(inHand(nodes, emphasis), true);
     }
-    return sheetMarks(stage, now.sheet, zooming.limit(view.value), data, emphasis);
+    const seen = zooming.limit(view.value);
+    const { k, x, y } = seenBy(now.sheet, seen);
+    const put = (place: Point) => ({ x: x + k * place.x, y: y + k * place.y });
+    const scenery = { drawing: now.sheet.drawing, put, theme: stage.theme, data };
+    const falling = node === null ? 1 : lab.motion.share.value;
+    return [
+      ...sheetMarks(stage, now.sheet, seen, data, emphasis),
+      ...(falling < 1 ? fallingRows(scenery, node, falling) : []),
+      ...(row !== undefined && running.value < 1 ? runningRow(scenery, row, path, running.value) : []),
+    ];
   };
   const whole = async (stage: Stage) => {
     const all = await lab.client.call("tree.whole", { greedy: emphasis.tag === "greedy" });

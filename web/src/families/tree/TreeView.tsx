@@ -3,12 +3,8 @@
 import type { TreePicture } from "../../generated/messages";
 import { useCall, useLab, useLitRows, useTask } from "../../state/hooks";
 import { Button } from "../../ui/widgets";
-import { type TreeNode, wayTo } from "./nodes";
+import { nodeOf, type TreeNode, wayTo } from "./nodes";
 import { TreeFigure } from "./TreeFigure";
-
-function nodeOf(tag: string | null | undefined): number | null {
-  return tag?.startsWith("node:") ? Number(tag.slice("node:".length)) : null;
-}
 
 /** Fades the rows that do not reach the chosen node or, while stepping, the step's node. */
 function LitRows({ picture }: { picture: TreePicture }) {

@@ -106,10 +106,14 @@ export const across: Layout = (root, open, words, room) => {
       { kind: "rect", ...(boxes.get(node) as Box), radius: 5, ...handle(node, folded, style) },
     ];
   };
+  const route = (node: TreeNode) => {
+    const [x, y] = [(node.depth - 1) * INDENT + RING / 2, middleOf(node)];
+    return [x, middleOf(node.parent as TreeNode), x, y, x + INDENT, y];
+  };
   const parts = (style: Style) => [
     ...[...boxes].flatMap(([node, box]) => ringMarks(node, box, 0, style)),
     ...nodes.flatMap((node) => (open.has(node) ? edgesFrom(node, style) : [])),
     ...rows.flatMap((row) => asItLooks(row.node, style, rowMarks(row, style))),
   ];
-  return { width, height, boxes, parts };
+  return { width, height, boxes, route, parts };
 };

@@ -40,6 +40,8 @@ export interface Style {
 /** Some of a tree, laid out at full size from (0, 0). */
 export interface Drawing extends Size {
   boxes: Map<TreeNode, Box>;
+  /** The way from a node's parent to the node, as x0, y0, x1, y1, … */
+  route: (node: TreeNode) => number[];
   parts: (style: Style) => Part[];
 }
 

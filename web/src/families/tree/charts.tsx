@@ -1,9 +1,9 @@
-/** The tree's charts: a score against the threshold, error by step, the pruning sequence, and importances. */
+/** The tree's charts: error by step, the pruning sequence, and importances. */
 
 import { chart, lookOf, type Series } from "../../figures/chart";
 import { fitText, type Mark, type Point, type Stage, textWidth } from "../../figures/marks";
 import { fitApart } from "../../figures/names";
-import type { CutCurve, Subtrees } from "../../generated/messages";
+import type { Subtrees } from "../../generated/messages";
 import { useCall, useLab, useStream } from "../../state/hooks";
 import type { Lab } from "../../state/lab";
 import { Figure } from "../../ui/Figure";
@@ -17,34 +17,6 @@ function errorAxis({ words, data }: Lab, series: Series[]) {
     low: 0,
     ...(flawless && { high: 1 }),
   };
-}
-
-export function CutChart({ data }: { data: CutCurve }) {
-  const { feature, score, thresholds, scores, best, best_text } = data;
-  const draw = (stage: Stage): Mark[] => {
-    const series = [{ xs: thresholds, ys: scores, stroke: stage.theme.ink, dots: scores.length <= 40 }];
-    const { marks, x, y } = chart(stage, {
-      series,
-      across: { title: feature },
-      up: { title: score },
-      cursor: best[0],
-    });
-    const hint = `≤ ${best_text}: ${brief(best[1])}`;
-    return [
-      ...marks,
-      { kind: "marker", x: x(best[0]), y: y(best[1]), radius: 5, fill: stage.theme.accent, hint },
-    ];
-  };
-  const description = useLab().words.t("tree.cuts.description", {
-    score,
-    feature,
-    threshold: best_text,
-  });
-  return (
-    <div class="inset tree-cuts">
-      <Figure name="thresholds" description={description} draw={draw} />
-    </div>
-  );
 }
 
 export function ErrorCurves() {

@@ -5,6 +5,7 @@ import type { ChosenSplit, GreedyComparison, SplitChoice, TreeStanding } from ".
 import { useCall, useLab } from "../../state/hooks";
 import { Button, Message, Select } from "../../ui/widgets";
 import { scoreText } from "../../words";
+import { handOf } from "./hand";
 import { TreeFigure } from "./TreeFigure";
 
 function useGreedy() {
@@ -14,25 +15,18 @@ function useGreedy() {
   return chose ? value : null;
 }
 
-export function ChooseSplit({ data: { path, node, step, features, chosen, missed } }: { data: SplitChoice }) {
+export function ChooseSplit({ data: { place, features, chosen, missed } }: { data: SplitChoice }) {
   const lab = useLab();
   const { t, name } = lab.words;
-  const comparison = useGreedy();
-  if (lab.hides("choose-split") || lab.locks("choose-split")) return null;
-  const choose = (choice: Omit<ChosenSplit, "path"> | null) => {
-    // Choices further down were about nodes that will no longer exist.
-    const elsewhere = (lab.scene.interventions as unknown as ChosenSplit[]).filter(
-      (other) => !path.every((branch, depth) => other.path[depth] === branch),
-    );
-    // A finished tree is shown finished again, with this node's working still at hand.
-    const timeline = lab.frame?.timeline;
-    const finished = lab.scene.step === null || timeline?.step === timeline?.last;
-    if (finished && lab.focus !== `node:${node}`) lab.choose(`node:${node}`);
-    lab.intervene(
-      [...elsewhere.map((other) => ({ ...other })), ...(choice ? [{ path, ...choice }] : [])],
-      finished ? null : step,
-    );
-  };
+  const [comparison, hand] = [useGreedy(), handOf(lab)];
+  const { isFree, choosers } = hand;
+  useEffect(() => {
+    if (!isFree) return;
+    choosers.value = [...choosers.peek(), place.node];
+    return () => (choosers.value = choosers.peek().toSpliced(choosers.peek().indexOf(place.node), 1));
+  }, [place.node, isFree]);
+  if (!isFree) return null;
+  const choose = (choice: Omit<ChosenSplit, "path"> | null) => hand.choose(place, choice);
   const options = features.map((feature): [string, string] => [feature, name(feature)]);
   return (
     <div class="tree-choose chooser">
@@ -95,6 +89,21 @@ function Standings({ comparison: { yours, greedy } }: { comparison: GreedyCompar
         {row("tree.tab.greedy", greedy)}
       </tbody>
     </table>
+  );
+}
+
+/** Under the plot. It keeps its place while there is nothing to put back, so that a drag does not move the plot. */
+export function PutBack() {
+  const lab = useLab();
+  const { interventions, step } = lab.scene;
+  if (!handOf(lab).isFree) return null;
+  return (
+    <Button
+      label={lab.words.t("tree.drag.back")}
+      title={lab.words.t("tree.choose.clear")}
+      class={interventions.length > 0 ? "" : "tree-unused"}
+      onClick={() => lab.change({ interventions: [], step })}
+    />
   );
 }
 

@@ -63,6 +63,11 @@ export function sheetOf(
   return { ...fitted, width, height, place: { k, x: (width - k * drawing.width) / 2, y } };
 }
 
+/** From the sheet's drawing to the stage. */
+export function seenBy({ place: { k, x, y } }: Sheet, view: View): View {
+  return { k: view.k * k, x: view.x + view.k * x, y: view.y + view.k * y };
+}
+
 export function sheetMarks(
   stage: Stage,
   sheet: Sheet,
@@ -70,8 +75,7 @@ export function sheetMarks(
   data: DataFacts,
   emphasis: Emphasis,
 ): Mark[] {
-  const { k, x, y } = sheet.place;
-  const by = { k: view.k * k, x: view.x + view.k * x, y: view.y + view.k * y };
+  const by = seenBy(sheet, view);
   const fill = tint(stage.theme, stage.theme.muted, 0.6);
   return [
     ...sheet.drawing.parts(styleOf(stage, data, emphasis)).map((part) => moved(part, by)),

@@ -38,7 +38,7 @@ const BOX_HEIGHT = 15;
 const FOOT = 18;
 const GAP = 6;
 /** The height in which edges bend. */
-const [LEAST_BEND, MOST_BEND] = [10, 40];
+const [LEAST_BEND, MOST_BEND] = [10, 64];
 const BROADEST = 9;
 
 interface Measure {
@@ -159,11 +159,17 @@ export const down: Layout = (root, open, words, room) => {
       return asItLooks(child, style, [{ kind: "line", points, ...edgePaint(child, root, BROADEST, style) }]);
     });
   };
+  const route = (node: TreeNode) => {
+    const [above, box] = [node.parent as TreeNode, node].map((each) => boxes.get(each) as Box);
+    const from = { x: above.x + above.width / 2, y: above.y + (bodies[node.depth - 1] as number) };
+    const to = { x: box.x + box.width / 2, y: from.y + gap - 2 };
+    return [from.x, above.y + above.height, ...bend(from, to), to.x, box.y];
+  };
   const parts = (style: Style) => [
     ...[...boxes].flatMap(([node, box]) => (open.has(node) ? edgesFrom(node, box, style) : [])),
     ...[...boxes].flatMap(([node, box]) =>
       asItLooks(node, style, boxMarks(node, box, isFolded(node, open), style)),
     ),
   ];
-  return { width, height: bands + gaps * gap, boxes, parts };
+  return { width, height: bands + gaps * gap, boxes, route, parts };
 };

@@ -9,7 +9,7 @@ import { down } from "./down";
 import { type TreeNode, wayTo } from "./nodes";
 
 /** Of type and boxes. The smallest serves only to show a tree whole. */
-const [SMALLEST, USUAL, LARGEST] = [0.8, 0.9, 1.25];
+const [SMALLEST, USUAL, LARGEST] = [0.8, 0.9, 1.6];
 /** No pane holds more nodes than this. */
 const MOST_WHOLE = 300;
 /** Top down is how people know a tree, so it stays unless the other way shows this many times as much. */

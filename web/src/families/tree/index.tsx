@@ -4,8 +4,12 @@ import { addStyles } from "../../styles";
 import { hasImages, LearntImages } from "../../ui/Images";
 import type { FamilyView } from "../types";
 import { ClassMix } from "./ClassMix";
-import { AlphaSlider, CutChart, ErrorCurves, Importances } from "./charts";
-import { ChooseSplit, GreedyView } from "./choosing";
+import { CutChart } from "./CutChart";
+import { AlphaSlider, ErrorCurves, Importances } from "./charts";
+import { ChooseSplit, GreedyView, PutBack } from "./choosing";
+import { cutLabels, cutLines } from "./cutMarks";
+import { grab, nudge } from "./cuts";
+import { handOf } from "./hand";
 import { Rules } from "./Rules";
 import { overPoints, underPoints } from "./regions";
 import { Sketch } from "./sketch";
@@ -33,8 +37,15 @@ export const tree: FamilyView<TreePicture> = {
     { id: "alpha-sequence", label: "tree.tab.alpha", View: AlphaSlider, when: hasSequence },
     { id: "error-by-step", label: "tree.tab.curves", View: ErrorCurves, when: (lab) => !hasSequence(lab) },
   ],
-  under: underPoints,
-  over: overPoints,
+  under: (picture, stage, lab) => [...underPoints(picture, stage), ...cutLines(picture, stage, lab)],
+  over: (picture, stage, lab) => [
+    ...(stage.regions ? overPoints(picture, stage) : cutLines(picture, stage, lab)),
+    ...cutLabels(picture, stage, lab),
+  ],
+  grab,
+  nudge,
+  tellsItself: (lab, notice) => handOf(lab).tells(notice),
+  PlotTools: PutBack,
   insets: {
     "tree.cuts": CutChart,
     "tree.choose": ChooseSplit,

@@ -31,6 +31,10 @@ export interface TreeNode {
   shares: ArrayLike<number>;
 }
 
+export function nodeOf(tag: string | null | undefined): number | null {
+  return tag?.startsWith("node:") ? Number(tag.slice("node:".length)) : null;
+}
+
 /** The node and those above it. */
 export function wayTo(node: TreeNode | undefined): TreeNode[] {
   const way = [];

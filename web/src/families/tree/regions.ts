@@ -5,12 +5,13 @@ import type { PlotStage } from "../../figures/plot";
 import { outcomeColors } from "../../figures/points";
 import { classColor, tint } from "../../figures/theme";
 import type { Regions, TreePicture } from "../../generated/messages";
+import { eased } from "../../state/motion";
 
 /** More leaves than this are drawn as one shape a colour, and cannot be pointed at. */
 const MOST_TAGGED = 600;
 const BREAK = [Number.NaN, Number.NaN];
 
-function boxOf({ box }: Regions, at: number, { x, y }: PlotStage): Box {
+export function boxOf({ box }: Regions, at: number, { x, y }: PlotStage): Box {
   const [left = 0, bottom = 0, right = 0, top = 0] = box.subarray(4 * at, 4 * at + 4);
   return {
     x: x(left),
@@ -64,36 +65,43 @@ export function underPoints({ regions, node, path }: TreePicture, stage: PlotSta
   if (!regions) return [];
   const { theme, lit } = stage;
   const [all, leaves] = [[...regions.id.keys()], leavesOf(regions)];
+  // The step's cut draws itself, and then its two sides take their colours.
+  const { share = 1, before } = stage.motion ?? {};
+  const earlier = (before as TreePicture | undefined)?.regions;
+  const made = all.filter((at) => !earlier || regions.id[at] !== node);
   const cuts: Mark = {
     kind: "line",
-    points: leaves.length > 5 * MOST_TAGGED ? [] : all.flatMap((at) => cutOf(regions, at, stage)),
+    points: leaves.length > 5 * MOST_TAGGED ? [] : made.flatMap((at) => cutOf(regions, at, stage)),
     stroke: isStaircase(stage) ? theme.rule : theme.ink,
     strokeWidth: leaves.length > 60 ? 0.5 : 1,
     opacity: isStaircase(stage) ? 1 : Math.min(0.65, Math.max(0.08, 80 / leaves.length)),
   };
-  const latest = all.filter((at) => regions.id[at] === node); // once in each band of categories
+  if (leaves.length <= MOST_TAGGED) stage.labels.avoid([cuts]);
+  const opacity = 1 - eased(Math.max(0, (share - 0.5) / 0.5));
+  const fading = earlier ? shading(earlier, leavesOf(earlier), stage) : [];
   const outlined = all.filter((at) => lit.has(`node:${regions.id[at]}`) || regions.id[at] === path.at(-1));
   return [
-    ...(isStaircase(stage) ? [] : shading(regions, leaves, stage)),
+    ...(isStaircase(stage)
+      ? []
+      : [
+          ...shading(regions, leaves, stage),
+          ...fading.map((mark) => ({ ...mark, tag: undefined, opacity })),
+        ]),
     cuts,
-    {
-      kind: "line",
-      points: latest.flatMap((at) => cutOf(regions, at, stage)),
-      stroke: theme.accent,
-      strokeWidth: isStaircase(stage) ? 1.5 : 3,
-    },
     ...outlined.map(
-      (at): Mark => ({ kind: "rect", ...boxOf(regions, at, stage), stroke: theme.accent, strokeWidth: 2.5 }),
+      (at): Mark => ({ kind: "rect", ...boxOf(regions, at, stage), stroke: theme.accent, strokeWidth: 1.5 }),
     ),
   ];
 }
 
 export function overPoints({ regions }: TreePicture, stage: PlotStage): Mark[] {
-  if (!regions || !stage.regions || !isStaircase(stage)) return [];
+  if (!regions || !isStaircase(stage)) return [];
   const steps = leavesOf(regions).map((at) => ({
     ...boxOf(regions, at, stage),
     y: stage.y(regions.prediction[at] as number),
   }));
   const points = steps.sort((a, b) => a.x - b.x).flatMap(({ x, y, width }) => [x, y, x + width, y]);
-  return [{ kind: "line", points, stroke: classColor(stage.theme, 4), strokeWidth: 2.5 }];
+  const stairs: Mark[] = [{ kind: "line", points, stroke: classColor(stage.theme, 4), strokeWidth: 2.5 }];
+  stage.labels.avoid(stairs);
+  return stairs;
 }

@@ -13,7 +13,6 @@ import numpy as np
 
 from ....arrays import Floats, Ints
 from ....data.images import Pixels
-from ....data.limits import HOMEWORK_ROWS
 from ....errors import MelonError, Notice, notice
 from ....estimator import Estimator
 from ....evaluate.experiment import Experiment
@@ -25,18 +24,20 @@ from ....params import Param, Settings
 from ....pausing import scaled
 from ....tree import TreeEstimator
 from ....tree.history import ALONG_THE_SEQUENCE, NEEDS_VALIDATION, History
-from ....tree.parameters import ChosenSplit, checked_splits, pruning_in_force
+from ....tree.parameters import ChosenSplit, checked_splits
 from ....tree.pruning import Action
 from ....tree.routing import Entries, Sample, flow, visits
 from ....tree.structure import Tree
-from ....worked.document import Block, Document, Inset, numbers_of
+from ....worked.document import Block, Document, numbers_of
 from ....worked.writer import Writer
 from ..worked import TreeSteps
 from ..worked.growth_facts import GrowthFacts, growth_facts
 from ..worked.learnt import learnt, outcome
 from ..worked.prediction import write_prediction
 from ..worked.scores import CutCurve
-from .choices import missed, unsuited
+from .choices import unsuited
+from .chooser import Chooser, Cut, SplitChoice
+from .defaults import adapted, against_fragments, automatic_pruning, for_project
 from .diagram import Diagram, Legend, Look, diagram, histograms
 from .folds import read_folds, visible_part
 from .full_tree import beside_full_tree
@@ -51,32 +52,13 @@ class TreePicture(TypedDict):
     diagram: Diagram
     regions: Regions | None
     node: int | None  # the one that the step is about
+    cuts: list[
+        Cut
+    ]  # of the chosen node, the step's and the root, whether or not the plane passes through them
     path: list[int]  # the nodes on the way of the chosen row, or to the chosen node
     has_sequence: bool
     folded: list[int]  # the nodes that the user has folded
     opened: list[int]
-
-
-class SplitOption(TypedDict):
-    feature: str
-    threshold: float | None  # hers, or else the best one; None for a nominal feature
-
-
-class SplitChoice(TypedDict):
-    """The inset "tree.choose", where the user picks a node's split herself."""
-
-    path: list[int]
-    node: int
-    step: int
-    features: list[str]
-    chosen: SplitOption | None
-    missed: Notice | None  # why the tree lacks it
-
-
-def _against_fragments(experiment: Experiment, rows: Ints) -> Settings:
-    """By the books' rules, the fragments of a real table's rows would be split without end."""
-    gaps = any(np.isnan(column.values).any() for column in experiment.raw(rows).columns)
-    return {"min_weight_split": 2.0} if gaps and len(experiment.table) > HOMEWORK_ROWS else {}
 
 
 class TreeRun(Run):
@@ -101,35 +83,23 @@ class TreeRun(Run):
 
     @classmethod
     def suggest(cls, experiment: Experiment, model: str) -> Settings:
-        return _against_fragments(experiment, experiment.train)
+        return against_fragments(experiment, experiment.train)
 
     @classmethod
     def formerly_suggested(cls, experiment: Experiment, version: int) -> Settings:
-        return _against_fragments(experiment, np.arange(len(experiment.table))) if version <= 1 else {}
+        return against_fragments(experiment, np.arange(len(experiment.table))) if version <= 1 else {}
 
     @classmethod
     def suggest_for_project(cls, settings: Settings) -> Settings:
-        """J48 and a given ``ccp_alpha`` bring their own pruning.
-
-        One mistyped target would make nearly all the error, and be best met by pruning down to the root.
-        """
-        pruning = "cross_validation" if cls.in_force(settings)["pruning"] == "none" else "auto"
-        return {"pruning": pruning, "ccp_margin": 0.5, "clip_targets": True}
+        return for_project(settings)
 
     @classmethod
     def in_force(cls, settings: Settings) -> dict[str, str]:
-        return {"pruning": pruning_in_force(settings | {"pruning": "auto"})}
+        return {"pruning": automatic_pruning(settings)}
 
     @classmethod
     def adapt(cls, before: Resolved, after: Resolved) -> Settings:
-        """Pruning that was left alone follows J48. Going back to "auto" takes ``ccp_alpha`` back too."""
-        old, new = before.sheet.of("model"), after.sheet.of("model")
-        was_usual, usual = (scene.sheet.params()["pruning"].default for scene in (before, after))
-        if old["pruning"] == new["pruning"] == was_usual != usual:
-            return {"pruning": usual}
-        to_default = new["pruning"] == "auto" != old["pruning"]
-        untouched = new.get("ccp_alpha") and new["ccp_alpha"] == old["ccp_alpha"]
-        return {"ccp_alpha": 0.0} if to_default and untouched else {}
+        return adapted(before, after)
 
     @classmethod
     def outdated(cls, settings: Settings) -> Settings:
@@ -144,7 +114,10 @@ class TreeRun(Run):
     def fit(self, step: int | None, previous: Run | None, checkpoint: str | None) -> Iterator[float]:
         if self.uses_validation(self.estimator.get_params()) and not len(self.experiment.validation):
             raise MelonError("tree_no_validation", setting="pruning")
-        if self.interventions:
+        earlier = (previous.greedy or previous) if isinstance(previous, TreeRun) else None
+        if self.interventions and earlier and not earlier.interventions and earlier.last is not None:
+            self.greedy = earlier  # so each move of a drag grows one tree, not two
+        elif self.interventions:
             self.greedy = TreeRun(self.experiment, copy(self.estimator), [])
             yield from (done / 2 for done in self.greedy.fit(None, None, None))
         fitting = self.estimator.fit_steps(**self.experiment.fit_arguments, splits=self.splits)
@@ -178,6 +151,10 @@ class TreeRun(Run):
         table_rows = experiment.train, experiment.validation
         return TreeSteps(self.estimator, self.history, table_rows, numbers, test_rows)
 
+    @cached_property
+    def chooser(self) -> Chooser:
+        return Chooser(self.steps, self.choices, self.experiment.fit_arguments["X"])
+
     @property
     def has_sequence(self) -> bool:
         return self.history.pruning.method in ALONG_THE_SEQUENCE
@@ -203,7 +180,7 @@ class TreeRun(Run):
         return {"step": step, "last": self.last or 0, "label": label, "strides": [], "endless": False}
 
     def notices(self, step: int) -> list[Notice]:
-        experiment, told = self.experiment, [each for each in self._missed if each]
+        experiment, told = self.experiment, [each for each in self.chooser.missed if each]
         if self.history.validation and not experiment.settings["validation_rows"]:
             aside, left = len(experiment.validation), len(experiment.train)
             told.append(notice("tree.rows_set_aside", aside=aside, rows=aside + left, left=left))
@@ -219,11 +196,6 @@ class TreeRun(Run):
     def _full_tree(self) -> Notice | None:
         return beside_full_tree(self.experiment, self.estimator, self.history)
 
-    @cached_property
-    def _missed(self) -> list[Notice | None]:
-        X = self.experiment.fit_arguments["X"]
-        return [missed(choice, X, self.estimator.schema_, self.history) for choice in self.choices]
-
     def picture(self, moment: Moment) -> TreePicture:
         history, now, step = self.history, self.tree_at(moment.step), self.history.step(moment.step)
         frame, absent = now, Look.UNBORN
@@ -235,11 +207,13 @@ class TreeRun(Run):
         folds = read_folds(moment.view, history.unpruned, self.estimator.schema_)
         opened = [node for node, folded in folds.items() if not folded]
         shown = visible_part(frame, [step.node, *path, *opened])
+        at_hand = {0, self._chosen(moment, "node") or 0, step.node if step.kind == "grow" else 0}
         return {
             "family": "tree",
             "diagram": diagram(now, self.legend, frame, shown, absent),
             "regions": regions(now, self.estimator, moment.plane, self.legend) if moment.plane else None,
             "node": step.node if step.kind in ("grow", "prune") else None,
+            "cuts": [cut for node in sorted(at_hand) if (cut := self.chooser.cut(now, node))],
             "path": path,
             "has_sequence": self.has_sequence,
             "folded": [node for node, folded in folds.items() if folded],
@@ -317,8 +291,10 @@ class TreeRun(Run):
             return None
         as_grown = tree.summary is history.unpruned.summary and tree.stop[node] == history.unpruned.stop[node]
         document = self._write(growth_facts(self.steps, node, None if as_grown else tree), writer)
-        if not as_grown and self._choice_at(node):  # so that she can change a split that pruning has undone
-            document.blocks.append(self._chooser(growth_facts(self.steps, node)))
+        if not as_grown and self.chooser.choice_at(
+            node
+        ):  # so that she can change a split that pruning has undone
+            document.blocks.extend(self.chooser.controls(growth_facts(self.steps, node), writer))
         return document
 
     def worked_prediction(self, step: int, row: Any, writer: Writer) -> Document:
@@ -326,33 +302,10 @@ class TreeRun(Run):
         return write_prediction(facts, writer, writer.rich("tree.prediction_title"))
 
     def _write(self, facts: Any, writer: Writer) -> Document:
+        """The curve moves up beside the chooser, where what a drag changes cannot shift it."""
         document = self.steps.write(facts, writer)
         if isinstance(facts, GrowthFacts) and facts.candidates:
-            after_candidates = [block.get("id") for block in document.blocks].index("candidates") + 1
-            document.blocks.insert(after_candidates, self._chooser(facts))
+            blocks = [block for block in document.blocks if block.get("name") != "tree.cuts"]
+            after = [block.get("id") for block in blocks].index("candidates") + 1
+            document.blocks[:] = [*blocks[:after], *self.chooser.controls(facts, writer), *blocks[after:]]
         return document
-
-    def _choice_at(self, node: int) -> tuple[ChosenSplit, Notice | None] | None:
-        path = self.history.unpruned.branches_to(node)
-        here = [pair for pair in zip(self.choices, self._missed, strict=True) if pair[0]["path"] == path]
-        return here[-1] if here else None
-
-    def _chooser(self, facts: GrowthFacts) -> Inset:
-        """It shows what she asked for even if that could not be done, so that she can put it right."""
-        node, shorten = facts.node.id, facts.context.thresholds.shortened
-        best = {c.name: c.threshold and shorten(c.feature, c.threshold) for c in facts.candidates}
-        data: SplitChoice = {
-            "path": self.history.unpruned.branches_to(node),
-            "node": node,
-            "step": int(self.history.searched.searchsorted(node)),
-            "features": list(best),
-            "chosen": None,
-            "missed": None,
-        }
-        if found := self._choice_at(node):
-            choice, data["missed"] = found
-            name = choice["feature"]
-            data["chosen"] = {"feature": name, "threshold": choice.get("threshold", best.get(name))}
-            if name not in best:
-                data["features"].append(name)
-        return {"kind": "inset", "name": "tree.choose", "data": data}

@@ -18,7 +18,9 @@ MOST_PLOTTED = 300
 class CutCurve(TypedDict):
     """The inset "tree.cuts": a numeric feature's score against the threshold."""
 
-    feature: str
+    node: int
+    column: str
+    feature: str  # that column, as the reader knows it
     score: str
     thresholds: Array
     scores: Array
@@ -169,7 +171,7 @@ class Scores:
             ]
             head = terms.gain() if self.notation.lists_gains else terms.after(D)
             blocks += terms.grid([kind, head], rows, len(scores))
-        if candidate is not self.facts.chosen:  # the winner's is shown without being opened
+        if not (self.facts.chosen and self.facts.chosen.feature == candidate.feature):  # shown unopened
             blocks += self.curve(candidate)
         if options.ties > 1:
             blocks.append(self.writer.note(f"tree.{kind}_tie", count=options.ties))
@@ -194,6 +196,8 @@ class Scores:
         thresholds = midpoints(options.neighbours[:, shown])
         best = float(thresholds[shown.index(options.best)])
         curve: CutCurve = {
+            "node": self.facts.node.id,
+            "column": candidate.name,
             "feature": self.writer.name(candidate.name),
             "score": self.writer.word(f"tree.curve.{self.notation.name}"),
             "thresholds": thresholds,
