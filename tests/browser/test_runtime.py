@@ -28,7 +28,7 @@ def test_all_families_start_on_at_most_7_mb_and_readers_come_when_needed(open_la
         assert sum(len(gzip.compress(file.read_bytes(), 6)) for file in files) <= 7_000_000
 
         assert lab.open_file("melons.csv", TABLE.encode("gbk")).summary()["target"] == "好瓜"
-        assert packs_asked_of(host) - {"pyodide", "core", "melonlab", "katex"} == {"text"}
+        assert packs_asked_of(host) - {"pyodide", "core", "melonlab", "katex"} == {"text", "logging"}
 
 
 def test_an_interrupted_download_says_so_and_a_retry_fetches_only_what_is_missing(open_lab):

@@ -26,6 +26,8 @@ RECIPE: list[Input] = [
 # numpy and Python load these on first use, so no import statement of the library names them.
 USED_UNSEEN = ["numpy.random", "numpy.strings", "encodings.ascii", "encodings.latin_1"]
 LATER_TIERS = {
+    "logging": ["logging"],  # the next two both import it, and neither should wait for the other
+    "markdown": ["markdown_it"],
     "text": ["charset_normalizer"],
     "workbooks": ["python_calamine", "zipfile", "encodings.cp437"],
     "algebra": ["numpy.linalg._umath_linalg", "numpy.ma"],
