@@ -1,10 +1,13 @@
 """Walks every lesson in both languages, and opens lessons from links, attributes, files and the books."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
+from browser.driving import DESKTOP
 from browser.test_everyone import AXE, VIOLATIONS
-from browser.waiting import box_of
+from browser.waiting import box_of, until
 from melonlab.data.builtin import load_dataset
 from melonlab.data.packing import pack_table
 from melonlab.lab.calls import lessons
@@ -20,6 +23,11 @@ def button(lab, key, lang="en"):
 
 def open_dialog(lab):
     lab.page.locator("[data-dialog=lessons]").click()
+
+
+def open_lesson(lab, text):
+    file = {"name": "mine.toml", "mimeType": "text/plain", "buffer": text.encode()}
+    lab.page.locator(".own-lesson [name=lesson]").set_input_files(file)
 
 
 def right_answer(name, number):
@@ -38,9 +46,33 @@ def answer(lab, given, outcome):
     lab.page.locator(f".lesson-feedback[data-outcome={outcome}]").wait_for()
 
 
-FLAWS = """lesson => [...lesson.querySelectorAll(".katex-error, .message, .formula")]
+# The lab's own messages are no flaw of the page: one lesson is about a warning.
+FLAWS = """lesson => [...lesson.querySelectorAll(".katex-error, .message:not(.messages *), .formula")]
     .filter((part) => !part.matches(".formula") || part.scrollWidth > part.clientWidth + 1)
     .map((part) => part.textContent)"""
+
+PHONE = {"width": 390, "height": 844}
+READ = {"worked", "table"}  # a page that leads with one of these is not about a picture
+
+
+def check_stage(lab, page):
+    """The picture is large on a laptop, and on a phone stays in view while the text is read to its end."""
+    picture = lab.page.locator(".lesson-picture > .pane")
+    expect(lab.page.locator(".timeline")).to_have_count(int("timeline" in page.show))
+    expect(lab.page.locator(".settings, .data-panel, .lesson-stage .empty")).to_have_count(0)
+    if page.show[0] in READ:
+        return
+    figures = picture.locator(".figure")
+    figures.first.wait_for()
+    area = sum(figures.evaluate_all("all => all.map((one) => one.clientWidth * one.clientHeight)"))
+    assert area >= 0.35 * DESKTOP["width"] * DESKTOP["height"], page.show
+    lab.page.set_viewport_size(PHONE)
+    question = lab.page.locator(".lesson-question")
+    question.evaluate("question => question.scrollIntoView({ block: 'end' })")
+    above, below = box_of(figures.first), box_of(question)
+    lab.page.set_viewport_size(DESKTOP)
+    assert above["height"] >= 150, page.show
+    assert 0 <= above["y"] <= below["y"] - above["height"] < PHONE["height"], page.show
 
 
 @pytest.mark.parametrize("name", FILES)
@@ -51,8 +83,10 @@ def test_a_lesson_can_be_walked_in_both_languages(lab, name):
     lab.page.locator(f"[data-lesson={name}]").click()
     languages = ["en", "zh"] if lab.page.locator("main").get_attribute("lang") == "en" else ["zh", "en"]
     for number, page in enumerate(pages, 1):
-        lesson.get_by_role("heading", name=page.words(languages[0])["title"], exact=True).wait_for()
-        lab.wait()
+        expect(
+            lesson.get_by_role("heading", name=page.words(languages[0])["title"], exact=True)
+        ).to_be_focused()
+        check_stage(lab.wait(), page)
         answer(lab, right_answer(name, number), "right")
         assert lesson.evaluate(FLAWS) == []
         lab.page.locator(".language").dispatch_event("click")
@@ -65,6 +99,52 @@ def test_a_lesson_can_be_walked_in_both_languages(lab, name):
     open_dialog(lab)
     expect(lab.page.locator(f"[data-lesson={name}] .solved")).to_have_count(len(pages))
     lab.page.keyboard.press("Escape")
+
+
+def test_a_lecturers_pages_choose_their_stage_and_carry_links_and_an_image(open_lab):
+    lab = open_lab("hide=timeline&lock=C")
+    page, lesson, panes = lab.page, lab.page.locator(".lesson"), lab.page.locator(".pane")
+    open_dialog(lab)
+    svg = b'<svg xmlns="http://www.w3.org/2000/svg" width="40" height="9"><image href="plan.png"/></svg>'
+    file = {"name": "plan.svg", "mimeType": "image/svg+xml", "buffer": svg}
+    page.locator(".own-lesson [accept]").set_input_files(file)
+    mine = f"""version = 3
+        title = "Mine"
+        scene = "model=svm&data=linear&show=plot,timeline,C"
+        [[page]]
+        title = "One"
+        text = "- ![A plan](plan.svg) [soft](#C=0.01), [on](#page=2), [out](https://example.org/)"
+        [[page]]
+        show = ["gram"]
+        title = "Two"
+        text = "[Iris](#data=iris)"
+        {page.locator("[data-share=lesson_image]").input_value()}"""
+    open_lesson(lab, mine.replace("gram", "grams"))
+    expect(page.get_by_role("alert")).to_contain_text(re.compile("“grams” in “show”.*page 2"))
+    open_lesson(lab, mine)
+    expect(lesson.get_by_role("heading", name="One")).to_be_focused()
+    expect(panes).to_have_class([re.compile("data-pane")])
+    expect(page.locator(".timeline")).to_have_count(0)
+    expect(page.locator("[data-setting=C]")).to_have_attribute("disabled", "")
+    expect(lesson.locator("li").get_by_alt_text("A plan")).to_have_js_property("naturalWidth", 40)
+    expect(lesson.get_by_role("link", name="out")).to_have_attribute("target", "_blank")
+
+    lesson.get_by_role("link", name="soft").click()
+    until(lambda: lab.scene()["settings"]["C"] == 0.01)
+    button(lab, "lessons.whole_lab").click()
+    expect(panes).to_have_count(4)
+    page.wait_for_url("**C=0.01*notes=*")
+    page.reload()
+    expect(button(lab, "lessons.whole_lab")).to_have_attribute("aria-pressed", "true")
+    button(lab, "lessons.whole_lab").click()
+    expect(panes).to_have_count(1)
+    assert lab.wait().scene()["settings"]["C"] == 0.01
+
+    lesson.get_by_role("link", name="on", exact=True).click()
+    expect(panes).to_have_class([re.compile("model-pane")])
+    lesson.get_by_role("link", name="Iris").click()
+    expect(lesson).to_have_count(0)
+    until(lambda: lab.scene()["data"] == "iris")
 
 
 def test_links_live_numbers_the_books_and_a_lecturers_file(open_lab):
@@ -91,8 +171,8 @@ def test_links_live_numbers_the_books_and_a_lecturers_file(open_lab):
     expect(lesson).to_contain_text("w = (0.5, 0.5)")
 
     page.evaluate("location.hash = 'lesson=entropy'")
-    lesson.get_by_role("slider").fill("20")
-    expect(lesson.locator("canvas")).to_have_accessible_name(
+    page.get_by_role("slider").fill("20")
+    expect(page.locator(".lesson-widget canvas")).to_have_accessible_name(
         say("en", "lessons.mix.description", share="20%", entropy="0.722", gini="0.320")
     )
 
@@ -106,10 +186,6 @@ def test_links_live_numbers_the_books_and_a_lecturers_file(open_lab):
     expect(page.locator(".book-notes details[open]")).to_contain_text("0.108125")
     expect(lesson).to_have_count(0)
 
-    def open_lesson(text):
-        file = {"name": "mine.toml", "mimeType": "text/plain", "buffer": text.encode()}
-        page.locator(".own-lesson input").set_input_files(file)
-
     mine = f"""title = "<b>Mine</b>"
         scene = "model=id3&data=table&table={pack_table(load_dataset("weather"))}"
         [[page]]
@@ -117,9 +193,9 @@ def test_links_live_numbers_the_books_and_a_lecturers_file(open_lab):
         text = "<img src=x> {{{{chosen}}}}"
     """
     open_dialog(lab)
-    open_lesson(mine.replace("chosen", "chose"))
+    open_lesson(lab, mine.replace("chosen", "chose"))
     expect(page.get_by_role("alert")).to_contain_text("no quantity called “chose”")
-    open_lesson(mine)
+    open_lesson(lab, mine)
     expect(lesson).to_contain_text("<b>Mine</b>Rain<img src=x> outlook")
     assert lab.wait().scene()["table"]
     page.wait_for_url("**lesson=*data=table*")
@@ -127,7 +203,7 @@ def test_links_live_numbers_the_books_and_a_lecturers_file(open_lab):
     expect(lesson).to_contain_text("<img src=x> outlook")
 
 
-def test_an_embedded_lesson_reports_to_its_host_and_leads_on_a_phone(open_lab, host):
+def test_an_embedded_lesson_reports_to_its_host_and_keeps_its_picture_in_view_on_a_phone(open_lab, host):
     html = f"""<!doctype html><meta name="viewport" content="width=device-width">
         <script src="{host.url}melonlab.js" defer></script>
         <melon-lab lesson="gain" page="2" lang="zh"></melon-lab>
@@ -140,8 +216,9 @@ def test_an_embedded_lesson_reports_to_its_host_and_leads_on_a_phone(open_lab, h
     lab.page.wait_for_function("results.length === 2")
     results = lab.page.evaluate("results.map((r) => [r.kind, r.topic, r.step, r.correct, r.attempts])")
     assert results == [["lesson", "gain", 2, False, 1], ["lesson", "gain", 2, True, 2]]
-    lesson, pictures = (box_of(lab.page.locator(part)) for part in (".lesson", ".pictures"))
-    assert lesson["y"] + lesson["height"] <= pictures["y"]
+    lesson, picture = (box_of(lab.page.locator(part)) for part in (".lesson", ".lesson-picture"))
+    expect(lab.page.locator(".lesson-picture")).to_be_in_viewport(ratio=0.95)
+    assert picture["y"] + picture["height"] <= box_of(lab.page.locator(".lesson-feedback"))["y"]
     assert lesson["x"] + lesson["width"] <= 390
 
     lab.element.evaluate("lab => lab.setAttribute('page', '1')")

@@ -9,6 +9,7 @@ from ..errors import MelonError
 from ..params import require_known
 from ..teach.lessons.files import Page, lesson_in, link_fields, on_page, read_scene, read_toml
 from ..teach.lessons.library import pack_lesson
+from ..teach.lessons.prose import mentions_on
 from ..teach.lessons.text import Mention
 from .ids import only
 from .links import Fields, laid_over, opened, with_lessons_table, write_fields
@@ -79,7 +80,7 @@ def _checked_columns(page: Page, scenes: list[Resolved]) -> set[str]:
         names = [name for setting in ordered for name in resolved.scene["settings"][setting] or ()]
         names += [made["feature"] for made in resolved.scene["interventions"] if "feature" in made]
         resolved.experiment.table.select(names)  # raises for a name that is no column
-    mentions = (mention for lang in page.wordings for mention in page.mentions(lang))
+    mentions = (mention for lang in page.wordings for mention in mentions_on(page, lang))
     return {column for mention in mentions for column in columns_in(mention, scenes)}
 
 

@@ -142,7 +142,10 @@ def test_shared_code_names_no_family_and_no_model(folder):
     for path in set((LIBRARY / folder).rglob("*.py")) - {public}:
         nodes = list(ast.walk(ast.parse(path.read_bytes())))
         docstrings = {node.value for node in nodes if isinstance(node, ast.Expr)}
-        for node in set(nodes) - docstrings:
+        outside = {
+            node for node in nodes if isinstance(node, ast.ImportFrom) and node.module == "markdown_it.tree"
+        }
+        for node in set(nodes) - docstrings - outside:
             spelt = " ".join(value for _, value in ast.iter_fields(node) if isinstance(value, str))
             named += [(path.name, word) for word in re.findall("[a-z0-9]+", spelt.lower()) if word in names]
     assert named == []

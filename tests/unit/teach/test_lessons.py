@@ -6,6 +6,7 @@ import re
 from functools import cache
 from pathlib import Path
 
+import numpy as np
 import pytest
 from pytest import approx
 
@@ -18,7 +19,8 @@ from melonlab.lab.session import Session
 from melonlab.registry import FAMILIES
 from melonlab.teach.lessons.files import read_scene
 from melonlab.teach.lessons.library import FILES, FOLDER, book_entries, find_lesson, find_page
-from melonlab.teach.lessons.text import mentions, read_mention
+from melonlab.teach.lessons.prose import mentions_on
+from melonlab.teach.lessons.text import read_mention
 from melonlab.words import LANGUAGES
 
 PAGES = [(name, number + 1) for name in FILES for number in range(len(find_lesson(name).pages))]
@@ -41,7 +43,7 @@ def value(name, number, quantity, change=""):
 
 def test_the_courses_are_complete():
     courses = [entry["course"] for entry in lessons.contents(Session(), "en")]
-    assert courses == ["tree"] * 8 + ["neural"] * 7 + ["svm"] * 5 + ["closing"]
+    assert courses == ["tree"] * 9 + ["neural"] * 7 + ["svm"] * 5 + ["closing"]
 
 
 @pytest.mark.parametrize("name", FILES)
@@ -60,7 +62,7 @@ def test_a_page_is_whole_in_every_language_before_and_after_trying(name, number)
             written = lessons.page(session, name, number, lang)
             assert (written["missing"], written["elsewhere"]) == ([], False)
             assert not re.search(r"\{\{|\*\*|\$", json.dumps(written | {"tried": None}))
-            values.append({measure_of(session)(mention) for mention in page.mentions(lang)})
+            values.append({measure_of(session)(mention) for mention in mentions_on(page, lang)})
         assert all(found == values[0] for found in values), "the languages quote different numbers"
     assert len({len(words.get("choices", [])) for words in page.wordings.values()}) == 1
     if page.tried:
@@ -69,6 +71,9 @@ def test_a_page_is_whole_in_every_language_before_and_after_trying(name, number)
 
 # Worked out from the numbers in each question, as a student would.
 BY_HAND = {
+    ("parts-of-a-tree", 1): 2 + 1 + 2,
+    ("post-pruning", 5): 4,
+    ("smo", 5): 0.5 * 1 + 0.5 * 2 - 2,
     ("entropy", 2): -0.2 * math.log2(0.2) - 0.8 * math.log2(0.8),
     ("entropy", 3): (7 * 0.863 + 6) / 17,
     ("gain", 1): 0.998 - 0.708,
@@ -115,6 +120,12 @@ def between(low, high):
 
 # What the prose says of a page: a quantity's value in its scene, and after each change that it suggests.
 CLAIMS = [
+    ("parts-of-a-tree", 1, "chosen", {"": "outlook"}),
+    ("parts-of-a-tree", 2, "chosen(2)", {"": "humidity"}),
+    ("parts-of-a-tree", 3, "leaves", {"": 2, "tried": between(3, 4)}),
+    ("parts-of-a-tree", 4, "leaves", {"": 3, "tried": 5}),
+    ("post-pruning", 5, "leaves", {"": 3, "tried": 4}),
+    ("validation", 4, "train", {"": 1, "tried": between(0, 0.75)}),
     ("entropy", 2, "impurity(4)", {"": 0}),
     ("gain", 1, "chosen", {"": "纹理"}),
     *(("gain", 2, f"gain({name}, 2)", {"": approx(0.458106)}) for name in ("root", "navel", "touch")),
@@ -209,8 +220,27 @@ def test_what_is_said_of_the_whole_run_does_not_follow_the_timeline(name, number
     for words in find_page(name, number).wordings.values():
         sentences = re.split(r"\. |。|\n", words["text"])
         for sentence in filter(OF_THE_WHOLE_RUN.search, sentences):
-            lasting = [mention for mention in mentions(sentence) if early(mention) == late(mention)]
-            assert lasting == mentions(sentence), sentence
+            mentions = list(map(read_mention, re.findall(r"\{\{([^{}]*)\}\}", sentence)))
+            assert list(map(early, mentions)) == list(map(late, mentions)), sentence
+
+
+@pytest.mark.parametrize("lang", LANGUAGES)
+@pytest.mark.parametrize(("name", "model"), [("post-pruning", "tree"), ("validation", "net"), ("smo", "svm")])
+def test_a_course_ends_with_python_that_prints_what_it_says_and_fits_the_model_on_show(
+    name, model, lang, capsys
+):
+    last = len(find_lesson(name).pages)
+    session = session_of(name, last)
+    blocks = lessons.page(session, name, last, lang)["blocks"]
+    pieces = (piece for block in blocks for piece in block.get("spans", [block]))
+    quoted = [piece["text"] for piece in pieces if piece["kind"] in ("listing", "code")]
+    *_, program, printed = quoted
+    exec(program, names := {})
+    assert capsys.readouterr().out.strip() == printed
+    theirs, ours = names[model], session.model
+    answer = "decision_function" if model == "svm" else "predict_proba"
+    X = np.array(names["X"])
+    assert getattr(theirs, answer)(X) == approx(getattr(ours, answer)(X), abs=1e-6)
 
 
 def test_the_three_families_train_on_the_same_rows():

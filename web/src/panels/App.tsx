@@ -16,7 +16,7 @@ import { CompareDialog } from "./evaluate";
 import { ExportDialog } from "./export";
 import { Header } from "./Header";
 import { listenToKeys } from "./keys";
-import { LessonsDialog } from "./lessons";
+import { LessonStage, LessonsDialog } from "./lessons";
 import { Messages, TargetQuestion } from "./Messages";
 import { Pane } from "./Pane";
 import { WorksheetDialog } from "./practice";
@@ -67,7 +67,7 @@ function Body() {
   return (
     <div class={lab.waiting ? "body waiting" : "body"}>
       <Side />
-      <Panes />
+      {lab.stagedPage.value ? <LessonStage /> : <Panes />}
     </div>
   );
 }

@@ -35,10 +35,10 @@ export function openPage(lab: Lab, place: Place, over?: Fields): void {
 export const focusFollows = new WeakSet<Lab>();
 
 /** As `openPage`, for the reader's own move to another page, which sets its stage afresh. */
-export function turnTo(lab: Lab, place: Place): void {
+export function turnTo(lab: Lab, place: Place, over?: Fields): void {
   focusFollows.add(lab);
   lab.note("whole_lab");
-  openPage(lab, place);
+  openPage(lab, place, over);
 }
 
 /** Turn one page forwards or backwards. False if no lesson is open, or it has no page that way. */
@@ -57,6 +57,13 @@ export function closeLesson(lab: Lab): void {
   lab.history.amend(lab.entry());
 }
 
+/** Leave any lesson for another scene. Undo comes back to it. */
+export function leaveFor(lab: Lab, typed: Fields): void {
+  lab.present({ lesson: "", page: "" });
+  lab.load({ typed });
+  lab.touched.value = true;
+}
+
 /** Follow a change of the options `lesson` and `page` that came from outside. */
 export function followLesson(lab: Lab, options: Fields): void {
   const [asked, open] = [placeIn(options), placeIn(lab.options.peek())];
@@ -70,5 +77,7 @@ export function withinLesson(draft: Draft, options: Fields): Draft {
   const place = placeIn(options);
   const { typed = {}, ...parts } = draft;
   const ownScene = Object.keys(parts).length > 0 || typed.model || typed.data;
-  return place && !ownScene ? { typed: { ...fieldsOf(place), ...typed } } : draft;
+  if (!place || ownScene) return draft;
+  const namesTab = Object.keys(typed).some((name) => name.endsWith("_tab")); // which the page may not show
+  return { typed: { ...fieldsOf(place), ...typed }, ...(namesTab && { notes: { whole_lab: true } }) };
 }

@@ -4,7 +4,7 @@ from typing import TypedDict
 
 from ...teach.lessons.library import BookEntry, book_entries
 from ...teach.lessons.text import write_blocks
-from ...worked.document import Block
+from ...worked.document import Formula, Paragraph
 from ..links import read_fields
 from ..quantities import measure_of
 from ..scenes import Resolved, resolve
@@ -20,7 +20,7 @@ class IndexEntry(TypedDict):
 
 class BookNote(TypedDict):
     label: str
-    blocks: list[Block]
+    blocks: list[Paragraph | Formula]
 
 
 def index(session: Session, lang: str) -> list[IndexEntry]:

@@ -1,19 +1,25 @@
 """Lessons: the list, a page written with the live model's numbers, and the marking of its question."""
 
+import json
+from collections.abc import Sequence
 from typing import TypedDict
 
 import numpy as np
 
 from ...data.packing import unpack_table
 from ...errors import MelonError, Notice
-from ...teach.lessons.files import LessonError, Page
+from ...teach.lessons.files import MOST_BYTES, LessonError, Page
+from ...teach.lessons.images import carried
 from ...teach.lessons.library import COURSES, FILES, FOLDER, find_lesson, find_page
-from ...teach.lessons.text import Measure, Mention, Share, write_blocks, write_spans
+from ...teach.lessons.markdown import Passage, Phrase
+from ...teach.lessons.prose import mentions_on, prose_of
+from ...teach.lessons.text import Measure, Mention, Share
 from ...teach.marking import Choice, Count, Number, Outcome
-from ...worked.document import Block, Rich
 from ..lesson_files import packed_file
 from ..quantities import measure_of
 from ..session import Session
+
+Rich = Sequence[Phrase]
 
 
 class LessonEntry(TypedDict):
@@ -41,7 +47,7 @@ class LessonPage(TypedDict):
     following: str | None  # the next lesson
     lesson_title: str
     title: Rich
-    blocks: list[Block]
+    blocks: Sequence[Passage]
     widget: str | None
     task: Rich
     controls: list[str]
@@ -58,6 +64,7 @@ class LessonFile(TypedDict):
     lesson: str | None
     mistake: Notice | None
     page: int
+    shows: list[list[str]]  # the parts that each page names, which only the page can check
 
 
 def contents(session: Session, lang: str) -> list[LessonEntry]:
@@ -75,12 +82,9 @@ def contents(session: Session, lang: str) -> list[LessonEntry]:
 
 def page(session: Session, lesson: str, number: int, lang: str) -> LessonPage:
     shown, whole = find_page(lesson, number), find_lesson(lesson)
-    words, measure, writer = shown.words(lang), measure_of(session), session.writer(lang)
-    data = session.scene["data"]
-
-    def spans(text: str) -> Rich:
-        return write_spans(text, measure, writer)
-
+    words, measure, data = shown.words(lang), measure_of(session), session.scene["data"]
+    prose = prose_of(shown, measure, session.writer(lang))
+    spans = prose.phrases
     question: LessonQuestion = {
         "text": spans(words.get("question", "")),
         "choices": list(map(spans, words.get("choices", []))),
@@ -97,7 +101,7 @@ def page(session: Session, lesson: str, number: int, lang: str) -> LessonPage:
         "following": dict(zip(FILES, list(FILES)[1:], strict=False)).get(lesson),
         "lesson_title": whole.words(lang)["title"],
         "title": spans(words["title"]),
-        "blocks": write_blocks(words["text"], measure, writer),
+        "blocks": prose.passages(words["text"]),
         "widget": shown.widget,
         "task": spans(words.get("try", "")),
         "controls": shown.controls,
@@ -105,7 +109,7 @@ def page(session: Session, lesson: str, number: int, lang: str) -> LessonPage:
         "tried": shown.tried,
         "question": question if "question" in words else None,
         "elsewhere": shown.scene.get("data", data) != data,
-        "missing": [str(mention) for mention in shown.mentions(lang) if measure(mention) is None],
+        "missing": [str(mention) for mention in mentions_on(shown, lang) if measure(mention) is None],
     }
 
 
@@ -135,9 +139,23 @@ def _number(asked: Page, measure: Measure) -> Number | Count:
 
 def open_file(session: Session, content: bytes) -> LessonFile:
     try:
-        return {"lesson": packed_file(content), "mistake": None, "page": 0}
+        lesson = packed_file(content)
     except LessonError as error:
-        return {"lesson": None, "mistake": error.notice, "page": error.page}
+        return {"lesson": None, "mistake": error.notice, "page": error.page, "shows": []}
+    return {
+        "lesson": lesson,
+        "mistake": None,
+        "page": 0,
+        "shows": [p.show for p in find_lesson(lesson).pages],
+    }
+
+
+def image_line(session: Session, name: str, content: bytes) -> str:
+    """The line that carries an image file, for a lesson's ``[images]``."""
+    line = f'{json.dumps("-".join(name.split()), ensure_ascii=False)} = "{carried(content, name)}"'
+    if len(line) > MOST_BYTES:
+        raise MelonError("lesson_image_size", limit=MOST_BYTES * 3 // 4000)
+    return line
 
 
 def holds_table(session: Session, lesson: str) -> list[str]:

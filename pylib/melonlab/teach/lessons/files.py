@@ -4,7 +4,7 @@ import operator
 import tomllib
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 from urllib.parse import parse_qsl
 
@@ -12,17 +12,17 @@ from ...errors import MelonError
 from ...family import VERSION
 from ...registry import FAMILIES
 from ...words import LANGUAGES
-from .text import Mention, mentions, read_mention
+from .text import Mention, read_mention
 
 MOST_BYTES = 200_000
 MOST_PAGES = 30
-# In a link, but no part of what a page shows: its presentation, and the rest of its author's work.
+# In a link, but no part of a page's scene: its presentation, and the rest of its author's work.
 _PASSED_OVER = ("lang", "theme", "show", "hide", "lock", "lesson", "page", "notes", "aside", "file")
 
 Fields = dict[str, str]
 Wording = dict[str, Any]
 
-_LESSON = {"version": int, "scene": str, "show": list, "all_columns": bool, "page": list}
+_LESSON = {"version": int, "scene": str, "show": list, "all_columns": bool, "images": dict, "page": list}
 _LESSON_WORDS = {"title": str, "summary": str}
 _PAGE = {
     "scene": str,
@@ -80,12 +80,8 @@ class Page(Worded):
     widget: str | None
     answer: Mention | float | None  # of a question that asks for a number
     right: int | None  # of a question with choices, from 0
-
-    def mentions(self, lang: str) -> list[Mention]:
-        parts = self.words(lang).values()
-        texts = [text for part in parts for text in (part if isinstance(part, list) else [part])]
-        asked = [self.answer] if isinstance(self.answer, Mention) else []
-        return list(dict.fromkeys([*asked, *(mention for text in texts for mention in mentions(text))]))
+    version: int = 1  # the lesson's, as are the images
+    images: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -136,12 +132,15 @@ def lesson_in(
     if version > VERSION:
         raise MelonError("scene_version", found=version, known=VERSION)
     dated = {"version": str(version)}
+    images = table.get("images", {})
+    _check_keys(images, dict.fromkeys(images, str))
     shared, pages = dated | scene_of(table.get("scene", "")), []
     for number, page in enumerate(table["page"], 1):
         with on_page(number):
             read = _page(page, scene_of)
             scene = dated | read.scene if "data" in read.scene else laid_over(shared, read.scene)
-            pages.append(replace(read, scene=scene, show=parts_shown(page, table)))
+            show = parts_shown(page, table)
+            pages.append(replace(read, scene=scene, show=show, version=version, images=images))
     return Lesson(wordings, pages)
 
 
@@ -155,7 +154,7 @@ def _page(table: Any, scene_of: Callable[[str], Fields]) -> Page:
         raise MelonError("lesson_key", key=table["widget"][:60], allowed=", ".join(widgets))
     for wording in wordings.values():
         _check_question(wording, answer, right)
-    page = Page(
+    return Page(
         wordings,
         scene=scene_of(table.get("scene", "")),
         tried=scene_of(table.get("tried", "")),
@@ -165,9 +164,6 @@ def _page(table: Any, scene_of: Callable[[str], Fields]) -> Page:
         answer=read_mention(answer) if isinstance(answer, str) else answer,
         right=None if right is None else right - 1,
     )
-    for lang in wordings:
-        page.mentions(lang)
-    return page
 
 
 def _check_question(wording: Wording, answer: object, right: int | None) -> None:

@@ -1,11 +1,11 @@
-"""A lesson's text: paragraphs with ``**bold**``, ``$formulas$`` and ``{{quantities}}`` from the model."""
+"""Plain paragraphs with ``**bold**``, ``$formulas$`` and ``{{quantities}}`` from the model."""
 
 import re
 from collections.abc import Callable
 from typing import NamedTuple
 
 from ...errors import MelonError
-from ...worked.document import Block, Rich, Span
+from ...worked.document import Formula, Paragraph, Rich, Span
 from ...worked.writer import Writer, formula
 
 _SLOT = re.compile(r"\{\{([^{}]*)\}\}")
@@ -41,31 +41,26 @@ def read_mention(text: str) -> Mention:
     return Mention(name, listed, int(digits) if digits else None)
 
 
-def mentions(text: str) -> list[Mention]:
-    """Also checks that every formula is closed."""
-    for piece in re.split(r"\n\s*\n|\*\*", text):
-        if piece.replace(_DOLLAR, "").count("$") % 2:
-            raise MelonError("lesson_dollar", text=piece.strip()[:60])
-    return [read_mention(slot) for slot in _SLOT.findall(text)]
-
-
-def write_blocks(text: str, measure: Measure, writer: Writer) -> list[Block]:
-    """A paragraph that is one formula and nothing else is displayed, and may break at each " = "."""
-    blocks: list[Block] = []
+def write_blocks(text: str, measure: Measure, writer: Writer) -> list[Paragraph | Formula]:
+    blocks: list[Paragraph | Formula] = []
     for paragraph in filter(str.strip, re.split(r"\n\s*\n", text)):
         spans = write_spans(paragraph, measure, writer)
         alone = [span["kind"] for span in spans] == ["math"]
-        blocks.append(formula(*_sides(spans[0]["text"])) if alone else {"kind": "paragraph", "spans": spans})
+        blocks.append(displayed(spans[0]["text"]) if alone else {"kind": "paragraph", "spans": spans})
     return blocks
 
 
-def _sides(tex: str) -> list[str]:
+def displayed(tex: str) -> Formula:
+    """For a paragraph that is one formula and nothing else. It may break at each " = "."""
     parts = tex.split(" = ")
     whole = all(p.count("{") == p.count("}") and p.count(r"\left") == p.count(r"\right") for p in parts)
-    return parts if whole else [tex]
+    return formula(*parts) if whole else formula(tex)
 
 
-def write_spans(text: str, measure: Measure, writer: Writer) -> Rich:
+def write_spans(text: str, measure: Measure, writer: Writer, bold: bool = False) -> Rich:
+    for piece in text.split("**"):
+        if piece.replace(_DOLLAR, "").count("$") % 2:
+            raise MelonError("lesson_dollar", text=piece.strip()[:60])
     values: dict[str, object] = {"dollar": "$"}
 
     def numbered(slot: re.Match[str]) -> str:
@@ -75,7 +70,7 @@ def write_spans(text: str, measure: Measure, writer: Writer) -> Rich:
 
     template = _SLOT.sub(numbered, " ".join(text.split())).replace(_DOLLAR, "{{dollar}}")
     return [
-        _bold(span) if index % 2 else span
+        _bold(span) if bold or index % 2 else span
         for index, piece in enumerate(template.split("**"))
         for span in writer.compose(piece, values)
     ]

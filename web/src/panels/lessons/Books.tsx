@@ -2,6 +2,7 @@
 
 import gallery from "../../generated/gallery.json";
 import { useCall, useLab } from "../../state/hooks";
+import { leaveFor } from "../../state/lesson";
 import type { Fields } from "../../state/links";
 import { Blocks } from "../../ui/Blocks";
 import { Message } from "../../ui/widgets";
@@ -16,9 +17,7 @@ export function BookIndex() {
   const { value: entries = [], error } = useCall("books.index", { lang: lab.lang.value }, "once");
   const open = (typed: Fields) => {
     lab.dialog.value = null;
-    lab.present({ lesson: "", page: "" });
-    lab.load({ typed });
-    lab.touched.value = true;
+    leaveFor(lab, typed);
   };
   return (
     <>

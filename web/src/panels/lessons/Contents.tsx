@@ -9,8 +9,12 @@ import type { Lab } from "../../state/lab";
 import { turnTo } from "../../state/lesson";
 import { FileButton } from "../../ui/FileButton";
 import { Button, Dialog, Message, Segments } from "../../ui/widgets";
+import { Copyable } from "../share/Copyable";
+import { isPart } from "../share/parts";
+import { TAB_IDS } from "../tabs";
 import { BookIndex } from "./Books";
 import { isSolved } from "./progress";
+import { WIDGET } from "./Stage";
 
 function begin(lab: Lab, lesson: string): void {
   lab.dialog.value = null;
@@ -84,14 +88,22 @@ function Entry({ lesson: { name, title, summary, pages } }: { lesson: LessonEntr
 function OwnLesson() {
   const lab = useLab();
   const { t } = lab.words;
-  const refused = useSignal<Omit<LessonFile, "lesson"> | null>(null);
-  const attempt = (action: () => Promise<void>) =>
-    action().catch((error) => (refused.value = { mistake: noticeOf(error), page: 0 }));
+  const refused = useSignal<Pick<LessonFile, "mistake" | "page"> | null>(null);
+  const image = useSignal("");
+  const attempt = (action: () => Promise<void>) => {
+    [refused.value, image.value] = [null, ""];
+    return action().catch((error) => (refused.value = { mistake: noticeOf(error), page: 0 }));
+  };
   const open = async (file: File) => {
-    const content = await bytesOf(file);
-    const { lesson, ...rest } = await lab.client.call("lessons.open_file", { content });
-    if (lesson) begin(lab, lesson);
-    else refused.value = rest;
+    const read = await lab.client.call("lessons.open_file", { content: await bytesOf(file) });
+    refused.value = read.mistake ? read : firstWrongPart(lab, read.shows);
+    if (read.lesson && !refused.value) begin(lab, read.lesson);
+  };
+  const carry = async (file: File) => {
+    image.value = await lab.client.call("lessons.image_line", {
+      name: file.name,
+      content: await bytesOf(file),
+    });
   };
   const save = async () => download("lesson.toml", await lab.client.call("lessons.example", {}));
   const { mistake, page } = refused.value ?? {};
@@ -99,11 +111,32 @@ function OwnLesson() {
     <div class="own-lesson">
       <div class="toolbar">
         <h3>{t("lessons.own")}</h3>
-        <FileButton label={t("lessons.own.open")} onFile={(file) => attempt(() => open(file))} />
+        <FileButton
+          label={t("lessons.own.open")}
+          name="lesson"
+          onFile={(file) => attempt(() => open(file))}
+        />
+        <FileButton
+          label={t("lessons.own.image")}
+          accept="image/*"
+          onFile={(file) => attempt(() => carry(file))}
+        />
         <Button label={t("lessons.own.example")} class="quiet" onClick={() => attempt(save)} />
       </div>
       <Message notice={mistake}>{page ? <b>{t("lessons.own.page", { page })}</b> : null}</Message>
+      {image.value && <Copyable name="lesson_image" text={`[images]\n${image.value}\n`} rows={3} />}
       <p class="remark">{t("lessons.own.help")}</p>
     </div>
   );
+}
+
+function firstWrongPart(lab: Lab, shows: string[][]) {
+  const wrong = shows.map((names) => names.find((name) => name !== WIDGET && !isPart(lab, name)));
+  const index = wrong.findIndex((name) => name !== undefined);
+  if (index < 0) return null;
+  const values = {
+    name: (wrong[index] as string).slice(0, 60),
+    names: [...new Set(TAB_IDS), "timeline"].join(", "),
+  };
+  return { mistake: { key: "error.lesson_part", values }, page: index + 1 };
 }

@@ -1,13 +1,18 @@
 /** One page of a lesson: its text, the thing to try, and its question. */
 
+import type { ComponentChildren } from "preact";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import type { LessonPage } from "../../generated/messages";
 import { useCall, useLab } from "../../state/hooks";
 import { closeLesson, focusFollows, openPage, type Place, turnTo } from "../../state/lesson";
-import { Blocks, InsetView, Spans } from "../../ui/Blocks";
+import { InsetView } from "../../ui/Blocks";
 import { Setting } from "../../ui/Control";
 import { Button, IconButton, Message } from "../../ui/widgets";
+import { Passages, Phrases } from "./Prose";
 import { Question } from "./Question";
+import { WIDGET } from "./Stage";
+
+const AFTER_A_LESSON = "[data-dialog=lessons], .pane-body";
 
 /** The place as it was when Python last answered, so that a new page never shows the old scene's numbers. */
 function useReached(place: Place): Place {
@@ -17,11 +22,12 @@ function useReached(place: Place): Place {
   return reached.current.place;
 }
 
-export function Lesson({ place }: { place: Place }) {
+/** `children` stay in sight at the foot of the text. */
+export function Lesson({ place, children }: { place: Place; children?: ComponentChildren }) {
   const lab = useLab();
   const { t } = lab.words;
   const { lesson, page: number } = useReached(place);
-  const { value: page, error } = useCall("lessons.page", { lesson, number, lang: lab.lang.value });
+  const { value: page, error, running } = useCall("lessons.page", { lesson, number, lang: lab.lang.value });
   const section = useRef<HTMLElement>(null);
   const key = page && `${page.number} ${page.lesson}`;
   useLayoutEffect(() => {
@@ -32,17 +38,40 @@ export function Lesson({ place }: { place: Place }) {
     section.current?.parentElement?.scrollTo(0, 0);
     if (!key || !focusFollows.delete(lab)) return; // a lab that is only starting must not move its host's page
     section.current?.querySelector("h3")?.focus({ preventScroll: true });
-    section.current?.querySelector("h2")?.scrollIntoView({ block: "nearest" });
+    section.current?.querySelector(".lesson-head")?.scrollIntoView({ block: "nearest" });
   }, [key]);
+  const whole = Boolean(lab.notes.value.whole_lab);
+  const close = () => {
+    closeLesson(lab);
+    // The button goes with the lesson, and the focus would fall back to the top of the host's page.
+    requestAnimationFrame(() => lab.host.shadowRoot?.querySelector<HTMLElement>(AFTER_A_LESSON)?.focus());
+  };
   return (
-    <section ref={section} class="lesson" aria-label={t("lessons.panel")} data-page={page?.number}>
+    <section
+      ref={section}
+      class="lesson"
+      aria-label={t("lessons.panel")}
+      aria-busy={!page && running}
+      data-page={page?.number}
+    >
       <div class="lesson-head">
         <h2>{page?.lesson_title ?? t("lessons.panel")}</h2>
-        <IconButton icon="close" label={t("lessons.close")} onClick={() => closeLesson(lab)} />
+        {page && page.show.length > 0 && !lab.options.value.show && (
+          <Button
+            label={t("lessons.whole_lab")}
+            class="quiet"
+            aria-pressed={whole}
+            onClick={() => lab.note("whole_lab", !whole)}
+          />
+        )}
+        <IconButton icon="close" label={t("lessons.close")} onClick={close} />
       </div>
       {!lab.fit.problem.value && <Message notice={error} />}
       {page && <Content key={key} page={page} />}
-      {page && <Turning page={page} />}
+      <div class="lesson-foot">
+        {children}
+        {page && <Turning page={page} />}
+      </div>
     </section>
   );
 }
@@ -56,17 +85,17 @@ function Content({ page }: { page: LessonPage }) {
   return (
     <div class="lesson-text">
       <h3 tabIndex={-1}>
-        <Spans spans={page.title} />
+        <Phrases spans={page.title} />
       </h3>
       {strayed && !lab.fit.busy.value && <Message notice={{ key: strayed, values: { names } }} quiet />}
-      <Blocks blocks={page.blocks} />
+      <Passages blocks={page.blocks} />
       <div class="lesson-try">
         {page.task.length > 0 && (
           <p>
-            <b>{t("lessons.try")}</b> <Spans spans={page.task} />
+            <b>{t("lessons.try")}</b> <Phrases spans={page.task} />
           </p>
         )}
-        {page.widget && <InsetView name={page.widget} />}
+        {page.widget && !lab.shown.value.includes(WIDGET) && <InsetView name={page.widget} />}
         {page.controls.map((name) => (
           <Setting key={name} name={name} />
         ))}

@@ -5,9 +5,9 @@ import { useEffect, useId, useRef } from "preact/hooks";
 import { noticeOf } from "../../engine/client";
 import type { Calls, LessonPage, LessonQuestion, Notice } from "../../generated/messages";
 import { useLab } from "../../state/hooks";
-import { Spans } from "../../ui/Blocks";
 import { Button, Message } from "../../ui/widgets";
 import { asksAgain } from "../practice/Question";
+import { Phrases, plain } from "./Prose";
 import { record } from "./progress";
 
 type Outcome = Calls["lessons.mark"]["result"] | "shown";
@@ -46,7 +46,7 @@ export function Question({ page, question }: { page: LessonPage; question: Lesso
     void check(given.value);
   };
   const reveal = () => {
-    given.value = question.right ?? question.answer.map(({ text }) => text).join("");
+    given.value = question.right ?? plain(question.answer);
     marked.value = { outcome: "shown", of: expected };
   };
   const feedback = useRef<HTMLDivElement>(null);
@@ -57,7 +57,7 @@ export function Question({ page, question }: { page: LessonPage; question: Lesso
   return (
     <div class="lesson-question">
       <p id={id}>
-        <b>{t("lessons.question")}</b> <Spans spans={question.text} />
+        <b>{t("lessons.question")}</b> <Phrases spans={question.text} />
       </p>
       {question.choices.length > 0 ? (
         <fieldset class="lesson-choices" aria-labelledby={id}>
@@ -68,7 +68,7 @@ export function Question({ page, question }: { page: LessonPage; question: Lesso
               aria-pressed={given.value === index}
               onClick={() => check(index)}
             >
-              <Spans spans={spans} />
+              <Phrases spans={spans} />
             </button>
           ))}
         </fieldset>
@@ -94,7 +94,7 @@ export function Question({ page, question }: { page: LessonPage; question: Lesso
         {outcome && (
           <p>
             {outcome !== "shown" && <b>{t(`practice.${outcome}`)} </b>}
-            {!asksAgain(outcome) && <Spans spans={settled ? question.why : question.hint} />}
+            {!asksAgain(outcome) && <Phrases spans={settled ? question.why : question.hint} />}
           </p>
         )}
         {outcome && !settled && <Button label={t("lessons.reveal")} class="quiet" onClick={reveal} />}

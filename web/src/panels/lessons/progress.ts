@@ -3,6 +3,7 @@
 import type { LessonPage } from "../../generated/messages";
 import type { Lab } from "../../state/lab";
 import { announce, setTally, tallyOf } from "../../state/results";
+import { plain } from "./Prose";
 
 const tallyName = (topic: string, page: number) => `lesson ${topic} ${page}`;
 
@@ -12,6 +13,5 @@ export function isSolved(topic: string, page: number): boolean {
 
 export function record(lab: Lab, { topic, number, title }: LessonPage, correct: boolean, attempts: number) {
   if (correct) setTally(tallyName(topic, number), { asked: 1, right: 1 });
-  const question = title.map(({ text }) => text).join("");
-  announce(lab, { kind: "lesson", topic, step: number, question, correct, attempts });
+  announce(lab, { kind: "lesson", topic, step: number, question: plain(title), correct, attempts });
 }

@@ -82,9 +82,8 @@ export function unknownParts(lab: Lab): string[] {
 export function hiddenParts(lab: Lab): string[] {
   const page = lab.stagedPage.value;
   // A lesson's page chooses its stage, and leaves alone the top bar and the settings within its own text.
-  const spared = page ? ["header", ...IN_HEADER, ...page.controls] : [];
-  const beside = hiddenBeside(lab, lab.shown.value).filter((name) => !spared.includes(name));
-  return [...beside, ...namesIn(lab.options.value.hide)];
+  const spared = page ? ["header", ...page.controls] : [];
+  return [...hiddenBeside(lab, [...lab.shown.value, ...spared]), ...namesIn(lab.options.value.hide)];
 }
 
 /** What must be hidden so that only these parts are left. Names that leave no part leave everything. */
