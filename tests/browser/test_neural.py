@@ -9,6 +9,15 @@ from browser.test_main_job import COLOURS_ON_CANVAS
 from browser.waiting import until
 from melonlab.lab.session import Session
 
+FIND_CURSOR = """(canvas, cursor) => {
+  const { left, top, right, bottom } = canvas.getBoundingClientRect();
+  for (let clientY = Math.ceil(top); clientY < bottom; clientY += 6)
+    for (let clientX = Math.ceil(left); clientX < right; clientX += 6) {
+      canvas.dispatchEvent(new PointerEvent("pointermove", { clientX, clientY }));
+      if (canvas.style.cursor === cursor) return [clientX, clientY];
+    }
+}"""
+
 
 def show(lab, data="moons", step=None, **settings):
     scene = {"model": "mlp", "data": data, "step": step, "settings": settings}
@@ -149,3 +158,65 @@ def test_another_shape_can_be_typed_over_the_books_weights(lab):
     expect(lab.page.locator(".messages")).to_contain_text("Typed-in starting weights")
     settings = lab.wait().scene()["settings"]
     assert (settings["hidden_layer_sizes"], settings["initial_weights"]) == ([3], None)
+
+
+def find(lab, name, cursor):
+    """A place on a figure at which the pointer takes this form."""
+    wait_until_drawn(lab, name)
+    return until(lambda: figure(lab, name).evaluate(FIND_CURSOR, cursor))
+
+
+def drag(lab, start, *moves):
+    lab.page.mouse.move(*start)
+    lab.page.mouse.down()
+    for across, down in moves:
+        lab.page.mouse.move(start[0] + across, start[1] + down)
+        lab.wait()
+    lab.page.mouse.up()
+    lab.wait()
+
+
+def undo(lab):
+    lab.page.keyboard.press("Control+z")
+    return lab.wait().scene()
+
+
+def test_a_weight_is_dragged_on_the_diagram_and_on_its_curve(lab):
+    weights = [{"W": [[1, 1]], "b": [1]}]
+    show(lab, step=0, hidden_layer_sizes=[], initial_weights=weights)
+    before = image(lab, "plot")
+    drag(lab, find(lab, "network", "ns-resize"), (0, 20), (0, 60), (0, 100))
+    (made,) = lab.scene()["interventions"]
+    assert made["value"] == -1
+    expect(figure(lab, "weight-loss")).to_have_accessible_name(re.compile("which is now −1\\."))
+    until(lambda: image(lab, "plot") != before)
+
+    drag(lab, find(lab, "weight-loss", "ew-resize"), (20, 0), (900, 0))
+    assert lab.scene()["interventions"] == [made | {"value": 4}]
+    figure(lab, "weight-loss").press("ArrowLeft")
+    figure(lab, "weight-loss").press("Shift+ArrowLeft")
+    assert lab.wait().scene()["interventions"] == [made | {"value": 3.89}]
+    until(lambda: undo(lab)["interventions"] == [made | {"value": 4}])  # the keys are one change or two
+    assert undo(lab)["interventions"] == [made]
+    assert undo(lab)["interventions"] == []
+
+
+def test_the_start_of_the_race_is_dragged_and_kept(lab):
+    show(lab, max_iter=5, model_tab="race")
+    drag(lab, find(lab, "race", "grab"), (10, 10), (25, -20))
+    scene = lab.scene()
+    x = f"{scene['settings']['race_start'][0]:.3g}".replace("-", "−")
+    expect(figure(lab, "race")).to_have_accessible_name(re.compile(f"from \\S+ = {x},"))
+    assert undo(lab)["settings"]["race_start"] == []
+    expect(figure(lab, "race")).not_to_have_accessible_name(re.compile(f"from \\S+ = {x},"))
+    lab.show(scene)
+    expect(figure(lab, "race")).to_have_accessible_name(re.compile(f"from \\S+ = {x},"))
+
+
+def test_the_graph_writes_out_the_chain_rule(lab):
+    show(lab, "mazur", 3, model_tab="graph")
+    equation = lab.page.locator(".network-equation")
+    expect(equation).to_contain_text("0.05 × 0.241 × [0.4 × 0.138 + 0.5 × (−0.0381)] = 0.000439")
+    wait_until_drawn(lab, "graph")
+    lab.page.get_by_role("combobox", name="Weight to follow").select_option("weight:2,0,0")
+    expect(equation).to_contain_text("0.593 × 0.187 × 0.741 = 0.0822")

@@ -5,6 +5,7 @@ import melonlab as ml
 from melonlab.families.neural import calls
 from melonlab.families.neural import run as module
 from melonlab.families.neural.run.curves import MOST_POINTS
+from melonlab.families.neural.run.race import UPDATES
 from melonlab.lab.changes import changed
 from melonlab.lab.scenes import resolve
 from melonlab.lab.session import Session
@@ -341,10 +342,10 @@ def test_the_race_starts_level_and_follows_training(moves):
         "batch_size": 4,
         "solver": "momentum",
         "learning_rate_init": 0.1,
-        "max_iter": calls.RACE_UPDATES,
+        "max_iter": UPDATES,
     }
     session = opened("xor-gate", race_moves=moves, race_weights=["weight:1,0,1"], **settings)
-    *_, race = calls.race(session)
+    *_, race = calls.race(session, [])
     assert [lane["solver"] for lane in race["lanes"]] == ["sgd", "momentum", "rmsprop", "adam"]
     assert len({(lane["losses"][0], lane["xs"][0]) for lane in race["lanes"]}) == 1
     assert all(lane["losses"][-1] < lane["losses"][0] for lane in race["lanes"])

@@ -20,6 +20,8 @@ export interface Tab<Picture = never> {
   opensFirst?: (lab: Lab) => boolean;
   /** It can be shown while there is no model, and so no picture. */
   standsAlone?: boolean;
+  /** A model's tab that has no use for the data beside it. In Simple it takes that room too. */
+  wide?: boolean;
 }
 
 /** `Picture` is what the family's `Run.picture` returns in Python. */

@@ -4,7 +4,7 @@ import { type Axes, type AxisSpec, axes } from "./axes";
 import { Labels, legible, stacked } from "./labels";
 import { legend } from "./legend";
 import { type Line, type Mark, type Stage, textWidth } from "./marks";
-import { classColor, type Theme } from "./theme";
+import type { Theme } from "./theme";
 
 export interface Series {
   label?: string;
@@ -37,7 +37,7 @@ const WIDEST_MARGIN = 0.22;
 export function lookOf(theme: Theme, rows: "train" | "validation" | "test"): Pick<Series, "stroke" | "dash"> {
   if (rows === "train") return { stroke: theme.ink };
   return rows === "validation"
-    ? { stroke: classColor(theme, 4), dash: [6, 3] }
+    ? { stroke: theme.negative, dash: [6, 3] }
     : { stroke: theme.accent, dash: [2, 3] };
 }
 

@@ -1,9 +1,8 @@
 /** Each activation beside its derivative. */
 
 import { axes } from "../../figures/axes";
-import { legend } from "../../figures/legend";
+import { Labels } from "../../figures/labels";
 import type { Mark, Stage } from "../../figures/marks";
-import { classColor } from "../../figures/theme";
 import type { ActivationGraph, NetworkPicture } from "../../generated/messages";
 import { useCall, useLab } from "../../state/hooks";
 import { Figure } from "../../ui/Figure";
@@ -13,13 +12,13 @@ const TITLE = 16;
 function graphMarks(stage: Stage, graphs: ActivationGraph[], used: string[]): Mark[] {
   const { theme, words } = stage;
   const columns = stage.width > stage.height * 1.2 ? 3 : 2;
-  const [width, height] = [stage.width / columns, stage.height / Math.ceil((graphs.length + 1) / columns)];
+  const [width, height] = [stage.width / columns, stage.height / Math.ceil(graphs.length / columns)];
   const corner = (at: number) => ({ x: (at % columns) * width, y: Math.floor(at / columns) * height });
   const looks = {
     a: { kind: "line", stroke: theme.ink, strokeWidth: 2 },
-    slope: { kind: "line", stroke: classColor(theme, 4), strokeWidth: 2, dash: [5, 3] as number[] },
+    slope: { kind: "line", stroke: theme.negative, strokeWidth: 2, dash: [5, 3] as number[] },
   } as const;
-  const panels = graphs.flatMap((graph, at): Mark[] => {
+  return graphs.flatMap((graph, at): Mark[] => {
     const area = { x: corner(at).x, y: corner(at).y + TITLE, width, height: height - TITLE };
     const range = graph.name === "sigmoid" ? { low: -0.1, high: 1.1 } : { low: -1.2, high: 1.5 };
     const { marks, box, x, y } = axes(stage, { low: -5, high: 5 }, range, { area });
@@ -27,11 +26,16 @@ function graphMarks(stage: Stage, graphs: ActivationGraph[], used: string[]): Ma
       ...looks[of],
       points: Array.from(graph.z).flatMap((z, index) => [x(z), y(graph[of][index] as number)]),
     }));
+    const labels = new Labels(theme, box).avoid(curves);
+    const names = curves.flatMap(({ points, stroke }, which) =>
+      labels.along({ text: which ? "f′" : "f", fill: stroke, bold: true }, points),
+    );
     const inUse = used.includes(graph.name);
     const text = words.word("activation", graph.name);
     return [
       ...marks,
       { kind: "group", clip: box, marks: curves },
+      ...names,
       {
         kind: "text",
         text,
@@ -43,15 +47,6 @@ function graphMarks(stage: Stage, graphs: ActivationGraph[], used: string[]): Ma
       },
     ];
   });
-  const last = corner(graphs.length);
-  const entries = [
-    { label: "a = f(z)", swatch: looks.a },
-    { label: "f′(z)", swatch: looks.slope },
-  ];
-  return [
-    ...panels,
-    ...legend(stage, entries, { x: last.x + 36, y: last.y + height / 3, column: true }).marks,
-  ];
 }
 
 export function Activations({ picture }: { picture: NetworkPicture }) {

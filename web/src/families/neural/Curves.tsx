@@ -2,7 +2,7 @@
 
 import { chart, lookOf, type Series } from "../../figures/chart";
 import type { Mark, Stage } from "../../figures/marks";
-import { classColor } from "../../figures/theme";
+import { curveLook } from "../../figures/theme";
 import type { NetworkPicture } from "../../generated/messages";
 import { useLab } from "../../state/hooks";
 import type { Lab } from "../../state/lab";
@@ -13,14 +13,13 @@ import { brief } from "../../words";
 
 const KINDS = ["loss", "score", "gradient"] as const;
 type Kind = (typeof KINDS)[number];
-const DASHES = [undefined, [6, 3], [2, 3]];
 
 function seriesOf({ theme, words }: Stage, { curves }: NetworkPicture, kind: Kind): Series[] {
   const xs = curves.epochs;
   if (kind === "gradient") {
     return curves.gradients.map((ys, at) => {
       const label = words.t("neural.layer.number", { number: at + 1 });
-      return { label, xs, ys, stroke: classColor(theme, at), dash: DASHES[at % DASHES.length] };
+      return { label, xs, ys, ...curveLook(theme, at) };
     });
   }
   return (["train", "validation"] as const)

@@ -6,6 +6,7 @@ import { SettingChoice } from "../../ui/Control";
 import { Figure } from "../../ui/Figure";
 import { Button, IconButton } from "../../ui/widgets";
 import { diagram } from "./diagram";
+import { useWeightDrag } from "./dragging";
 import {
   act,
   addLayer,
@@ -17,7 +18,9 @@ import {
   toggleDerived,
 } from "./editing";
 import { NumberBox } from "./NumberBox";
-import { numberOf, weightName, weightOf } from "./tags";
+import { useSignals } from "./signals";
+import { weightName, weightOf } from "./tags";
+import { WeightCurve } from "./WeightCurve";
 
 const DERIVED = { squares: "x²", products: "x₁x₂", sines: "sin x" };
 const EDGES = ["weights", "gradients"] as const;
@@ -30,21 +33,40 @@ export function Network({ picture }: { picture: NetworkPicture }) {
   const shape = picture.layers.map(({ size }) => size).join("–");
   const pick = (tag: string | undefined) =>
     tag?.startsWith("do:") ? act(lab, tag) : lab.choose(tag ?? null);
+  const hand = useWeightDrag(picture);
+  const share = useSignals(picture);
+  const [curve, hold] = [picture.loss_curve, hand.hold.value];
+  // A curve that appears during a drag floats over the diagram, which must not move under the hand.
+  const floats = hold && !hold.curve ? `floats ${hold.late ? "early" : ""}` : "";
+  const options = {
+    edges,
+    editable,
+    traced: lab.focus,
+    draggable: hand.allowed,
+    pull: hold?.pull ?? 0,
+  } as const;
   return (
     <>
-      <Figure
-        name="network"
-        description={t("neural.diagram.description", { shape })}
-        draw={(stage) => diagram(stage, picture, { edges, editable, traced: lab.focus })}
-        onPick={pick}
-      />
-      <div class="toolbar">
-        <SettingChoice
-          name="edges"
-          options={EDGES.map((name) => [name, t(`param.edges.is.${name}`)])}
-          value={edges}
-          sideBySide
+      <div class={`network-pair ${floats}`}>
+        <Figure
+          name="network"
+          description={t("neural.diagram.description", { shape })}
+          draw={(stage) => diagram(stage, picture, { ...options, share: share.value })}
+          onPick={pick}
+          onPress={hand.pull}
+          onKey={(event, tag) => hand.nudge(event, tag, { ArrowUp: 1, ArrowDown: -1 })}
         />
+        {curve && <WeightCurve picture={picture} curve={curve} hand={hand} />}
+      </div>
+      <div class="toolbar">
+        <span class="on-request">
+          <SettingChoice
+            name="edges"
+            options={EDGES.map((name) => [name, t(`param.edges.is.${name}`)])}
+            value={edges}
+            sideBySide
+          />
+        </span>
         <WeightBox picture={picture} />
         {editable && !weightOf(lab.focus) && <Shape picture={picture} />}
       </div>
@@ -70,7 +92,7 @@ function Shape({ picture }: { picture: NetworkPicture }) {
       </span>
       {!lab.hides("derived_inputs") && (
         <fieldset
-          class="network-group"
+          class="network-group on-request"
           aria-label={t("param.derived_inputs")}
           disabled={lab.locks("derived_inputs")}
         >
@@ -93,7 +115,7 @@ function Shape({ picture }: { picture: NetworkPicture }) {
 function WeightBox({ picture }: { picture: NetworkPicture }) {
   const lab = useLab();
   const weight = weightOf(lab.focus);
-  const value = weight && numberOf(picture.layers, weight, "weights");
+  const value = picture.loss_curve?.value;
   if (!weight || value === undefined) return null;
   return (
     <NumberBox
@@ -101,7 +123,7 @@ function WeightBox({ picture }: { picture: NetworkPicture }) {
       label={`${weightName(picture.layers, weight)} =`}
       title={lab.words.t("neural.set_weight")}
       value={value}
-      onChange={(typed) => setWeight(lab, weight, typed)}
+      onChange={(typed) => setWeight(lab, picture, weight, typed)}
       disabled={lab.locks("settings")}
     />
   );

@@ -1,140 +1,136 @@
-/** The four optimisers from one start: their losses, and their paths over a slice of the loss. */
+/** The four optimisers from one start, which can be dragged about a map of the loss. */
 
-import { axes } from "../../figures/axes";
-import { chart } from "../../figures/chart";
-import { legend } from "../../figures/legend";
-import type { Box, Mark, Stage } from "../../figures/marks";
-import { contourPoints, gridImage } from "../../figures/surface";
-import { classColor, classShape } from "../../figures/theme";
-import type { NetworkLayer, NetworkPicture, Race as RaceFacts } from "../../generated/messages";
-import { useLab, useStream } from "../../state/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
+import type { Axes } from "../../figures/axes";
+import type { Point, Stage } from "../../figures/marks";
+import type { NetworkPicture, Race as RaceFacts } from "../../generated/messages";
+import { newDrag } from "../../state/history";
+import { useLab, useMotion, useStream } from "../../state/hooks";
 import { Figure } from "../../ui/Figure";
-import { Button, Message, Select } from "../../ui/widgets";
+import { Button, IconButton, Message, Select } from "../../ui/widgets";
 import { brief } from "../../words";
+import { lossMarks, mapAxes, nameOf, runnerMarks, START, terrainMarks } from "./course";
 import { NumberBox } from "./NumberBox";
-import { weightName, weightOf } from "./tags";
+import { nameOfTag } from "./tags";
 
-const COLORS = [0, 1, 3, 2];
-const DASHES = [undefined, [7, 3], [2, 3], undefined];
 const MOVES = ["two", "all"];
+const RACE_MS = 3000;
+const KEY_STEP = 0.25;
+const KEYS: Record<string, number[]> = {
+  ArrowLeft: [-1, 0],
+  ArrowRight: [1, 0],
+  ArrowDown: [0, -1],
+  ArrowUp: [0, 1],
+};
 
-const lookOf = ({ theme }: Stage, lane: number) => ({
-  stroke: classColor(theme, COLORS[lane] ?? lane),
-  dash: DASHES[lane],
-});
-
-function nameOf(layers: NetworkLayer[], tag: string | undefined): string {
-  const weight = weightOf(tag);
-  return weight ? weightName(layers, weight) : "";
+/** A new start waits until the race in hand is over. If it cut that short, none would end during a drag. */
+function useRace() {
+  const lab = useLab();
+  const { settings, step } = lab.fit.accepted.value;
+  const [start, setStart] = useState(settings.race_start as number[]);
+  const { race_rate: rate, race_moves: moves, race_weights: weights } = settings;
+  const key = JSON.stringify([lab.fitKey.value, step, rate, moves, weights]);
+  const answer = useStream("neural.race", lab.player.playing.value ? null : { start }, key);
+  useEffect(() => {
+    if (!answer.running) setStart(settings.race_start as number[]);
+  }, [answer.running, String(settings.race_start)]);
+  return answer;
 }
 
-function sliceMarks(stage: Stage, race: RaceFacts, layers: NetworkLayer[], area: Box): Mark[] {
-  const { theme } = stage;
-  const [left, right, bottom, top] = race.bounds;
-  const across = { title: nameOf(layers, race.weights[0]), low: left, high: right };
-  const up = { title: nameOf(layers, race.weights[1]), low: bottom, high: top };
-  const { marks, box, x, y } = axes(stage, across, up, { area, grid: false });
-  const image = gridImage(race.width, race.width, (cell) => [
-    theme.muted,
-    0.35 * (race.heights[cell] as number),
-  ]);
-  const inside: Mark[] = [{ kind: "raster", ...box, image, smooth: true }];
-  for (const level of Array.from(race.levels))
-    inside.push({
-      kind: "line",
-      points: contourPoints(race.heights, race.width, level, box),
-      stroke: theme.muted,
-      opacity: 0.5,
-    });
-  race.lanes.forEach(({ xs, ys }, lane) => {
-    const points = Array.from(xs).flatMap((value, at) => [x(value), y(ys[at] as number)]);
-    const [endX = 0, endY = 0] = points.slice(-2);
-    const look = lookOf(stage, lane);
-    inside.push({ kind: "line", points, ...look, strokeWidth: 2 });
-    inside.push({
-      kind: "marker",
-      x: endX,
-      y: endY,
-      radius: 4,
-      shape: classShape(lane),
-      fill: look.stroke,
-      stroke: theme.paper,
-    });
-  });
-  const start = { x: x(race.lanes[0]?.xs[0] ?? 0), y: y(race.lanes[0]?.ys[0] ?? 0) };
-  inside.push({
-    kind: "marker",
-    ...start,
-    radius: 4,
-    fill: theme.paper,
-    stroke: theme.ink,
-    strokeWidth: 2,
-    hint: stage.words.t("neural.step.start"),
-  });
-  return [{ kind: "group", clip: box, marks: inside }, ...marks];
-}
+function Course({ race, names, replays }: { race: RaceFacts; names: string[]; replays: number }) {
+  const lab = useLab();
+  const { t } = lab.words;
+  const [{ xs, ys }] = race.lanes;
+  const own = lab.scene.settings.race_start as number[];
+  const [x, y] = race.own_start && own.length === 2 ? own : [xs[0], ys[0]];
+  // The runners set off when the race is first seen. Under the hand, the whole paths follow at once.
+  const [movedAt, setMovedAt] = useState(-1);
+  const share = useMotion(movedAt === replays ? null : replays, RACE_MS);
+  const frame = useRef<Axes>(null);
 
-function raceMarks(stage: Stage, race: RaceFacts, layers: NetworkLayer[]): Mark[] {
-  const { words } = stage;
-  const entries = race.lanes.map(({ solver }, lane) => ({
-    label: words.word("solver", solver),
-    swatch: { kind: "line", ...lookOf(stage, lane), strokeWidth: 2 } as const,
-  }));
-  const half = stage.width / 2;
-  const { height: foot } = legend(stage, entries);
-  const height = stage.height - foot;
-  const series = race.lanes.map(({ losses }, lane) => ({
-    xs: Array.from(losses, (_, at) => at),
-    ys: losses,
-    ...lookOf(stage, lane),
-  }));
-  const first = race.lanes[0]?.losses[0] ?? 1;
-  const runaway = series.some(({ ys }) => Array.from(ys).some((loss) => loss > 100 * first));
-  const losses = chart(
-    { ...stage, width: half, height },
-    {
-      series,
-      across: { title: words.t("neural.race.updates") },
-      up: { title: words.t("neural.curve.loss"), log: true, high: runaway ? 100 * first : undefined },
-    },
+  const moveTo = (across: number, up: number, gesture: string) => {
+    const [left, right, bottom, top] = race.map.bounds;
+    const within = (value: number, low: number, high: number) =>
+      Math.round(100 * Math.max(low + 0.01, Math.min(high - 0.01, value))) / 100;
+    const start = [within(across, left, right), within(up, bottom, top)];
+    setMovedAt(replays);
+    void lab.change({ settings: { race_start: start, race_weights: race.weights } }, gesture);
+  };
+  const follower = () => {
+    const [axes, gesture] = [frame.current, newDrag()];
+    return (point: Point) => axes && moveTo(axes.x.invert(point.x), axes.y.invert(point.y), gesture);
+  };
+  const nudge = (event: KeyboardEvent) => {
+    const way = KEYS[event.key];
+    if (way) moveTo(x + KEY_STEP * way[0], y + KEY_STEP * way[1], START);
+    return way !== undefined;
+  };
+  const draw = (stage: Stage) => {
+    const axes = mapAxes(stage, race, names);
+    if (!stage.saved) frame.current = axes;
+    return [
+      { kind: "group" as const, clip: axes.box, marks: terrainMarks(stage, axes, race) },
+      ...axes.marks,
+      ...runnerMarks(stage, axes, race, { x, y }, share.value),
+    ];
+  };
+  const ends = race.lanes.map((lane) => `${nameOf(lab, lane)} ${brief(lane.losses[lane.losses.length - 1])}`);
+  const start = `${names[0]} = ${brief(xs[0])}, ${names[1]} = ${brief(ys[0])}`;
+  return (
+    <div class="network-pair network-course">
+      <Figure
+        name="race"
+        description={t("neural.race.description", { start, ends: ends.join(", ") })}
+        draw={draw}
+        onPress={follower}
+        onPick={(tag, point) => tag !== START && follower()(point)}
+        onKey={nudge}
+      />
+      <Figure
+        name="race-losses"
+        description={t("neural.race.losses", { ends: ends.join(", ") })}
+        draw={(stage) => lossMarks(stage, race, share.value)}
+      />
+    </div>
   );
-  const slice = sliceMarks(stage, race, layers, { x: half, y: 0, width: half, height });
-  return [...losses.marks, ...slice, ...legend(stage, entries, { y: height }).marks];
 }
 
 export function Race({ picture: { layers } }: { picture: NetworkPicture }) {
   const lab = useLab();
   const { t } = lab.words;
-  const { race_rate: rate, race_moves: moves, race_weights: weights } = lab.scene.settings;
+  const { race_rate: rate, race_moves: moves } = lab.scene.settings;
+  const { value: race, error } = useRace();
+  const [replays, setReplays] = useState(0);
   const playing = lab.player.playing.value;
-  const key = JSON.stringify([lab.fitKey.value, lab.fit.accepted.value.step, rate, moves, weights]);
-  const { value: race, error } = useStream("neural.race", playing ? null : {}, key);
-  const ends = race?.lanes.map(
-    ({ solver, losses }) => `${lab.words.word("solver", solver)} ${brief(losses[losses.length - 1] ?? 0)}`,
-  );
+  const chooseAxis = (weights: string[], axis: number, choice: string) => {
+    const swapped = weights.map((old, at) => (at === axis ? choice : old === choice ? weights[axis] : old));
+    lab.configure({ race_weights: swapped, race_start: [] });
+  };
   return (
     <>
       <Message notice={error} />
-      {race ? (
-        <Figure
-          name="race"
-          description={t("neural.race.description", { ends: String(ends?.join(", ")) })}
-          draw={(stage) => raceMarks(stage, race, layers)}
-        />
+      {race && !playing ? (
+        <Course race={race} names={race.weights.map((tag) => nameOfTag(layers, tag))} replays={replays} />
       ) : (
         <p class="empty">{t(playing ? "neural.race.paused" : "status.training")}</p>
       )}
       {race && (
-        <div class="toolbar">
-          <p class="remark network-race">
-            {t(`neural.race.${moves === "all" ? "all" : "two"}`, { rows: race.rows })}
-          </p>
-          {lab.frame?.timeline.step !== 0 && !lab.locks("timeline") && (
-            <Button label={t("neural.race.from_start")} onClick={() => lab.goTo(0)} />
-          )}
-        </div>
+        <p class="remark network-race">
+          {t(`neural.race.${moves === "all" ? "all" : "two"}`, { rows: race.rows })}
+        </p>
       )}
       <div class="toolbar">
+        <Button
+          class="network-replay"
+          label={t("neural.race.replay")}
+          onClick={() => setReplays(replays + 1)}
+        />
+        <NumberBox
+          label="η"
+          title={t("param.race_rate")}
+          value={Number(rate)}
+          onChange={(typed) => lab.set("race_rate", typed)}
+        />
         <Select
           label={t("param.race_moves")}
           options={MOVES.map((word) => [word, t(`param.race_moves.is.${word}`)])}
@@ -145,21 +141,16 @@ export function Race({ picture: { layers } }: { picture: NetworkPicture }) {
           <Select
             key={axis}
             label={t(axis ? "param.y_axis" : "param.x_axis")}
-            options={race.choices.map((choice) => [choice, `${axis ? "↑" : "→"} ${nameOf(layers, choice)}`])}
+            options={race.choices.map((one) => [one, `${axis ? "↑" : "→"} ${nameOfTag(layers, one)}`])}
             value={tag}
-            onChange={(choice) =>
-              lab.set(
-                "race_weights",
-                race.weights.map((old, at) => (at === axis ? choice : old === choice ? tag : old)),
-              )
-            }
+            onChange={(choice) => chooseAxis(race.weights, axis, choice)}
           />
         ))}
-        <NumberBox
-          label="η"
-          title={t("param.race_rate")}
-          value={Number(rate)}
-          onChange={(typed) => lab.set("race_rate", typed)}
+        <IconButton
+          icon="erase"
+          label={t("neural.race.usual_start")}
+          disabled={!race?.own_start}
+          onClick={() => lab.set("race_start", [])}
         />
       </div>
     </>

@@ -1,19 +1,31 @@
 /** Above each layer its activation and size, with buttons to change them; below a wide one, its page. */
 
-import { type Box, fitText, type Mark, type Stage, type Text, textWidth } from "../../figures/marks";
+import {
+  type Box,
+  fitText,
+  type Mark,
+  type Point,
+  type Stage,
+  type Text,
+  textWidth,
+} from "../../figures/marks";
 import type { NetworkLayer } from "../../generated/messages";
 
 export const SMALL = 12;
-/** The room above and below the units. */
-export const HEAD = 44;
+/** The room below the units. */
 export const FOOT = 20;
-const SECOND_LINE = 29;
+const [SECOND_LINE, THIRD_LINE] = [29, 48];
+/** With less than this from one layer to the next, the buttons stand under the size and not beside it. */
+const CLOSE = 74;
+
+/** The room above the units, given about how far apart the layers are. */
+export const headRoom = (apart: number) => (apart < CLOSE + 10 ? THIRD_LINE : SECOND_LINE) + 15;
 
 /** A button drawn on the diagram. Its tag says what it does. */
-function button({ theme }: Stage, x: number, sign: string, tag: string, hint: string): Mark[] {
+function button({ theme }: Stage, { x, y }: Point, sign: string, tag: string, hint: string): Mark[] {
   return [
-    { kind: "marker", x, y: SECOND_LINE, radius: 9, fill: theme.paper, stroke: theme.muted, tag, hint },
-    { kind: "text", x, y: SECOND_LINE, text: sign, align: "center", fill: theme.ink, size: 14 },
+    { kind: "marker", x, y, radius: 9, fill: theme.paper, stroke: theme.rule, tag, hint },
+    { kind: "text", x, y, text: sign, align: "center", fill: theme.ink, size: 14 },
   ];
 }
 
@@ -48,13 +60,14 @@ export function captions(
   const change = hidden && editable && { tag: `do:activation,${n}`, hint: t("neural.do.activation") };
   const marks: Mark[] = [{ ...line(name, 9, theme.muted), ...change }];
 
-  // In a deep network the buttons close up over the size, and in a very deep one they give way to it.
-  const apart = !change || room < 42 ? 0 : room < 70 ? 10 : 22;
-  if (apart !== 10) marks.push(line(String(size), SECOND_LINE, theme.ink));
-  if (apart) {
+  marks.push(line(String(size), SECOND_LINE, theme.ink));
+  // A very deep network has no room for buttons.
+  if (change && room >= 42) {
+    const [apart, y] =
+      room < CLOSE ? [10, THIRD_LINE] : [Math.max(22, 14 + 4 * `${size}`.length), SECOND_LINE];
     const fewer = t(size > 1 ? "neural.do.fewer" : "neural.do.remove_layer");
-    marks.push(...button(stage, x - apart, "−", `do:fewer,${n}`, fewer));
-    marks.push(...button(stage, x + apart, "+", `do:more,${n}`, t("neural.do.more")));
+    marks.push(...button(stage, { x: x - apart, y }, "−", `do:fewer,${n}`, fewer));
+    marks.push(...button(stage, { x: x + apart, y }, "+", `do:more,${n}`, t("neural.do.more")));
   }
   if (size > count) {
     const range = line(`${first + 1}–${first + count} ▸`, stage.height - FOOT - 8, theme.accent);

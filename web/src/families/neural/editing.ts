@@ -1,8 +1,8 @@
 /** Changes made on the diagram: to the network's shape, or to its training from this moment on. */
 
-import type { NetworkLayer } from "../../generated/messages";
+import type { Change, NetworkLayer, NetworkPicture } from "../../generated/messages";
 import type { Lab } from "../../state/lab";
-import type { Weight } from "./tags";
+import { type Weight, weightTag } from "./tags";
 
 /** A network that outgrows its diagram opens on another tab, but not while she is building it here. */
 const STAY = { model_tab: "network" };
@@ -68,22 +68,41 @@ export function act(lab: Lab, tag: string): void {
   );
 }
 
+type Made = { step: number } & ({ rate: number } | { weight: number[]; value: number });
+
+const targetOf = (made: object) => String("weight" in made && made.weight);
+
 /** A change at an earlier moment starts a new future, so the changes that came after it go. */
-function intervene(lab: Lab, change: { rate: number } | { weight: number[]; value: number }): void {
-  const step = lab.frame?.timeline.step ?? 0;
-  const target = (made: object) => String("weight" in made && made.weight);
+function withChange(lab: Lab, change: Made): Change {
+  const { step } = change;
   const kept = lab.scene.interventions.filter(
-    (made) => Number(made.step) < step || (made.step === step && target(made) !== target(change)),
+    (made) => Number(made.step) < step || (made.step === step && targetOf(made) !== targetOf(change)),
   );
-  lab.intervene([...kept, { step, ...change }], step);
+  return { interventions: [...kept, change], step };
 }
 
 export function setRate(lab: Lab, rate: number): void {
-  intervene(lab, { rate });
+  void lab.change(withChange(lab, { step: lab.frame?.timeline.step ?? 0, rate }), "intervention");
 }
 
-export function setWeight(lab: Lab, { layer, unit, source }: Weight, value: number): void {
-  intervene(lab, { weight: [layer, unit, source], value });
+/** It also pauses training, and chooses the weight, so that its curve is shown. */
+export function setWeight(
+  lab: Lab,
+  picture: NetworkPicture,
+  weight: Weight,
+  value: number,
+  gesture = "",
+): void {
+  const made = { step: picture.weights_step, weight: [weight.layer, weight.unit, weight.source], value };
+  lab.player.pause();
+  void lab.change({ ...withChange(lab, made), settings: { focus: weightTag(weight) } }, gesture);
+}
+
+/** The value that she has given a weight at this moment, which the picture may not have yet. */
+export function valueSet(lab: Lab, { weights_step }: NetworkPicture, { layer, unit, source }: Weight) {
+  const target = String([layer, unit, source]);
+  const made = lab.scene.interventions.find((one) => one.step === weights_step && targetOf(one) === target);
+  return made?.value as number | undefined;
 }
 
 export const hasHiddenLayer = (layers: NetworkLayer[] | undefined) => (layers?.length ?? 0) > 2;

@@ -12,8 +12,9 @@ import { Select } from "../../ui/widgets";
 import type { FamilyView } from "../types";
 import { Activations } from "./Activations";
 import { Curves } from "./Curves";
-import { isPaged } from "./diagram";
+import { Graph } from "./Graph";
 import { Hidden } from "./Hidden";
+import { isPaged } from "./layout";
 import { Network, RateTools } from "./Network";
 import styles from "./neural.css";
 import { Race } from "./Race";
@@ -55,8 +56,9 @@ export const neural: FamilyView<NetworkPicture> = {
   modelTabs: [
     { id: "weight-images", label: "neural.tab.images", View: LearntImages, when: hasImages },
     { id: "network", label: "neural.tab.network", View: Network },
-    { id: "activations", label: "neural.tab.activations", View: Activations },
-    { id: "race", label: "neural.tab.race", View: Race },
+    { id: "graph", label: "neural.tab.graph", View: Graph, wide: true },
+    { id: "activations", label: "neural.tab.activations", View: Activations, wide: true },
+    { id: "race", label: "neural.tab.race", View: Race, wide: true },
   ],
   isOpaque: (lab, picture) => !hasImages(lab) && !weightOf(lab.focus) && isPaged(picture?.layers ?? []),
   dataTabs: [{ id: "hidden", label: "neural.tab.hidden", View: Hidden }],

@@ -20,14 +20,19 @@ export function weightOf(tag: string | null | undefined): Weight | undefined {
 const raised = (number: number) => [...String(number)].map((digit) => "⁰¹²³⁴⁵⁶⁷⁸⁹"[Number(digit)]).join("");
 const lowered = (number: number) => [...String(number)].map((digit) => "₀₁₂₃₄₅₆₇₈₉"[Number(digit)]).join("");
 
-export function unitName(layer: number, unit: number): string {
-  return layer ? `a⁽${raised(layer)}⁾${lowered(unit + 1)}` : `x${lowered(unit + 1)}`;
+export function unitName(layer: number, unit: number, letter = "a"): string {
+  return layer ? `${letter}⁽${raised(layer)}⁾${lowered(unit + 1)}` : `x${lowered(unit + 1)}`;
 }
 
 export function weightName(layers: NetworkLayer[], { layer, unit, source }: Weight): string {
   const start = `⁽${raised(layer)}⁾${lowered(unit + 1)}`;
   if (source === layers[layer - 1]?.size) return `b${start}`;
   return `w${start}${Math.max(unit, source) >= 9 ? "," : ""}${lowered(source + 1)}`;
+}
+
+export function nameOfTag(layers: NetworkLayer[], tag: string): string {
+  const weight = weightOf(tag);
+  return weight ? weightName(layers, weight) : "";
 }
 
 /** The weight or its gradient, if the picture has it: wide layers come a page at a time. */

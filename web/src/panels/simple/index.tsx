@@ -35,7 +35,7 @@ export function Simple() {
           {!lab.hides("data") && !lab.waiting && <ReadingNotes />}
         </div>
         <div class="shown">
-          <View name="data" />
+          {!viewsOf(lab, "model").shown?.wide && <View name="data" />}
           <View name="model" />
         </div>
         <div class="told">

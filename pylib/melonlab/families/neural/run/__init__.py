@@ -33,6 +33,7 @@ from .adapting import adapted, followed, with_ends
 from .curves import Recorder
 from .defaults import suggested, suggested_in_version_1
 from .interventions import as_change, check, weight_of
+from .loss_curve import loss_curve
 from .notices import limit_notices, scale_notices, training_notices
 from .picture import EVERY, NetworkPicture, Painter, hidden_layer
 from .pixels import first_layer
@@ -53,6 +54,7 @@ class NetworkRun(Run):
         Param("race_rate", "float", 0.1, low=0, high=1000, exclusive=True, place="hidden"),
         Param("race_moves", "word", "two", words=("two", "all"), place="hidden"),
         Param("race_weights", "text", [], many=True, place="hidden", per_data=True),
+        Param("race_start", "float", [], low=-1e9, high=1e9, many=True, place="hidden", per_data=True),
     )
     history: History
 
@@ -191,6 +193,7 @@ class NetworkRun(Run):
         surface = self._painter.on_plane(state.theta, moment.plane, layers) if moment.plane else None
         seen_by = hidden_layer(trainer.network, view["seen_by"]) if view["data_tab"] == "hidden" else 0
         parts = [rows for rows in (self.recorder.train, self.recorder.validation) if rows]
+        chosen, at_work = weight_of(view["focus"], trainer.network), batch if values else None
         return {
             "family": "neural",
             "phase": phase,
@@ -204,6 +207,8 @@ class NetworkRun(Run):
             "hidden": self._painter.hidden(state.theta, seen_by, parts) if seen_by else None,
             "curves": self.recorder.curves,
             "best_epoch": state.best_epoch or None,
+            "loss_curve": loss_curve(trainer, state.theta, chosen, at_work) if chosen else None,
+            "weights_step": STEPS * trainer.batches * state.best_epoch if self._keeps_best(step) else step,
         }
 
     def _followed(self, batch: Rows, view: Settings) -> int:

@@ -14,6 +14,7 @@ from ....neural.network import Network, finite
 from ....neural.training import Rows
 from ..worked.facts import Setup, input_label
 from .curves import NetworkCurves, affordable_rows
+from .loss_curve import LossCurve
 
 PAGE = 8  # units of a layer that are drawn at once
 EVERY = 3  # a unit's small picture has every third cell of the surface
@@ -57,6 +58,8 @@ class NetworkPicture(TypedDict):
     hidden: HiddenView | None
     curves: NetworkCurves
     best_epoch: int | None
+    loss_curve: LossCurve | None  # of the chosen weight
+    weights_step: int  # where to change the weights on show: this step, or the best epoch's if they are its
 
 
 class Painter:
