@@ -54,15 +54,13 @@ def test_points_are_added_dragged_and_erased_and_each_can_be_undone(lab):
     assert lab.wait().scene()["edits"][2]["erased"]
 
 
-def test_the_timeline_steps_plays_and_obeys_a_clicker(lab):
+def test_the_timeline_steps_plays_and_obeys_the_arrows(lab):
     lab.show({"data": "watermelon-2.0"})
     button(lab.page, "Go to the first step").click()
     expect(lab.page.locator(".caption")).to_contain_text("Step 1 of")
-    button(lab.page, "Present").click()
-    for key in ("PageDown", "PageDown", "ArrowRight", "PageUp"):
+    for key in ("ArrowRight", "ArrowRight", "ArrowRight", "ArrowLeft"):
         lab.page.keyboard.press(key)
     assert lab.wait().scene()["step"] == 2
-    lab.page.keyboard.press("Escape")
     lab.page.get_by_label("Speed").select_option(label="Flat out")
     button(lab.page, "Play").click()
     last = int(lab.page.get_by_role("slider", name="Step").get_attribute("max"))

@@ -12,21 +12,10 @@ def button(lab, name):
     return lab.page.get_by_role("button", name=name, exact=True)
 
 
-def test_a_clicker_reads_an_enlarged_step_to_its_end_and_starts_the_next_at_its_top(lab):
+def test_an_enlarged_pane_has_the_whole_height_beside_the_working(lab):
     lab.show({"data": "watermelon-2.0", "step": 0})
-    working = lab.page.locator(".worked-pane > .pane-body")
-    expect(working).to_contain_text("Split node 1 on texture")
-    button(lab, "Present").click()
     button(lab, "Enlarge: Worked step").click()
     expect(lab.page.locator(".model-pane")).to_be_hidden()
-    lab.page.keyboard.press("PageDown")
-    assert lab.wait().scene()["step"] == 0
-    until(lambda: working.evaluate("pane => pane.scrollTop") > 100)
-    working.evaluate("pane => { pane.scrollTop = pane.scrollHeight; }")
-    lab.page.keyboard.press("PageDown")
-    expect(working).to_contain_text("Split node 2 on root")
-    expect(working).to_have_js_property("scrollTop", 0)
-
     button(lab, "Enlarge: Worked step").click()
     button(lab, "Enlarge: Tree").click()
     expect(lab.page.locator(".data-pane")).to_be_hidden()
@@ -34,7 +23,6 @@ def test_a_clicker_reads_an_enlarged_step_to_its_end_and_starts_the_next_at_its_
     assert tree["x"] + tree["width"] < step["x"]
     assert tree["height"] == step["height"] > 600
     button(lab, "Enlarge: Tree").click()
-    lab.page.keyboard.press("Escape")
 
 
 def test_the_plot_stays_put_while_its_legend_grows(lab):

@@ -21,7 +21,10 @@ def test_the_result_stands_just_after_the_last_step(lab):
 def test_a_books_svm_keeps_its_solution_and_a_network_has_a_way_back(lab):
     page = lab.show({"data": "lihang-7.1"}).page
     expect(page.locator(".worked .sheet h3")).to_have_text(
-        ["2 of 3 training rows are support vectors", "The solution"]
+        [
+            "2 of 3 training rows are support vectors",
+            "Where does the boundary end up, and which rows hold it there?",
+        ]
     )
     lab.show({"model": "mlp", "data": "xor-gate", "settings": {"max_iter": 3}})
     button(page, "Last step").click()

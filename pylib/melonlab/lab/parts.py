@@ -70,6 +70,7 @@ class Notes(TypedDict, total=False):
     stride: str
     speeds: dict[str, int]
     enlarged: str
+    projected: str  # the tab that is the picture while presenting
     pseudocode: bool  # unfolded beside the working
     whole_lab: bool  # in place of the parts that a lesson's page shows
     line_up: list[NotedEntrant]

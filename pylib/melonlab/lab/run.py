@@ -158,6 +158,10 @@ class Run:
         """The family's part of a frame, a TypedDict whose ``family`` field names it."""
         raise NotImplementedError
 
+    def picture_asking(self, before: Moment, step: int) -> Any:
+        """The picture of the moment before a step, pointing at what that step is about."""
+        return self.picture(before)
+
     def chosen_rows(self, moment: Moment) -> tuple[int, Ints, Floats] | None:
         """The chosen node's number, its training rows and their weights there, if the model has nodes."""
         return None

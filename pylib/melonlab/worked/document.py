@@ -87,6 +87,7 @@ class Document:
     title: Rich  # what happened, for a table of contents
     blocks: list[Block]
     question: Rich = field(default_factory=list)  # what a step sets out to find; the page's heading
+    ringed: list[str] = field(default_factory=list)  # the tags that its picture rings in the accent colour
 
 
 def numbers_of(tag: str, kind: str, count: int = 1) -> list[int]:

@@ -16,6 +16,7 @@ import { CompareDialog } from "./evaluate";
 import { ExportDialog } from "./export";
 import { Header } from "./Header";
 import { listenToKeys } from "./keys";
+import { Lecture } from "./lecture";
 import { LessonStage, LessonsDialog } from "./lessons";
 import { Messages, TargetQuestion } from "./Messages";
 import { Pane } from "./Pane";
@@ -97,7 +98,7 @@ export function App({ lab }: { lab: Lab }) {
         {site && !lab.simple && !lab.hides("timeline") && <Skip />}
         {!lab.hides("header") && <Header />}
         <InsetsContext.Provider value={INSETS}>
-          <Body />
+          {lab.presenting.value ? <Lecture /> : <Body />}
           {!lab.hides("data") && <Intake />}
           <Progress />
           <OpenDialog />

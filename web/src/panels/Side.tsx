@@ -6,7 +6,7 @@ import { DataPanel } from "./data";
 import { LessonPanel } from "./lessons";
 import { Settings } from "./Settings";
 
-/** On a phone and while presenting the side bar is out of sight, so this draws it up beside the pictures. */
+/** On a phone the side bar is out of sight, so this draws it up beside the pictures. */
 export function DrawerButton() {
   const { drawer, words } = useLab();
   return (

@@ -7,8 +7,8 @@ import type { Lab } from "../state/lab";
 import { SPEEDS } from "../state/player";
 import { IconButton, Select } from "../ui/widgets";
 
-/** Go one stride forwards or backwards, from the step last asked for. */
-export function stride(lab: Lab, direction: 1 | -1): void {
+/** Go one stride, or a `single` step, forwards or backwards, from the step last asked for. */
+export function stride(lab: Lab, direction: 1 | -1, single = false): void {
   const timeline = lab.frame?.timeline;
   if (!timeline || lab.locks("timeline")) return;
   const end = timeline.endless ? Number.POSITIVE_INFINITY : timeline.last;
@@ -17,7 +17,7 @@ export function stride(lab: Lab, direction: 1 | -1): void {
   // The result stands just after the last step.
   if (lab.outcome && direction < 0) lab.goTo(from);
   else if (from === end && direction > 0 && !lab.options.value.lesson) lab.goTo(null);
-  else lab.goTo(Math.min(lab.player.stepAfter(from, direction), end));
+  else lab.goTo(Math.min(single ? from + direction : lab.player.stepAfter(from, direction), end));
 }
 
 export function togglePlay(lab: Lab): void {

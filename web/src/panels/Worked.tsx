@@ -2,11 +2,21 @@
 
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { familyOf } from "../families";
+import type { Document } from "../generated/messages";
 import { useCall, useLab } from "../state/hooks";
 import { OPENING } from "../state/opening";
 import { Sheet } from "../ui/Sheet";
 import { IconButton, Message } from "../ui/widgets";
 import { ResultSheet, ToResult } from "./Result";
+
+export function ChosenSheet({ document }: { document: Document }) {
+  const lab = useLab();
+  return (
+    <Sheet document={document}>
+      <IconButton icon="close" label={lab.words.t("worked.unchoose")} onClick={() => lab.choose(null)} />
+    </Sheet>
+  );
+}
 
 /** With `concludes`, the end of the fit shows as a result. */
 export function Worked({ concludes = false }: { concludes?: boolean }) {
@@ -28,13 +38,7 @@ export function Worked({ concludes = false }: { concludes?: boolean }) {
       <Message notice={error} />
       {worked?.focus && (
         <div class="chosen-sheet">
-          <Sheet document={worked.focus}>
-            <IconButton
-              icon="close"
-              label={lab.words.t("worked.unchoose")}
-              onClick={() => lab.choose(null)}
-            />
-          </Sheet>
+          <ChosenSheet document={worked.focus} />
         </div>
       )}
       {atResult && <ResultSheet steerable={steerable} />}

@@ -1,7 +1,7 @@
 /** Draws the blocks of a worked step (see worked/document.py). */
 
 import { useSignal } from "@preact/signals";
-import { createContext, type FunctionComponent } from "preact";
+import { createContext, Fragment, type FunctionComponent } from "preact";
 import { useContext, useLayoutEffect, useRef } from "preact/hooks";
 import type {
   Details,
@@ -17,6 +17,7 @@ import { useLab } from "../state/hooks";
 import type { Lab } from "../state/lab";
 import { addStyles } from "../styles";
 import { formulas, loadKatex } from "./katex";
+import { breakable, strips, useSqueeze } from "./squeezing";
 import { Button, Message } from "./widgets";
 
 addStyles(".formula-failure ~ .formula-failure { display: none; }"); // once is enough for a sheet
@@ -83,7 +84,10 @@ export function Blocks({ blocks }: { blocks: Block[] }) {
     <>
       {blocks.some(({ kind }) => kind !== "pseudocode") && <FormulaFailure />}
       {blocks.map((block, index) => (
-        <BlockView key={`${index}${block.kind}`} block={block} />
+        <Fragment key={`${index}${block.kind}`}>
+          {block.answers && <hr class="answer-follows" hidden />}
+          <BlockView block={block} />
+        </Fragment>
       ))}
     </>
   );
@@ -92,13 +96,7 @@ export function Blocks({ blocks }: { blocks: Block[] }) {
 function BlockView({ block }: { block: Block }) {
   switch (block.kind) {
     case "formula":
-      return (
-        <div class="formula">
-          {block.parts.map((part, index) => (
-            <Tex key={index} tex={`\\displaystyle ${index ? "{}=" : ""} ${tagSafe(part)}`} />
-          ))}
-        </div>
-      );
+      return <FormulaView parts={block.parts} />;
     case "grid":
       return <GridView grid={block} />;
     case "details":
@@ -145,39 +143,76 @@ function Folded({ details }: { details: Details }) {
   );
 }
 
+function FormulaView({ parts }: { parts: string[] }) {
+  const box = useRef<HTMLDivElement>(null);
+  const squeezed = useSqueeze(box, parts, 1) > 0;
+  return (
+    <div ref={box} class="formula">
+      {parts.map(tagSafe).map((part, index) => (
+        <Tex key={index} tex={`\\displaystyle ${index ? "{}=" : ""} ${squeezed ? breakable(part) : part}`} />
+      ))}
+    </div>
+  );
+}
+
+/** A table that is too wide closes up, then is dealt into strips, and at last breaks its words. */
 function GridView({ grid }: { grid: Grid }) {
+  const box = useRef<HTMLDivElement>(null);
+  const width = Math.max(2, grid.header.length, ...grid.rows.map(({ cells }) => cells.length));
+  const form = useSqueeze(box, [grid.header, grid.rows.map(({ cells }) => cells)], width);
+  const dealt = strips(width, Math.min(Math.max(form, 1), width - 1));
+  const classes = `scrolls ${form > 0 ? "tight" : ""} ${form === width ? "cramped" : ""}`;
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: a table that scrolls must be reachable by keyboard
+    <div ref={box} class={classes} tabIndex={0}>
+      {dealt.map((columns, index) => (
+        <Table key={index} grid={stripOf(grid, columns, index === dealt.length - 1)} />
+      ))}
+    </div>
+  );
+}
+
+/** The last strip has the deciding column, so the bars and the rows' working go with it. */
+function stripOf(grid: Grid, columns: number[], last: boolean): Grid {
+  const kept = (cells: Span[][]) => cells.filter((_, column) => columns.includes(column));
+  const rows = grid.rows.map(({ cells, bar, details, ...row }) => ({
+    ...row,
+    ...(last && { bar, details }),
+    cells: kept(cells),
+  }));
+  return { ...grid, header: kept(grid.header), rows };
+}
+
+function Table({ grid }: { grid: Grid }) {
   const { t } = useLab().words;
   const opens = grid.rows.some(({ details }) => details?.length);
   return (
-    // biome-ignore lint/a11y/noNoninteractiveTabindex: a table that scrolls must be reachable by keyboard
-    <div class="scrolls" tabIndex={0}>
-      <table class="grid">
-        {grid.header.length > 0 && (
-          <thead>
-            <tr>
-              {opens && <td />}
-              {grid.header.map((spans, index) => {
-                const Cell = spans.length > 0 ? "th" : "td";
-                return (
-                  <Cell key={index}>
-                    <Spans spans={spans} />
-                    {/* Not every screen reader takes a header's name from MathML. */}
-                    {spans.length > 0 && spans.every(({ kind }) => kind === "math") && (
-                      <span class="unseen">{t("worked.column", { number: index + 1 })}</span>
-                    )}
-                  </Cell>
-                );
-              })}
-            </tr>
-          </thead>
-        )}
-        <tbody>
-          {grid.rows.map((row, index) => (
-            <Row key={index} row={row} opens={opens} />
-          ))}
-        </tbody>
-      </table>
-    </div>
+    <table class="grid">
+      {grid.header.length > 0 && (
+        <thead>
+          <tr>
+            {opens && <td />}
+            {grid.header.map((spans, index) => {
+              const Cell = spans.length > 0 ? "th" : "td";
+              return (
+                <Cell key={index}>
+                  <Spans spans={spans} />
+                  {/* Not every screen reader takes a header's name from MathML. */}
+                  {spans.length > 0 && spans.every(({ kind }) => kind === "math") && (
+                    <span class="unseen">{t("worked.column", { number: index + 1 })}</span>
+                  )}
+                </Cell>
+              );
+            })}
+          </tr>
+        </thead>
+      )}
+      <tbody>
+        {grid.rows.map((row, index) => (
+          <Row key={index} row={row} opens={opens} />
+        ))}
+      </tbody>
+    </table>
   );
 }
 

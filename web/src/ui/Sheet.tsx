@@ -5,6 +5,7 @@ import { useEffect, useRef } from "preact/hooks";
 import type { Document } from "../generated/messages";
 import { useLab } from "../state/hooks";
 import { type Block, Blocks, Spans } from "./Blocks";
+import { TermColors } from "./TermColors";
 
 function tagOf(target: EventTarget | null): string | null {
   return (target as Element).closest<HTMLElement>("[data-tag]")?.dataset.tag?.replaceAll(";", ",") ?? null;
@@ -38,6 +39,7 @@ export function Sheet({ document, children }: { document: Document; children?: C
       onPointerLeave={() => (lab.hover.value = null)}
       onClick={(event) => !(event.target instanceof HTMLCanvasElement) && choose(event)}
     >
+      <TermColors ringed={document.ringed} />
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a wide formula scrolls, by keyboard too */}
       <div class="working" tabIndex={0}>
         <div class="sheet-head">

@@ -7,7 +7,7 @@ import { brief, type Words } from "../../words";
 import type { TreeNode } from "./nodes";
 
 /** The size of a node's number and count. */
-export const SMALL = 11.5;
+export const SMALL = 12;
 export const LINE = 15;
 export const RING = 14;
 const GHOST = 0.35;

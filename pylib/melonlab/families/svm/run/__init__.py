@@ -6,6 +6,7 @@ With several classes the SVMs advance side by side, so the pair of classes on sh
 import math
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -162,6 +163,9 @@ class SvmRun(Run):
         return picture_of(
             self.experiment, self.model_at(moment.step), shown, alone, self.curves, moment, self.steps.units
         )
+
+    def picture_asking(self, before: Moment, step: int) -> SvmPicture:
+        return self.picture(before) | {"moved": self.picture(replace(before, step=step, plane=None))["moved"]}
 
     def notices(self, step: int) -> list[Notice]:
         return self._doubts if self._finished else []

@@ -37,7 +37,8 @@ def write_update(facts: UpdateFacts, writer: Writer) -> Document:
         writer.pseudocode("svm.pseudocode", _lines(facts)),
     ]
     heading = title(subject, writer, "svm.title.update", step=facts.step, **pair_cells(facts))
-    return Document(heading, blocks, title(subject, writer, "svm.ask.update"))
+    question = title(subject, writer, "svm.ask.update", **pair_cells(facts))
+    return Document(heading, blocks, question, [f"row:{v.row}" for v in (facts.first, facts.second)])
 
 
 def pair_cells(facts: UpdateFacts) -> dict[str, Rich]:

@@ -6,6 +6,7 @@ a ``"threshold"``.
 
 from collections.abc import Iterator
 from copy import copy
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, Literal, TypedDict
 
@@ -219,6 +220,13 @@ class TreeRun(Run):
             "folded": [node for node, folded in folds.items() if folded],
             "opened": opened,
         }
+
+    def picture_asking(self, before: Moment, step: int) -> TreePicture:
+        kind, node = self.history.step(step)[:2]
+        if kind not in ("grow", "prune"):
+            return self.picture(before) | {"node": None}
+        # As if it were chosen, so that no fold hides it.
+        return self.picture(replace(before, view=before.view | {"focus": f"node:{node}"})) | {"node": node}
 
     @cached_property
     def legend(self) -> Legend:

@@ -128,8 +128,13 @@ class Terms:
         if self.regression:
             return self.writer.rich("tree.mean", mean=part.prediction)
         counts = zip(self.context.classes, part.counts, strict=True)
-        items = [self.writer.rich("tree.count", label=self.label(name), count=n) for name, n in counts if n]
+        items = [self._count(name, n) for name, n in counts if n]
         return self.listed(items, MOST_TERMS, self.writer.word("tree.between_counts")) or text_span("–")
+
+    def _count(self, name: str, count: float) -> Rich:
+        label = self.label(name)
+        spans = self.writer.rich("tree.count", label=label, count=count)
+        return [{**span, "tag": label[0]["tag"]} for span in spans]
 
     def whereabouts(self, node: Node) -> Block:
         key = "tree.holds" if node.conditions else "tree.root_holds"

@@ -1,0 +1,147 @@
+"""A lecture from a clicker: a line at a time, the answer last, and all of it large enough and in sight."""
+
+import pytest
+from playwright.sync_api import expect
+
+from browser.driving import Lab
+from browser.hosting import SUB_PATH, Host
+from browser.projecting import PROJECTOR, click, faults, present, settled
+from browser.waiting import box_of, until
+
+MELONS = {"model": "id3", "data": "watermelon-2.0", "step": 0}
+
+
+@pytest.fixture
+def hall(lab):
+    lab.page.set_viewport_size(PROJECTOR)
+    yield lab
+    lab.page.keyboard.press("Escape")
+    expect(lab.page.locator(".lecture")).to_have_count(0)
+
+
+def caption(lab):
+    return lab.page.locator(".caption").inner_text()
+
+
+def read_on(lab, key="PageDown"):
+    """What is on show at each click until the step or the page changes, or the lecture ends."""
+    place, seen = caption(lab), [settled(lab)]
+    while True:
+        assert faults(lab) == []
+        said = click(lab, key)
+        if caption(lab) != place or said == seen[-1] == "".join(seen[-2:-1]):
+            return seen
+        seen.append(said)
+
+
+def test_the_answer_comes_last_in_words_table_and_picture(hall):
+    present(hall.show(MELONS))
+    tree, winner = hall.page.locator("[data-figure=tree]"), hall.page.locator(".reveal .chosen")
+    weight = "row => getComputedStyle(row).fontWeight"
+    assert settled(hall).strip() == "Which question parts these 17 rows best?"
+    while "highest gain" not in settled(hall):
+        assert "with 1 nodes" in tree.get_attribute("aria-label")
+        assert (winner.evaluate(weight), caption(hall)) == ("400", "Step 1 of 5")
+        click(hall)
+    assert "with 1 nodes" not in tree.get_attribute("aria-label") and winner.evaluate(weight) == "600"
+    assert read_on(hall)[-1].strip().endswith("Split node 1 on texture.")
+    assert settled(hall).strip() == "Which question parts these 9 rows best?"
+
+
+def test_going_back_retraces_every_click_and_hurried_clicks_all_count(hall):
+    present(hall.show(MELONS | {"step": 1}))
+    forwards = read_on(hall)
+    click(hall, "PageUp")
+    assert read_on(hall, "ArrowLeft") == forwards[::-1]
+    for _ in range(3):
+        hall.page.keyboard.press("ArrowRight")
+    until(lambda: settled(hall) == forwards[2])
+
+
+@pytest.mark.parametrize(
+    ("scene", "steps"),
+    [
+        ({"model": "c45", "data": "watermelon-2.0a", "step": 0}, 1),
+        ({"model": "cart", "data": "sine", "step": 0}, 1),
+        ({"model": "c45", "data": "penguins", "settings": {"pruning": "confidence"}, "step": 14}, 1),
+        ({"model": "mlp", "data": "moons", "step": 1}, 5),
+        ({"model": "svm", "data": "blobs", "step": 2}, 1),
+        ({"model": "svm", "data": "iris"}, 1),
+    ],
+    ids=["gaps", "regression", "pruning", "network", "smo", "result"],
+)
+def test_all_is_large_and_nothing_scrolls(hall, scene, steps):
+    present(hall.show(scene))
+    for _ in range(steps):
+        assert len(read_on(hall)) > 2
+
+
+def test_a_lesson_is_read_and_its_pages_turned(open_lab):
+    lab = open_lab("lesson=margin", viewport=PROJECTOR)
+    present(lab)
+    first = read_on(lab)
+    assert len(first) > 2 and caption(lab).startswith("Page 2")
+    assert click(lab, "PageUp") == first[-1]
+
+
+def test_the_clicker_works_after_the_table_a_typed_value_and_a_tick(hall):
+    present(hall.show({"model": "svm", "data": "blobs", "step": 0}))
+    page = hall.page
+    page.get_by_label("Picture").select_option("table")
+    page.get_by_role("button", name="Show the side bar").click()
+    page.get_by_text("More about the model").click()
+
+    def typed():
+        page.locator("[data-setting=C] input:not([type=range])").fill("2")
+        page.keyboard.press("Enter")
+        until(lambda: hall.scene()["settings"]["C"] == 2)
+        expect(page.locator(".lecture")).to_be_focused()
+
+    for key in ("PageDown", "ArrowRight"):
+        for act in (
+            page.get_by_role("columnheader").last.click,
+            typed,
+            page.get_by_role("checkbox").first.click,
+        ):
+            act()
+            before = settled(hall.wait())
+            assert click(hall, key) != before
+            assert click(hall, "PageUp") == before
+
+
+def test_a_chosen_row_is_worked_out_and_then_the_step_goes_on(hall):
+    present(hall.show(MELONS))
+    click(hall)
+    before = click(hall)
+    hall.page.locator('.reveal [data-tag="row:2"]').click()
+    until(lambda: settled(hall).startswith("Row 3"))
+    until(lambda: click(hall) == before)
+
+
+def test_present_escapes_a_transform_and_a_frame_and_gives_the_focus_back(browser):
+    lab_tag = '<melon-lab data="weather" step="0" layout="all"></melon-lab>'
+    frame = f'<iframe src="{SUB_PATH}#data=weather&step=0&layout=all" width="1000" height="500" %s></iframe>'
+    pages = {
+        "/deck.html": f'<!doctype html><script src="{SUB_PATH}melonlab.js"></script>'
+        f'<div style="transform: scale(0.6); overflow: hidden; height: 400px">{lab_tag}</div>',
+        "/allowed.html": "<!doctype html>" + frame % 'allow="fullscreen"',
+        "/refused.html": "<!doctype html>" + frame % "allow=\"fullscreen 'none'\"",
+    }
+    with Host(pages=pages) as host:
+        lab = Lab(browser, host.origin, viewport=PROJECTOR)
+        for path, width in zip(pages, (1280, 1280, 1000), strict=True):
+            lab.page.goto(host.origin + path)
+            within = lab.page if path == "/deck.html" else lab.page.frame_locator("iframe")
+            opener, stage = (
+                within.get_by_role("button", name="Present", exact=True),
+                within.locator(".lecture"),
+            )
+            opener.click()
+            until(lambda stage=stage, width=width: box_of(stage)["width"] == width)
+            lab.page.keyboard.press("PageDown")
+            expect(stage.get_by_text("The root holds")).to_be_visible()
+            lab.page.keyboard.press("Escape")
+            expect(opener).to_be_focused()
+            until(lambda: lab.page.evaluate("document.fullscreenElement === null"))
+        lab.check()
+        lab.context.close()

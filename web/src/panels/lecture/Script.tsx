@@ -1,0 +1,87 @@
+/** The words of a lecture: a step's working, the result, or a lesson's page. */
+
+import { useLayoutEffect } from "preact/hooks";
+import { familyOf } from "../../families";
+import type { Document, Slide } from "../../generated/messages";
+import { useCall, useLab } from "../../state/hooks";
+import { placeIn } from "../../state/lesson";
+import type { Block } from "../../ui/Blocks";
+import { formulas } from "../../ui/katex";
+import { Sheet } from "../../ui/Sheet";
+import { Message } from "../../ui/widgets";
+import { Lesson } from "../lessons/Page";
+import { ResultSheet } from "../Result";
+import { viewsOf } from "../simple/views";
+import { ChosenSheet } from "../Worked";
+import type { Clicker } from "./clicker";
+import { Reveal } from "./Reveal";
+
+/** A clicker cannot open a table's row, so in the first step the first row is worked out ahead of its table. */
+function withExample(document: Document, lead: string): Document {
+  const blocks = document.blocks.flatMap((block): Block[] => {
+    const example = block.kind === "grid" ? block.rows[0]?.details : undefined;
+    return example
+      ? [{ kind: "paragraph", spans: [{ kind: "text", text: lead }] }, ...example, block]
+      : [block];
+  });
+  return { ...document, blocks };
+}
+
+function StepSheet({ slide }: { slide: Slide }) {
+  const lab = useLab();
+  const { StepTools } = familyOf(lab);
+  const { step } = slide.worked;
+  const document = slide.step === 0 ? withExample(step, lab.words.t("lecture.example")) : step;
+  return (
+    <Sheet document={document}>
+      {StepTools && lab.frame && <StepTools picture={lab.frame.picture as never} />}
+    </Sheet>
+  );
+}
+
+export function Script({ clicker }: { clicker: Clicker }) {
+  const lab = useLab();
+  const [place, page] = [placeIn(lab.options.value), lab.lessonPage.value];
+  const { value, error } = useCall("lecture.slide", { lang: lab.lang.value, concludes: !place });
+  const slide = clicker.slide.value;
+  useLayoutEffect(() => void clicker.take(value ?? null), [value]);
+
+  const tab = lab.frame ? viewsOf(lab, "worked").shown : undefined;
+  const working = tab?.id === "worked" ? slide : null;
+  const atResult = working?.unanswered === null;
+  const aside = place ? null : working?.worked.focus;
+
+  const written =
+    !lab.frame || error !== undefined || (clicker.isCurrent && slide?.ids.fit === lab.fitKey.value);
+  const turned = !place || (page?.lesson === place.lesson && page.number === place.page);
+  const ready = written && turned && !lab.fit.busy.value && formulas.value.phase !== "loading";
+  const subject = place ? [page?.lesson, page?.number] : [slide?.step, atResult, lab.scene.model, tab?.id];
+  return (
+    <div class={clicker.withholds ? "script untold" : "script"}>
+      {aside && (
+        <Reveal
+          clicker={clicker}
+          subject={JSON.stringify(aside.title)}
+          ready={ready}
+          onEnd={() => lab.choose(null)}
+        >
+          <ChosenSheet document={aside} />
+        </Reveal>
+      )}
+      <Reveal
+        clicker={clicker}
+        subject={JSON.stringify(subject)}
+        ready={ready}
+        paused={Boolean(aside)}
+        onTold={(told) => clicker.tell(told || !working)}
+      >
+        {place && <Lesson place={place} />}
+        <Message notice={error} />
+        {place && working?.worked.focus && <Sheet document={working.worked.focus} />}
+        {atResult && <ResultSheet steerable={false} />}
+        {working && !atResult && <StepSheet slide={working} />}
+        {tab && tab.id !== "worked" && <tab.View picture={lab.frame?.picture as never} />}
+      </Reveal>
+    </div>
+  );
+}

@@ -1,0 +1,115 @@
+/** Presenting: a picture, the working a line at a time beside it, and a bar below. */
+
+import { type Signal, useSignal } from "@preact/signals";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { LabContext, useLab } from "../../state/hooks";
+import { addStyles } from "../../styles";
+import { IconButton } from "../../ui/widgets";
+import { DataPanel } from "../data";
+import { Messages } from "../Messages";
+import { Settings, ShownSettings } from "../Settings";
+import { togglePlay } from "../Timeline";
+import { Clicker } from "./clicker";
+import styles from "./lecture.css";
+import { PictureChoice, Pictures } from "./Pictures";
+import { Script } from "./Script";
+import { takeKeys, takeScreen } from "./screen";
+
+addStyles(styles);
+
+export function Lecture() {
+  const lab = useLab();
+  const [clicker] = useState(() => new Clicker(lab));
+  const stage = useRef<HTMLDivElement>(null);
+  const drawer = useSignal(false);
+  useLayoutEffect(() => {
+    const element = stage.current as HTMLElement;
+    const root = element.parentElement as HTMLElement;
+    const { audience } = clicker;
+    const undoings = [
+      takeScreen(lab, root),
+      takeKeys(lab, clicker, element),
+      audience.motion.follow(audience),
+    ];
+    return () => {
+      for (const undo of undoings) undo();
+    };
+  }, []);
+  return (
+    <div ref={stage} class="lecture" tabIndex={-1}>
+      <div class="projected">
+        <LabContext.Provider value={clicker.audience}>
+          <Messages />
+          <Pictures />
+        </LabContext.Provider>
+        <ShownSettings />
+      </div>
+      <Script clicker={clicker} />
+      {drawer.value && (
+        <div class="side">
+          <Settings />
+          {!lab.hides("data") && (
+            <section class="data-panel" aria-label={lab.words.t("panel.data")}>
+              <DataPanel />
+            </section>
+          )}
+        </div>
+      )}
+      <Bar clicker={clicker} drawer={drawer} />
+    </div>
+  );
+}
+
+function Caption() {
+  const lab = useLab();
+  const { t, tell } = lab.words;
+  const [page, timeline] = [lab.lessonPage.value, lab.frame?.timeline];
+  const places = page ? [t("lessons.page", { page: page.number, pages: page.pages })] : [];
+  if (lab.outcome) places.push(t("lecture.result"));
+  else if (timeline && !lab.hides("timeline")) {
+    // A timeline with strides is labelled by place. Any other is labelled by what the step decided.
+    const { step, last, label, strides } = timeline;
+    places.push(strides.length > 0 ? tell(label) : t("lecture.step", { step: step + 1, steps: last + 1 }));
+  }
+  return <p class="caption">{places.join(" · ")}</p>;
+}
+
+function Bar({ clicker, drawer }: { clicker: Clicker; drawer: Signal<boolean> }) {
+  const lab = useLab();
+  const { t } = lab.words;
+  const [timeline, playing] = [lab.frame?.timeline, lab.player.playing.value];
+  return (
+    <div class="lecture-bar">
+      <IconButton icon="back" label={t("lecture.back")} onClick={() => clicker.press(-1)} />
+      <IconButton icon="forward" label={t("lecture.forward")} onClick={() => clicker.press(1)} />
+      {!lab.hides("timeline") && (
+        <fieldset aria-label={t("panel.timeline")} disabled={!timeline || lab.locks("timeline")}>
+          <IconButton
+            icon={playing ? "pause" : "play"}
+            label={t(playing ? "timeline.pause" : "timeline.play")}
+            onClick={() => togglePlay(lab)}
+          />
+          <input
+            type="range"
+            aria-label={t("param.step")}
+            min={0}
+            max={timeline?.last ?? 0}
+            value={lab.scene.step ?? timeline?.step ?? 0}
+            onInput={(event) => lab.goTo(event.currentTarget.valueAsNumber)}
+          />
+        </fieldset>
+      )}
+      <Caption />
+      <PictureChoice />
+      {!lab.hides("settings") && (
+        <IconButton
+          icon="settings"
+          label={t("action.drawer")}
+          pressed={drawer.value}
+          onClick={() => (drawer.value = !drawer.value)}
+        />
+      )}
+      <IconButton icon="close" label={t("lecture.leave")} onClick={() => (lab.presenting.value = false)} />
+    </div>
+  );
+}
