@@ -17,7 +17,8 @@ from . import history, outline, storage, weakest_link
 from .criteria import as_criterion
 from .history import COUNTS_ROWS, NEEDS_VALIDATION, History, Pruning
 from .parameters import feature_index, forced_splits, pruning_in_force
-from .routing import Sample, heaviest_leaves, predict
+from .predicting import predict
+from .routing import Sample, heaviest_leaves
 from .settings import GrowthSettings
 from .sparing import suited_to
 from .structure import Tree

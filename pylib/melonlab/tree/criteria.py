@@ -1,6 +1,7 @@
 """How mixed a node is: its impurity, a function of the classes' shares p, which lie along the last axis."""
 
 from collections.abc import Callable
+from math import isclose
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -73,7 +74,7 @@ class Criterion:
         p = np.zeros((3, classes))
         p[:, 0], p[:, 1] = (0.7, 0.8, 0.9), (0.3, 0.2, 0.1)
         low, middle, high = self(p).astype(float)
-        return bool(np.isclose(middle, (low + high) / 2, rtol=1e-9, atol=0))
+        return isclose(middle, (low + high) / 2, rel_tol=1e-9)
 
 
 class Entropy(Criterion):

@@ -10,7 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Floats, Ints
-from .routing import Sample, predict, visits
+from .predicting import predict
+from .routing import Sample, visits
 from .structure import Tree
 from .targets import Target
 

@@ -14,8 +14,8 @@ from ..estimator import Classifier, Regressor
 from ..params import Param, Settings
 from . import j48, parameters
 from .base import LARGEST, TreeEstimator
+from .predicting import predict_class
 from .settings import GrowthSettings
-from .structure import majority
 
 MOST_CLASS_CELLS = 50_000_000  # rows × classes
 
@@ -63,8 +63,8 @@ class TreeClassifier(TreeEstimator, Classifier, SharedArguments):
         return self.in_sorted_order(self._values(X))
 
     def predict(self, X: Any) -> Array:
-        winners = majority(self._values(X))
-        return self.class_order_[winners]
+        matrix = self.encode(X)
+        return self.class_order_[predict_class(self.tree_, matrix)]
 
 
 @dataclass(kw_only=True, repr=False, eq=False)

@@ -59,7 +59,7 @@ def grow(
         if level and division:
             level = level.next(division, stop)
         else:
-            level = Level(settings, sample, columns, columns.order, everything, nodes)
+            level = Level(settings, sample, columns, None, everything, nodes)
         scores = Scores(level)  # 2. Score
         choice = choose(scores)  # 3. Choose
         stop[level.ids] = not_worth_splitting(scores, choice)

@@ -8,8 +8,7 @@ import numpy as np
 from ..arrays import Array, Bools, Floats, Ints
 from ..data.targets import class_label
 from ..pausing import Work
-from .fast.level import Columns
-from .fast.numeric import Cuts, bar
+from .fast.level import Columns, Level
 from .gain import xlogx
 from .pruning import Action, Decisions, Stage, estimates, training_errors, visited_from_the_top
 from .routing import Entries, Sample, arrivals, visits
@@ -37,13 +36,12 @@ class J48(Textbook):
         """``least_branch`` is Weka's -M. Every declared class counts, even one that no row has."""
         self.least_branch, self.classes = least_branch, classes
 
-    def bar_cuts(self, cuts: Cuts, block: slice, P: Floats, rows: Ints) -> None:
+    def least_share(self, level: Level, known: Floats, rows: Ints) -> Floats:
         """Each side needs a tenth of the known weight per class, but at least M and at most 25."""
-        level, known, M = cuts.level, cuts.known[block], self.least_branch
+        M = self.least_branch
         tenth = 0.1 * known * level.weight / self.classes
         least = np.where(tenth <= M, M, np.minimum(tenth, 25)) - SMALL
-        share = level.spread(np.where(rows >= 2 * least, least / level.weight, np.inf))
-        bar(cuts.gains[block], (share <= P) & (share <= level.spread(known) - P))
+        return np.where(rows >= 2 * least, least / level.weight, np.inf)
 
     def penalty(self, scores: Scores) -> Floats:
         """A numeric feature pays log₂(cuts)/|D| bits for saying which cut it took, and must still gain."""

@@ -50,6 +50,9 @@ class Entries(NamedTuple):
     def take(self, which: Ints | Bools) -> "Entries":
         return Entries(self.row[which], self.node[which], self.weight[which])
 
+    def in_parts(self, count: int) -> list["Entries"]:
+        return [self] if count == 1 else list(map(Entries, *(np.array_split(each, count) for each in self)))
+
 
 class Descent(NamedTuple):
     entries: Entries  # one level further down
@@ -87,35 +90,38 @@ def descend(
     ``share`` is each child's share of the unknown. In training it is None: the known entries decide.
     An entry that is lighter than ``least`` of its row is not divided, and takes the heaviest branch.
     """
-    source, moving = None, tests.branches[entries.node].nonzero()[0]
-    if len(moving) < len(entries.row):
-        source, entries = moving, entries.take(moving)
+    source = None
+    if np.count_nonzero(moves := (tests.branches > 0)[entries.node]) < len(moves):
+        source = moves.nonzero()[0]
+        entries = entries.take(source)
     row, node, weight = entries
     branch = branch_taken(tests, members, node, X[row, tests.feature[node]])
     first, unknown = tests.first_child[node], branch == NONE
     if not np.count_nonzero(unknown):
         return Descent(Entries(row, first + branch, weight), source, branch, False)
     if share is None:
-        share = _shares_of_known(tests, entries.take(~unknown), branch[~unknown])
+        share = _shares_of_known(tests, node, first + branch * ~unknown, weight * ~unknown)
     if least is not None:
         slivers = (unknown & (weight < least[row])).nonzero()[0]
         branch[slivers], unknown[slivers] = _heaviest_branches(tests, share, node[slivers]), False
     # Only branches that have a share get a copy, which matters for a feature with thousands of values.
     live = share.nonzero()[0]
-    start = live.searchsorted(first[unknown])
-    copies = np.ones(len(row), np.intp)
-    copies[unknown] = live.searchsorted((first + tests.branches[node])[unknown]) - start
-    source = np.arange(len(row)).repeat(copies)
-    child, weight, copied = (first + branch)[source], weight[source], unknown[source]
-    child[copied] = live[ranges(start, copies[unknown])]
+    gaps, copies = unknown.nonzero()[0], np.ones(len(row), np.intp)
+    start = live.searchsorted(first[gaps])
+    copies[gaps] = live.searchsorted(first[gaps] + tests.branches[node[gaps]]) - start
+    original = np.arange(len(row)).repeat(copies)
+    child, weight, copied = (first + branch)[original], weight[original], unknown[original].nonzero()[0]
+    child[copied] = live[ranges(start, copies[gaps])]
     weight[copied] *= share[child[copied]]
-    return Descent(Entries(row[source], child, weight), moving[source], child - first[source], True)
+    source = original if source is None else source[original]
+    return Descent(Entries(row[original], child, weight), source, child - first[original], True)
 
 
-def _shares_of_known(tests: Tests, known: Entries, branch: Ints) -> Floats:
-    child = tests.first_child[known.node] + branch
-    share = np.zeros(int((tests.first_child + tests.branches).max()))
-    share[child] = np.bincount(child, known.weight)[child] / np.bincount(known.node, known.weight)[known.node]
+def _shares_of_known(tests: Tests, node: Ints, child: Ints, known_weight: Floats) -> Floats:
+    children = int((tests.first_child + tests.branches).max())
+    parent, of_node = np.zeros(children, np.intp), np.bincount(node, known_weight)
+    parent[child] = node
+    share: Floats = np.bincount(child, known_weight, children) / np.where(of_node > 0, of_node, 1)[parent]
     return share
 
 
@@ -138,7 +144,7 @@ def flow(tree: Tree, X: Floats, entries: Entries, training: bool = False) -> Ite
     while waiting:
         entries = waiting.pop()
         if len(entries.row) > crowd and not training:
-            waiting += [entries.take(half) for half in np.array_split(np.arange(len(entries.row)), 2)]
+            waiting += entries.in_parts(2)
             continue
         yield entries
         below = descend(tree.tests, tree.members, X, entries, None if training else tree.share).entries
@@ -157,16 +163,6 @@ def arrivals(
     """The entries, or else all the rows, as they reach leaves."""
     for level in flow(tree, X, entries or Entries.at_root(np.ones(len(X))), training):
         yield level.take(tree.is_leaf[level.node].nonzero()[0])
-
-
-def predict(tree: Tree, X: Floats) -> Floats:
-    """Rows × classes (or × 1): the values of the leaves that each row reaches, mixed by its weight there."""
-    value = tree.summary.value
-    mixed = np.zeros((value.shape[1], len(X)))
-    for row, leaf, weight in arrivals(tree, X):
-        for total, part in zip(mixed, value.T, strict=True):
-            np.add.at(total, row, weight * part[leaf])
-    return mixed.T
 
 
 def has_parts(tree: Tree, X: Floats) -> bool:

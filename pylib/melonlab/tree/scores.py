@@ -1,6 +1,7 @@
 """Scoring every feature at every open node: the gain of its best split, and the test that makes that split.
 
-Arrays are features × nodes. fast/numeric.py tries the cuts of numbers, and fast/nominal.py sets of values.
+Arrays are features × nodes. fast/numeric.py tries the cuts of numbers (fast/bins.py does, if they have few
+values), and fast/nominal.py tries sets of values.
 """
 
 from functools import cached_property
@@ -8,18 +9,21 @@ from functools import cached_property
 import numpy as np
 
 from ..arrays import Array, Floats, Ints
+from .fast.bins import Bins
 from .fast.level import Level
 from .fast.nominal import Groups
 from .fast.numeric import Cuts, midpoints
+from .gain import xlogx
 from .structure import NO_MEMBERS, Tests
 
 
 class Scores:
     def __init__(self, level: Level) -> None:
         self.level, self.settings = level, level.settings
-        self.cuts = Cuts(level) if len(self.settings.numeric) else None
+        self.cuts = Cuts(level) if len(self.settings.numeric) and not level.binned else None
+        self._numbers = Bins(level) if level.binned else self.cuts
         self.groups = Groups(level) if len(self.settings.nominal) else None
-        self._kinds = [kind for kind in (self.cuts, self.groups) if kind]
+        self._kinds = [kind for kind in (self._numbers, self.groups) if kind]
         self.gain = self._by_feature([kind.best for kind in self._kinds])  # −∞ where it cannot split
         self.penalty = self.settings.convention.penalty(self)
         if self.penalty is not None:
@@ -36,7 +40,11 @@ class Scores:
     @property
     def split_information(self) -> Floats:
         """ρ times the entropy of the branches' sizes."""
-        return self._by_feature([kind.split_information() for kind in self._kinds])
+        parts = [self.groups.split_information()] if self.groups else []
+        if self._numbers:
+            known, left = self._numbers.known, self._numbers.best_left()
+            parts.insert(0, xlogx(known) - xlogx(left) - xlogx(known - left))
+        return self._by_feature(parts)
 
     def tests(self, feature: Ints, splitting: Ints) -> tuple[Tests, Array]:
         """Tests for all the nodes of this depth, and the members of their subsets.
@@ -57,9 +65,8 @@ class Scores:
             else:
                 tests.subset[nominal] = level.first_id + nominal
                 members = self.groups.members(tests)
-        if self.cuts:
-            place, column = self.cuts.places(column)[numeric], column[numeric]
-            midpoint = midpoints(self.cuts.neighbours(column, place))
-            tests.threshold[nodes] = settings.convention.threshold(level.columns, column, midpoint)
+        if self._numbers:
+            midpoint = midpoints(self._numbers.best_neighbours(column, numeric))
+            tests.threshold[nodes] = settings.convention.threshold(level.columns, column[numeric], midpoint)
         np.add.accumulate(tests.branches[:-1], out=tests.first_child[1:])
         return tests, members

@@ -16,10 +16,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints
+from ..arrays import Bools, Ints
 from ..data.limits import HOMEWORK_ROWS
 from .criteria import TINY
-from .fast.numeric import Cuts, bar
 from .routing import Sample
 from .scores import Scores
 from .settings import GrowthSettings
@@ -35,11 +34,6 @@ class Sparing(Textbook):
     least_minority = 0.5
     sliver = 0.1
     barred = Stop.SLIVERS
-
-    def bar_cuts(self, cuts: Cuts, block: slice, P: Floats, rows: Ints) -> None:
-        level = cuts.level
-        least = level.spread(self.least_branch / level.weight - self.tolerance)
-        bar(cuts.gains[block], (least <= P) & (least <= level.spread(cuts.known[block]) - P))
 
     def doubtful(self, scores: Scores, feature: Ints) -> Bools:
         """Among whole rows every split is trusted, even one that gains nothing, as XOR needs."""

@@ -141,6 +141,11 @@ class Tree:
         return np.equal(self.tests.branches, 0)
 
     @cached_property
+    def only_cuts(self) -> bool:
+        """Whether every test is of a number."""
+        return not (np.isnan(self.tests.threshold) & ~self.is_leaf).any()
+
+    @cached_property
     def leaves(self) -> Ints:
         return self.nodes[self.is_leaf[self.nodes]]
 

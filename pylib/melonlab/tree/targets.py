@@ -36,11 +36,16 @@ class Classes:
 
     def summarise(self, y: Array, entries: Entries, nodes: int) -> Summary:
         row, node, w = entries
-        counts = _sums(node * self.count + y[row], w, nodes * self.count).reshape(nodes, self.count)
-        weight, impurity = _sums(node, w, nodes), np.zeros(nodes)
-        shares, filled = counts / (weight + TINY)[:, None], weight.nonzero()[0]
+        cell = node * self.count + y[row]
+        counts = _sums(cell, w, nodes * self.count).reshape(nodes, self.count)
+        if np.count_nonzero(w != 1):
+            rows, weight = np.bincount(node, minlength=nodes), _sums(node, w, nodes)
+        else:  # whole numbers, whose sums are exact in any order
+            weight = counts.dot(np.ones(self.count))
+            rows = weight.astype(np.intp)
+        shares, filled, impurity = counts / (weight + TINY)[:, None], weight.nonzero()[0], np.zeros(nodes)
         impurity[filled] = self.criterion(shares.take(filled, axis=0)) + 0.0  # adding 0 turns −0 into 0
-        return Summary(np.bincount(node, minlength=nodes), weight, shares, impurity)
+        return Summary(rows, weight, shares, impurity)
 
     def settled(self, at: Summary) -> Bools:
         """Nodes with nothing to separate. By the shares, since a criterion need not be 0 just at those."""

@@ -14,8 +14,7 @@ from .structure import TIE, Stop, Tree
 from .targets import Target
 
 if TYPE_CHECKING:
-    from .fast.level import Columns
-    from .fast.numeric import Cuts
+    from .fast.level import Columns, Level
     from .scores import Scores
 
 
@@ -28,8 +27,9 @@ class Textbook:
     barred = Stop.MIN_SAMPLES_LEAF  # why a node is a leaf if its rows differ but no split is allowed
     unknown_is_a_branch = moves_thresholds = False  # for worked steps to say so
 
-    def bar_cuts(self, cuts: "Cuts", block: slice, P: Floats, rows: Ints) -> None:
-        """Every cut is allowed."""
+    def least_share(self, level: "Level", known: Floats, rows: Ints) -> Floats:
+        """Of a node's weight, that a cut must leave on each side, given ρ and the number of known rows."""
+        return level.least_share
 
     def doubtful(self, scores: "Scores", feature: Ints) -> Bools:
         """The open nodes whose best split, on ``feature``, is not to be trusted. The books trust all."""

@@ -12,6 +12,11 @@ from ..structure import TIE, Summary
 NEGLIGIBLE = 1e-17  # keeps a branch of next to no weight from dividing by zero
 
 
+def parted(left: Floats, right: Floats) -> Floats:
+    """What parting a weight in two does to its x log₂ x."""
+    return xlogx(left) + xlogx(right) - xlogx(left + right)
+
+
 class EntropyGain(Gain):
     """|D|·Ent(D) = P log₂ P − Σₖ Sₖ log₂ Sₖ, which needs no shares, and only one class at a time."""
 
@@ -22,13 +27,10 @@ class EntropyGain(Gain):
         return weighted
 
     def in_two(self, P: Floats, rho: Floats | float, unit: float = 1.0) -> Scorer:
-        def parted(left: Floats, whole: Floats) -> Floats:
-            return xlogx(left) + xlogx(whole - left) - xlogx(whole)
-
-        of_weights = parted(P, np.asarray(rho))
+        of_weights = parted(P, rho - P)
 
         def gains(sums: Sums, out: Floats | None) -> Floats:
-            total = sum(parted(left, np.asarray(whole)) for left, whole in sums)
+            total = sum(parted(left, np.asarray(whole) - left) for left, whole in sums)
             return np.abs(total * unit - of_weights, out=out)  # rounding may take a gain of zero below it
 
         return gains

@@ -3,40 +3,27 @@
 There are m entries (see routing.py), grouped by node. ``order`` is features × m: along each of its rows the
 entries are still grouped by node, and within a node sorted by that feature, missing values last. The columns
 are sorted once, at the root. Splitting keeps them sorted, because it only deals entries out in order.
+While the nodes are large and the features have few values, a level is *binned* and needs no order.
 """
 
-from typing import NamedTuple, Self
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from ...arrays import Array, Bools, Floats, Ints
 from ..routing import Descent, Entries, Sample
 from ..settings import GrowthSettings
-from ..structure import Summary, Tests, ranges
+from ..structure import TIE, Summary, Tests, ranges
+from ..targets import Numbers
+from .columns import Columns as Columns
+from .sums import run_starts
 
-BLOCK = 32_000  # cells worked on at once: few enough to stay in the processor's cache
-
-
-class Columns:
-    """The features as rows: the numeric ones, then the nominal ones. Sorted once, for any number of trees."""
-
-    def __init__(self, cells: Floats, order: Ints) -> None:
-        self.cells, self.order = cells, order  # features × rows, and what sorts each feature
-        self.ranked = ranked = cells.take(order + cells.shape[1] * np.arange(len(cells))[:, None])
-        self.repeats: list[bool] = np.equal(ranked[:, :-1], ranked[:, 1:]).any(axis=1).tolist()
-        self.gaps: list[bool] = np.isnan(ranked[:, -1]).tolist()
-
-    @classmethod
-    def sort(cls, X: Floats, settings: GrowthSettings) -> Self:
-        cells = np.ascontiguousarray(X.T[np.concatenate([settings.numeric, settings.nominal])])
-        return cls(cells, cells.argsort(axis=1))
-
-    def take(self, rows: Ints) -> "Columns":
-        """Of these rows alone, each named once. They need no sorting again."""
-        renamed = np.full(self.cells.shape[1], -1)
-        renamed[rows] = np.arange(len(rows))
-        order = renamed.take(self.order).ravel()
-        return Columns(self.cells.take(rows, axis=1), order.compress(order >= 0).reshape(-1, len(rows)))
+BLOCK = 16_000  # cells worked on at once: few enough to stay in the processor's cache
+BINS_PER_ENTRY = 1  # with more bins than this, scoring the entries in order is quicker
+CELLS_PER_CALL = 200  # what a call to numpy costs, as a number of cells
+LIGHTEST_SIDE = 1e-7  # of a node's weight
+UNSORTED = np.zeros((0, 0), np.intp)
 
 
 class Division(NamedTuple):
@@ -56,24 +43,50 @@ class Level:
         settings: GrowthSettings,
         sample: Sample,
         columns: Columns,
-        order: Ints,
+        order: Ints | None,
         entries: Entries,
         at: Summary,
     ) -> None:
-        """``at`` describes every node of this depth, and the entries are those of the open ones."""
+        """``at`` describes every node of this depth, and the entries are those of the open ones.
+
+        Given no ``order``, the level is binned if that is quicker.
+        """
         self.settings, self.sample, self.columns = settings, sample, columns
-        self.order, self.entries, self.at = order, entries, at
+        self.entries, self.at = entries, at
         self.repeats = list(columns.repeats)  # once equal values are in different nodes, they stay so
-        firsts = np.empty(len(entries.row), bool)
-        firsts[0], firsts[1:] = True, entries.node[1:] != entries.node[:-1]
-        self.starts = firsts.nonzero()[0]
+        self.starts = run_starts(entries.node)
         self.ids = entries.node[self.starts]  # the open nodes, in the entries' order
         self.sizes, self.weight = at.rows[self.ids], at.weight[self.ids]
         self.nodes, self.places = np.arange(len(self.ids)), np.arange(len(entries.row))
         self.node = self.nodes.repeat(self.sizes)  # each entry's place in ``ids``
-        self.share = entries.weight / self.weight[self.node]  # of its node's weight
-        statistics = settings.target.gain.statistics(sample.y[entries.row], entries.node, at)
-        self.statistics = statistics * self.share
+        self.is_even = not np.count_nonzero(entries.weight != entries.weight[0])
+        self.binned = order is None and self._suits_bins()
+        self.order = UNSORTED if self.binned else self._sorted() if order is None else order
+
+    def _suits_bins(self) -> bool:
+        settings, (features, entries) = self.settings, (len(self.repeats), len(self.node))
+        has_closed_form, near = settings.target.gain.NEVER_NEGATIVE, settings.convention.least_gap
+        if near or len(settings.nominal) or not (has_closed_form and all(self.repeats)) or self.is_lopsided:
+            return False
+        if isinstance(settings.target, Numbers) and self._is_off_centre():
+            return False
+        per_value = (self.at.value.shape[1] + 1) * len(self.ids) + CELLS_PER_CALL / features
+        return 1 < self.columns.most_values < BINS_PER_ENTRY * entries / per_value
+
+    def _is_off_centre(self) -> bool:
+        """Whether the rounding of some node's mean is enough to decide a tie, as it would not in bins."""
+        drift = np.abs(np.add.reduceat(self.statistics[0], self.starts)).sum()
+        return bool(drift > TIE / 10 * np.sqrt(self.share.min()))
+
+    @property
+    def is_lopsided(self) -> bool:
+        """Whether a cut may part off so little weight that the shortest ways of scoring would lose it."""
+        lightest = self.settings.convention.least_branch or self.entries.weight.min()
+        return bool(lightest < LIGHTEST_SIDE * self.weight.max())
+
+    def _sorted(self) -> Ints:
+        at_root = len(self.at.rows) == 1
+        return self.columns.order if at_root else self.columns.order_by_code(self.entries.row, self.node)
 
     @classmethod
     def of_one_node(
@@ -84,6 +97,22 @@ class Level:
         whole = len(entries.row) == len(sample.y)
         order = columns.order if whole else columns.cells[:, entries.row].argsort(axis=1)
         return cls(settings, sample, columns, order, entries, settings.target.summarise(sample.y, entries, 1))
+
+    @cached_property
+    def share(self) -> Floats:
+        """Each entry's part of its node's weight."""
+        return self.entries.weight / self.spread(self.weight)
+
+    @cached_property
+    def statistics(self) -> Floats:
+        """Statistics × entries, each times its share."""
+        (row, node, _), gain = self.entries, self.settings.target.gain
+        return gain.statistics(self.sample.y[row], node, self.at) * self.share
+
+    @property
+    def least_share(self) -> Floats:
+        """Of each node's weight, that both sides of a split in two must have."""
+        return self.settings.convention.least_branch / self.weight - self.settings.convention.tolerance
 
     @property
     def unit(self) -> Floats:
@@ -112,14 +141,21 @@ class Level:
         Dealing the entries out by branch leaves each child's together: all first children, then all second.
         """
         descent = division.descent
-        staying = (stop == 0)[descent.entries.node].nonzero()[0]
-        # Small integers sort in linear time.
-        branch = descent.branch[staying].astype(self.settings.branch_type)
-        dealt = branch.argsort(kind="stable")
-        kept, branch = staying[dealt], branch[dealt]
+        staying = (stop == 0)[descent.entries.node]
+        if in_two := division.tests.branches.max() == 2:
+            second = staying & (descent.branch == 1)
+            left = (staying ^ second).nonzero()[0]
+            kept = np.concatenate([left, second.nonzero()[0]])
+        else:
+            kept = staying.nonzero()[0]  # and small integers sort in linear time
+            kept = kept[descent.branch[kept].astype(self.settings.branch_type).argsort(kind="stable")]
         entries, source = descent.entries.take(kept), kept if descent.source is None else descent.source[kept]
-        deal = _deal_in_two if branch[-1] < 2 and not descent.copied else _deal
-        order = deal(self.order, source, branch)
+        if self.binned:
+            order = None
+        elif in_two:
+            order = _deal_in_two(self.order, source, len(left), descent.copied)
+        else:
+            order = _deal(self.order, source, descent.branch[kept].astype(self.settings.branch_type))
         below = Level(self.settings, self.sample, self.columns, order, entries, division.children)
         below.repeats, below.depth = self.repeats, self.depth + 1
         below.first_id = self.first_id + len(self.at.rows)
@@ -143,14 +179,15 @@ def _deal(order: Ints, source: Ints, branch: Array) -> Ints:
     return dealt
 
 
-def _deal_in_two(order: Ints, source: Ints, branch: Array) -> Ints:
-    """The same in the commonest case, two branches and no copies, which needs no sorting."""
-    dealt, middle = np.empty((len(order), len(source)), np.intp), len(source) - np.count_nonzero(branch)
-    renamed = np.zeros(order.shape[1], np.intp) - 1
-    renamed[source] = np.arange(len(source))
+def _deal_in_two(order: Ints, source: Ints, middle: int, copied: bool) -> Ints:
+    """The same for two branches, which needs no sorting. The second's entries start at ``middle``."""
+    dealt = np.empty((len(order), len(source)), np.intp)
+    renamed = np.zeros((1 + copied, order.shape[1]), np.intp) - 1  # a copied entry has a name in each branch
+    renamed[0][source[:middle]] = np.arange(middle)
+    renamed[-1][source[middle:]] = np.arange(middle, len(source))
     for block in blocks(*order.shape):
-        names, rows = renamed.take(order[block].ravel(), mode="clip"), block.stop - block.start
-        left, right = names.view(np.uintp) < middle, names >= middle  # unsigned, −1 is very large
-        dealt[block, :middle] = names.take(left.nonzero()[0], mode="clip").reshape(rows, -1)
-        dealt[block, middle:] = names.take(right.nonzero()[0], mode="clip").reshape(rows, -1)
+        names, rows = [each.take(order[block].ravel(), mode="clip") for each in renamed], len(dealt[block])
+        left, right = names[0].view(np.uintp) < middle, names[-1] >= middle  # unsigned, −1 is very large
+        dealt[block, :middle] = names[0].take(left.nonzero()[0], mode="clip").reshape(rows, -1)
+        dealt[block, middle:] = names[-1].take(right.nonzero()[0], mode="clip").reshape(rows, -1)
     return dealt

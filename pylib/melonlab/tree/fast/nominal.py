@@ -136,9 +136,9 @@ class Groups:
         whole = parts.sum(axis=2, keepdims=True)
         gains = self.gain.in_two(left[1], whole[1])(zip(left[2:], whole[2:], strict=True), None)
         enough = np.minimum(left[0], whole[0] - left[0]) >= self.settings.min_samples_leaf
-        if least := (convention := self.settings.convention).least_branch:
-            node_weight = self.level.weight[self.slot[groups[:, :1]] % self.shape[1]]
-            enough &= np.minimum(left[1], whole[1] - left[1]) >= least / node_weight - convention.tolerance
+        if self.settings.convention.least_branch:
+            least = self.level.least_share[self.slot[groups[:, :1]] % self.shape[1]]
+            enough &= np.minimum(left[1], whole[1] - left[1]) >= least
         return np.where(enough, gains, -np.inf)
 
 

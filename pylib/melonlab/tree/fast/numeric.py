@@ -3,18 +3,18 @@
 Place i of a feature's row stands for the cut between its entries i and i + 1, made at their midpoint.
 """
 
-from collections.abc import Iterable
 from functools import cached_property
 from math import floor, log10
 
 import numpy as np
 
 from ...arrays import Array, Bools, Floats, Ints
-from ..gain import Scorer, xlogx
 from .level import Level, blocks
+from .ranks import Scorer, ranks_for
+from .sums import TICK, in_ticks, running
 
-TICK = 2.0**-60  # a node's weights are scaled to sum to 1, so every sum fits 64 bits at this precision
 _BARS = np.array([-np.inf, 0.0])
+_TENS = np.array([float(10**power) for power in range(23)])
 _EITHER_SIDE = np.array([[0], [1]])
 
 
@@ -25,18 +25,11 @@ class Cuts:
         self.gains = np.empty((columns, width))  # −∞ where no cut is allowed
         self.best = np.empty((columns, len(level.ids)))
         self.left = np.empty((columns, width)) if self.settings.by_ratio else None  # P
-
-        # What all the features share, so long as the weights are even and no value is missing.
-        size, weight = level.sizes[level.node], level.entries.weight
-        self._passed = level.places - (level.starts - 1)[level.node]  # the entries up to each place
-        self._even_left = None if np.count_nonzero(weight != weight[0]) else self._passed / size
-        self._scorer: Scorer | None = None
-        self._barred = self._leaves_too_few(size).nonzero()[0]
-        self._ticks, centred = _in_ticks(level.statistics), self.gain.CENTRED
-        self._totals = [None if centred else np.add.reduceat(ticks, level.starts) for ticks in self._ticks]
-        self._wholes = [
-            None if total is None else level.spread(total.astype(float)) for total in self._totals
-        ]
+        self._ranks = ranks_for(level)
+        self._passed = level.places - level.spread(level.starts - 1)  # the entries up to each place
+        self._barred = level.starts + level.sizes - 1  # whatever the feature
+        if self.settings.min_samples_leaf > 1:
+            self._barred = self._leaves_too_few(level.spread(level.sizes)).nonzero()[0]
         for block in blocks(columns, width):
             self._score(block)
 
@@ -47,49 +40,86 @@ class Cuts:
 
     def _score(self, block: slice) -> None:
         level, order, gains = self.level, self.level.order[block], self.gains[block]
-        P = self._left_weights(order) if self._even_left is None else self._even_left
-        lefts = (self._running(s, order, t) for s, t in zip(self._ticks, self._totals, strict=True))
         gaps, near = any(level.columns.gaps[block]), self.settings.convention.least_gap
         values = level.values(block) if near or gaps or any(level.repeats[block]) else None
+        rows = level.sizes  # those whose value is known, which come first
         if values is not None and gaps:
             rows = np.add.reduceat(values == values, level.starts, axis=1, dtype=np.intp)
-            gains[:] = self._gains_of_known(block, P, lefts, rows)
-        else:
-            rows = level.sizes
-            if self._even_left is None or self._scorer is None:
-                self._scorer = self.gain.in_two(P, 1.0, TICK)
-            self._scorer(zip(lefts, self._wholes, strict=True), gains)
-            gains[:, self._barred] = -np.inf
-        if values is not None:
-            apart = values[:, :-1] + near < values[:, 1:] if near else values[:, :-1] != values[:, 1:]
-            bar(gains[:, :-1], apart)
-            level.repeats[block] = np.logical_not(apart.all(axis=1)).tolist()
-        self.settings.convention.bar_cuts(self, block, P, rows)
+        P, scorer = self._even if level.is_even and not gaps else self._uneven(block, rows if gaps else None)
+        scorer(order, gains)
+        gains[:, self._barred] = -np.inf
+        if values is not None or self.settings.convention.least_branch:
+            bar(gains, self._allowed(block, P, values, rows))
         if self.left is not None:
             self.left[block] = P
         # Floats that are −∞ or not negative have the same order as their bits, and integers compare faster.
         kind = np.int64 if self.gain.NEVER_NEGATIVE else float
         np.maximum.reduceat(gains.view(kind), level.starts, axis=1, out=self.best[block].view(kind))
 
-    def _running(self, ticks: Array, order: Ints, totals: Array | None) -> Floats:
-        """Running sums in ``order`` that restart at each node, given the nodes' totals (None: zero)."""
-        terms = ticks.take(order, mode="clip")  # nothing is out of range; this mode just skips the check
-        if totals is not None:
-            terms[:, self.level.starts[1:]] -= totals[:-1]
-        return np.add.accumulate(terms, axis=1, out=terms).astype(float)
+    @property
+    def _even_left(self) -> Floats:
+        return self._passed / self.level.spread(self.level.sizes)
 
-    def _left_weights(self, order: Ints) -> Floats:
-        ticks = _in_ticks(self.level.share)
-        return self._running(ticks, order, np.add.reduceat(ticks, self.level.starts)) * TICK
+    @cached_property
+    def _even(self) -> tuple[Floats, Scorer]:
+        """P and the scorer, which all the features share if the weights are even and no value is missing."""
+        P = self._even_left
+        return P, self._ranks.when_even(P) if self._ranks else self._by_statistics(P, 1.0, None)
 
-    def _gains_of_known(self, block: slice, P: Floats, lefts: Iterable[Floats], rows: Ints) -> Floats:
-        """Missing values sort last, so the sums at the last known one are the totals over the known."""
-        level = self.level
-        last_known = (np.arange(len(rows))[:, None], level.starts + np.maximum(rows - 1, 0))
-        self.known[block] = np.broadcast_to(P, (len(rows), len(level.node)))[last_known] + TICK
-        sums = ((left, level.spread(left[last_known])) for left in lefts)
-        gains = self.gain.in_two(P, level.spread(self.known[block]), TICK)(sums, None)
-        return np.where(self._leaves_too_few(level.spread(rows)), -np.inf, gains)
+    def _uneven(self, block: slice, rows: Ints | None) -> tuple[Floats, Scorer]:
+        """The same for these features alone. The sums at the last known value are those over the known."""
+        level, order = self.level, self.level.order[block]
+        w = self._shares.take(order, mode="clip")  # nothing is out of range; this mode just skips the check
+        totals = np.add.reduceat(self._shares, level.starts)
+        P = self._even_left if level.is_even else running(w.copy(), level.starts, totals) * TICK
+        last: Ints | None = None
+        rho: Floats | float = 1.0
+        if rows is not None:
+            last = level.starts + np.maximum(rows - 1, 0) + np.arange(0, order.size, order.shape[1])[:, None]
+            self.known[block] = np.broadcast_to(P, order.shape).take(last) + TICK
+            rho = level.spread(self.known[block])
+        if not self._ranks:
+            return P, self._by_statistics(P, rho, last)
+        if rows is not None:
+            w *= self._passed <= level.spread(rows)
+        return P, self._ranks.scorer(w, P, rho)
+
+    @cached_property
+    def _shares(self) -> Array:
+        return in_ticks(self.level.share)
+
+    @cached_property
+    def _statistics(self) -> Array:
+        return in_ticks(self.level.statistics)
+
+    def _by_statistics(self, P: Floats, rho: Floats | float, last: Ints | None) -> Scorer:
+        """A running sum for each statistic, which serves any criterion."""
+        level, statistics, in_two = self.level, self._statistics, self.gain.in_two(P, rho, TICK)
+        centred = self.gain.CENTRED
+
+        def sums(ticks: Array, order: Ints) -> tuple[Floats, Floats | None]:
+            totals = None if centred else np.add.reduceat(ticks, level.starts)
+            left = running(ticks.take(order, mode="clip"), level.starts, totals).astype(float)
+            whole = totals if last is None else left.take(last)
+            return left, None if whole is None else level.spread(whole.astype(float))
+
+        return lambda order, out: in_two((sums(ticks, order) for ticks in statistics), out)
+
+    def _allowed(self, block: slice, P: Floats, values: Floats | None, rows: Ints) -> Bools:
+        """The cuts that lie between different known values, and leave enough on each side."""
+        level, convention = self.level, self.settings.convention
+        allowed = np.ones(self.gains[block].shape, bool)
+        if values is not None:
+            below = values[:, :-1] + convention.least_gap if convention.least_gap else values[:, :-1]
+            np.less(below, values[:, 1:], out=allowed[:, :-1])
+            allowed[:, self._barred] = True  # they are out already, and need no looking at values
+            level.repeats[block] = np.logical_not(allowed.all(axis=1)).tolist()
+        if rows.ndim == 2 and self.settings.min_samples_leaf > 1:
+            allowed &= ~self._leaves_too_few(level.spread(rows))
+        if convention.least_branch:
+            least = level.spread(convention.least_share(level, self.known[block], rows))
+            allowed &= (least <= P) & (least <= level.spread(self.known[block]) - P)
+        return allowed
 
     def _leaves_too_few(self, known_rows: Ints) -> Bools:
         smaller_side: Ints = np.minimum(self._passed, known_rows - self._passed)
@@ -99,17 +129,21 @@ class Cuts:
         """Where the best cut is, for one feature a node. The lowest of tied cuts wins."""
         level = self.level
         least = self.best[column, level.nodes] - self.settings.convention.tolerance
-        gains = self.gains.take((column * len(level.node))[level.node] + level.places)
-        winners: Ints = (gains >= least[level.node]).nonzero()[0]
+        gains = self.gains.take(level.spread(column * len(level.node)) + level.places)
+        winners: Ints = (gains >= level.spread(least)).nonzero()[0]
         return winners.take(winners.searchsorted(level.starts))
 
-    def split_information(self) -> Floats:
-        """−Σ P log₂(P/ρ) over the two sides of each feature's best cut."""
+    def best_left(self) -> Floats:
+        """P at each feature's best cut."""
         assert self.left is not None
         left = np.empty_like(self.best)
         for column in range(len(left)):
             left[column] = self.left[column, self.places(np.full(left.shape[1], column))]
-        return xlogx(self.known) - xlogx(left) - xlogx(self.known - left)
+        return left
+
+    def best_neighbours(self, column: Ints, nodes: Ints) -> Floats:
+        """For one feature a node, the values on either side of the best cut at these nodes."""
+        return self.neighbours(column[nodes], self.places(column)[nodes])
 
     def neighbours(self, column: Ints, place: Ints) -> Floats:
         """The values below these cuts, and the values above them."""
@@ -118,7 +152,19 @@ class Cuts:
 
 
 def midpoints(neighbours: Floats) -> Floats:
-    return np.array(list(map(_midpoint, *neighbours.tolist())))
+    """``_midpoint`` of each pair. Of many, those that need no care are done all at once."""
+    below, above = neighbours
+    if len(below) < 32:
+        return np.array(list(map(_midpoint, below.tolist(), above.tolist())))
+    size = np.maximum(-below, above)
+    usual = (size > 1e-8) & (size < 1e14)  # where the power of ten is exact
+    scale = _TENS[14 - np.floor(np.log10(np.where(usual, size, 1))).astype(np.intp)]
+    scaled = (0.5 * below + 0.5 * above) * usual * scale
+    whole = np.rint(scaled)
+    tidy: Floats = whole / scale + 0.0
+    rest = (~(usual & (np.abs(whole - scaled) < 0.5) & (below < tidy) & (tidy < above))).nonzero()[0]
+    tidy[rest] = list(map(_midpoint, below[rest].tolist(), above[rest].tolist()))
+    return tidy
 
 
 def _midpoint(below: float, above: float) -> float:
@@ -129,11 +175,6 @@ def _midpoint(below: float, above: float) -> float:
     if below < tidy < above:
         return tidy + 0.0  # adding 0 turns −0 into 0
     return middle if middle < above else below  # neighbouring floats have nothing between
-
-
-def _in_ticks(values: Floats) -> Array:
-    """As whole numbers of ticks, which add up exactly, in any order, and several times faster than floats."""
-    return (values * (1 / TICK)).astype(np.int64)
 
 
 def bar(gains: Floats, allowed: Bools) -> None:

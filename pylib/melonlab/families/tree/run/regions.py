@@ -7,7 +7,8 @@ import numpy as np
 from ....arrays import Array, Floats
 from ....estimator import Estimator
 from ....lab.plane import Axis, Plane
-from ....tree.routing import branch_taken, predict
+from ....tree.predicting import predict
+from ....tree.routing import branch_taken
 from ....tree.structure import NONE, Tree
 from .diagram import Legend
 

@@ -6,8 +6,9 @@ import numpy as np
 
 from ....arrays import Floats, Ints
 from ....tree import pruning
+from ....tree.predicting import predict
 from ....tree.pruning import Action, Method, Stage
-from ....tree.routing import entries_at, predict
+from ....tree.routing import entries_at
 from ....tree.structure import Tree
 from .facts import MOST_LISTED, Context, Fit, Node, RuleFacts, Validation
 

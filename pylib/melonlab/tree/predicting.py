@@ -1,0 +1,74 @@
+"""What a tree says of new rows: the values of the leaves that each reaches, mixed by its weight there."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+from .routing import Entries, arrivals
+from .structure import Tree, majority
+
+ROWS_AT_ONCE = 16_000  # few enough to stay in the processor's cache
+STRIDE = 3  # levels between looks at who has arrived
+
+
+def predict(tree: Tree, X: Floats) -> Floats:
+    """Rows × classes, or rows × 1."""
+    leaf = _single_leaves(tree, X)
+    return _mixed(tree, X) if leaf is None else tree.summary.value.take(leaf, axis=0)
+
+
+def predict_class(tree: Tree, X: Floats) -> Ints:
+    """The ``majority`` of ``predict``. With more rows than nodes, it is found once for each node."""
+    leaf = _single_leaves(tree, X) if len(X) > len(tree) else None
+    return majority(predict(tree, X)) if leaf is None else majority(tree.summary.value)[leaf]
+
+
+def _single_leaves(tree: Tree, X: Floats) -> Ints | None:
+    """Each row's leaf, or None if some row may be shared among several."""
+    if not tree.only_cuts or np.isnan(X).any():
+        return None
+    leaves = np.empty(len(X), np.intp)
+    for row, leaf, _ in _arrivals_by_cuts(tree, X, gaps=False):
+        leaves[row] = leaf
+    return leaves
+
+
+def _mixed(tree: Tree, X: Floats) -> Floats:
+    by_class = np.ascontiguousarray(tree.summary.value.T)
+    mixed = np.zeros((len(by_class), len(X)))
+    for row, leaf, weight in _arrivals_by_cuts(tree, X, gaps=True) if tree.only_cuts else arrivals(tree, X):
+        for total, part in zip(mixed, by_class, strict=True):
+            np.add.at(total, row, weight * part.take(leaf))
+    return mixed.T
+
+
+def _arrivals_by_cuts(tree: Tree, X: Floats, gaps: bool) -> Iterator[Entries]:
+    """A fast form of ``arrivals``, for a tree whose tests are all x ≤ threshold.
+
+    A leaf is given a test that leads back to itself, so that an entry can wait there while the others go on.
+    """
+    tests, is_leaf = tree.tests, tree.is_leaf
+    threshold, first = np.where(is_leaf, np.inf, tests.threshold), tests.first_child.copy()
+    first[is_leaf] = is_leaf.nonzero()[0]
+    row_step, column_step = (1, len(X)) if X.flags.f_contiguous else (X.shape[1], 1)
+    cells, column = X.ravel("A"), np.maximum(tests.feature, 0) * column_step
+    waiting = Entries.at_root(np.ones(len(X))).in_parts(1 + len(X) // ROWS_AT_ONCE)
+    while waiting:
+        row, node, weight = waiting.pop()
+        start, copies = row * row_step, []
+        for _ in range(STRIDE):
+            x = cells.take(start + column.take(node))
+            above, node = node, first.take(node) + (x > threshold.take(node))
+            if gaps:  # such an entry has gone left, and a copy goes right
+                unknown = ((x != x) & (node != above)).nonzero()[0]
+                left, whole = node[unknown], weight[unknown]
+                copies.append(Entries(row[unknown], left + 1, whole * tree.share[left + 1]))
+                weight[unknown] = whole * tree.share[left]
+        entries, arrived = Entries(row, node, weight), is_leaf.take(node)
+        if 4 * np.count_nonzero(arrived) >= len(row):  # for fewer, sorting them out costs more than it saves
+            yield entries.take(arrived.nonzero()[0])
+            entries = entries.take((~arrived).nonzero()[0])
+        entries = Entries.join([entries, *copies]) if gaps else entries
+        if len(entries.row):
+            waiting += entries.in_parts(1 + len(entries.row) // (4 * ROWS_AT_ONCE))

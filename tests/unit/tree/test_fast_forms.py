@@ -1,0 +1,101 @@
+"""Each fast way of scoring cuts, or of predicting, gives what the plain way gives."""
+
+import numpy as np
+import pytest
+
+import melonlab as ml
+from melonlab.tree import criteria, predicting
+from melonlab.tree.fast import level
+from melonlab.tree.fast.columns import Columns
+from melonlab.tree.fast.numeric import midpoints
+from melonlab.tree.routing import Entries, arrivals
+from melonlab.tree.scores import Scores
+from melonlab.tree.structure import majority
+
+KINDS_OF_ROWS = [(gaps, weighted) for gaps in (0, 0.15) for weighted in (False, True)]
+
+
+def rows_of(classes, gaps, weighted, rows=150, values=7):
+    """The last feature mirrors the first, so that ties abound. No classes: numbers."""
+    rng = np.random.default_rng(classes)
+    X = rng.integers(0, values, (rows, 4)) / 10
+    y = X[:, 0] + X[:, 1] * X[:, 2] + rng.normal(size=rows) * values / 40
+    X[rng.random(X.shape) < gaps] = np.nan
+    X[:, -1] = -X[:, 0]
+    y = y.argsort().argsort() * classes // rows if classes else y
+    return X, y, rng.choice([0.5, 1, 3], rows) if weighted else None
+
+
+def root(model, X, y, weights):
+    settings, sample = model.prepare(X, y, weights)
+    columns = Columns.sort(sample.X, settings)
+    return Scores(level.Level.of_one_node(settings, sample, columns, Entries.at_root(sample.weight)))
+
+
+@pytest.mark.parametrize(("gaps", "weighted"), KINDS_OF_ROWS)
+@pytest.mark.parametrize("name", ["entropy", "gini"])
+def test_ranks_score_many_classes_as_the_function_does(name, gaps, weighted, monkeypatch):
+    monkeypatch.setattr(level, "BLOCK", 400)
+    rows = rows_of(12, gaps, weighted, values=100)
+    fast, plain = (ml.CARTClassifier(criterion=c) for c in (name, getattr(criteria, name)))
+    by_ranks, by_function = root(fast, *rows).cuts, root(plain, *rows).cuts
+    assert by_ranks._ranks and not by_function._ranks
+    assert by_ranks.gains == pytest.approx(by_function.gains, abs=1e-13)
+    assert str(fast.fit(*rows)) == str(plain.fit(*rows))
+
+
+def test_a_row_of_next_to_no_weight_keeps_its_gain():
+    X, y = np.arange(9.0)[:, None], np.arange(9)
+    weights = [1e-9, *[1] * 8]
+    fast, plain = (root(ml.CARTClassifier(criterion=c), X, y, weights) for c in ("gini", criteria.gini))
+    assert fast.cuts.gains == pytest.approx(plain.cuts.gains, abs=1e-13)
+
+
+@pytest.mark.parametrize(("gaps", "weighted"), KINDS_OF_ROWS)
+@pytest.mark.parametrize(
+    ("model", "classes"),
+    [
+        (ml.CARTClassifier(), 2),
+        (ml.CARTClassifier(criterion="entropy", min_samples_leaf=3), 9),
+        (ml.C45Classifier(growth="textbook", max_depth=5), 3),
+        (ml.CARTRegressor(), 0),
+    ],
+    ids=repr,
+)
+def test_bins_grow_the_tree_that_sorted_entries_do(model, classes, gaps, weighted, monkeypatch):
+    suits, trees, binned = level.Level._suits_bins, [], []
+    monkeypatch.setattr(level, "BLOCK", 80)
+    monkeypatch.setattr(level, "BINS_PER_ENTRY", np.inf)
+    for most_nodes in (0, 4, np.inf):  # never, at first, always
+
+        def limited(self, most=most_nodes):
+            binned.append(len(self.ids) <= most and suits(self))
+            return binned[-1]
+
+        monkeypatch.setattr(level.Level, "_suits_bins", limited)
+        trees.append(str(model.fit(*rows_of(classes, gaps, weighted))))
+    assert sum(binned) > 5 and trees[0] == trees[1] == trees[2]
+
+
+def test_many_midpoints_at_once_are_those_found_one_by_one():
+    rng = np.random.default_rng(0)
+    numbers = rng.normal(size=3000) * 10.0 ** rng.integers(-10, 17, 3000)
+    edges = [0, 1, np.nextafter(1, 2), 1000, 1e-300, 1e308, 1.7e308, -1.7e308]
+    values = np.unique([*numbers, *rng.normal(size=500).round(2), *edges])
+    pairs = np.array([values[:-1], values[1:]])
+    assert midpoints(pairs).tolist() == [midpoints(pair[:, None])[0] for pair in pairs.T]
+
+
+@pytest.mark.parametrize("layout", ["C", "F", "strided"])
+@pytest.mark.parametrize("gaps", [0, 0.2])
+def test_the_quick_walk_mixes_the_leaves_that_routing_reaches(gaps, layout, monkeypatch):
+    monkeypatch.setattr(predicting, "ROWS_AT_ONCE", 100)
+    tree = ml.CARTClassifier().fit(*rows_of(3, 0, True)).tree_
+    tree = tree.cut(tree.inner[-9::3])  # these leaves still have their thresholds
+    X = rows_of(4, gaps, False, rows=500)[0]
+    X = X.repeat(2, axis=1)[:, ::2] if layout == "strided" else np.array(X, order=layout)
+    expected = np.zeros((len(X), 3))
+    for row, leaf, weight in arrivals(tree, X):
+        np.add.at(expected, row, weight[:, None] * tree.summary.value[leaf])
+    assert predicting.predict(tree, X) == pytest.approx(expected, abs=1e-14)
+    assert predicting.predict_class(tree, X).tolist() == majority(expected).tolist()
