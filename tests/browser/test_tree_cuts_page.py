@@ -1,5 +1,6 @@
 """Moving a tree's cut by hand, the labels on its plot, and rows in motion."""
 
+import numpy as np
 import pytest
 from playwright.sync_api import expect
 
@@ -27,6 +28,12 @@ FILM = """canvas => {
     const film = (canvas.film = new Set());
     const shoot = () => canvas.film === film && film.add(canvas.toDataURL()) && requestAnimationFrame(shoot);
     shoot();
+}"""
+
+STOP_CLOCK = """() => {
+    const later = performance.now() + 500;
+    window.now = performance.now;
+    performance.now = () => later;
 }"""
 
 # The best cut is at x = 45. At x = 25 the Gini index falls from 1/2 to 6/8 × 4/9, a gain of 1/6.
@@ -100,6 +107,20 @@ def test_a_drag_has_live_numbers_and_is_one_undo_however_long_it_rests(lab):
     assert thresholds(lab) == []
 
 
+def test_on_a_large_table_the_numbers_follow_and_the_tree_waits_for_the_release(lab):
+    columns = [ml.Column(c.name, np.tile(c.values, 1500), c.categories) for c in TABLE.columns]
+    settings = SCENE["settings"] | {"test_share": 0, "pruning": "none"}
+    lab.show(SCENE | {"table": pack_table(ml.Table(columns)), "settings": settings})
+    mouse, (x, y) = lab.page.mouse, handle(lab)
+    mouse.move(x, y)
+    mouse.down()
+    mouse.move(across(lab, 25), y)
+    until(lambda: {"rows: 3000", "rows: 9000", "0.167"} <= set(written(lab)))
+    assert thresholds(lab) == []
+    mouse.up()
+    assert thresholds(lab) == [pytest.approx(25, abs=0.5)]
+
+
 def test_keys_move_the_cut_as_far_as_the_rows_go_and_back_to_the_algorithms(lab):
     lab.show(SCENE).page.mouse.move(0, 0)
     for key, presses, expected in (("Right", 5, [75]), ("Left", 3, []), ("Left", 1, [35])):
@@ -156,6 +177,26 @@ def test_rows_fall_down_the_branches_unless_motion_is_reduced(lab, motion):
     else:
         until(lambda: tree.evaluate("canvas => canvas.film.size") > 2)
     lab.page.emulate_media(reduced_motion="no-preference")
+
+
+def test_a_saved_figure_is_at_rest_and_has_no_handle(lab):
+    plot = figure(lab.show(SCENE | {"step": -1})).locator("..")
+    lab.page.evaluate(STOP_CLOCK)
+    button(lab.page, "Step forward").click()
+    assert "x ≤ 45" not in written(lab)  # with the clock stopped, the cut is still drawing itself
+    plot.hover()
+    with lab.page.expect_download() as saving:
+        button(plot, "SVG").click()
+    lab.page.evaluate("() => { performance.now = window.now }")
+    svg = saving.value.path().read_text(encoding="utf-8")
+    assert "x ≤ 45" in svg and "drag me" not in svg
+
+
+def test_a_chosen_row_runs_down_to_its_leaf(lab):
+    tree = figure(lab.show(SCENE), "tree")
+    tree.evaluate(FILM)
+    lab.show(SCENE | {"settings": SCENE["settings"] | {"focus": "row:2"}})
+    until(lambda: tree.evaluate("canvas => canvas.film.size") > 3)
 
 
 def test_a_finger_drags_the_handle_and_the_cut_survives_a_reload_and_a_link(open_lab):

@@ -70,7 +70,7 @@ export function classLabels(homes: Homes, { data, words, theme, box, labels }: P
   const [names, target] = [data.classes.map(words.name), words.name(data.target)];
   // "yes" or "1" says nothing by itself.
   const terse = names.every((name) => textWidth(name) < 26 || !/\p{L}/u.test(name));
-  const [room, inFull] = [0.45 * box.width, names.map((name) => `${target} = ${name}`)];
+  const [room, inFull] = [0.55 * box.width, names.map((name) => `${target} = ${name}`)];
   const texts = terse && inFull.every((text) => textWidth(text, SIZE, true) <= room) ? inFull : names;
   const shorten = fitApart(texts, room, SIZE, true);
   return homes.flatMap((places, index) => {

@@ -64,7 +64,10 @@ export function CutChart({ data }: { data: CutCurve }) {
     const near = ({ x, y }: Point) => [0, 16, -16].map((lower) => ({ x, y: y + lower }));
     const strong = { fill: theme.accent, bold: true, insists: true };
     const corners = [0.93, 0.07].flatMap((down) =>
-      [0.5, 0.3, 0.7].map((across) => ({ x: box.x + across * box.width, y: box.y + down * box.height })),
+      [0.5, 0.3, 0.7, 0.22, 0.78].map((across) => ({
+        x: box.x + across * box.width,
+        y: box.y + down * box.height,
+      })),
     );
     return [
       ...marks,
@@ -73,7 +76,7 @@ export function CutChart({ data }: { data: CutCurve }) {
       ...labels.beside({ text: t("tree.cuts.best", { threshold: best_text }), insists: true }, near(peak), 6),
       ...(now.x === peak.x ? [] : labels.beside({ text: t("tree.cuts.yours"), ...strong }, near(now), 7)),
       ...(offered && !hers
-        ? labels.at({ text: t("tree.drag.curve"), fill: theme.accent, size: 12.5 }, corners)
+        ? labels.at({ text: t("tree.drag.curve"), fill: theme.accent, size: 12.5, insists: true }, corners)
         : []),
     ];
   };

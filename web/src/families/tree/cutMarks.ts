@@ -1,15 +1,16 @@
 /** The cuts on the plot as things to read: their questions, the handle, and the numbers of hers. */
 
-import { least, range } from "d3-array";
+import { least, range, sum } from "d3-array";
 import type { Label } from "../../figures/labels";
 import { type Box, contains, fitText, type Mark, type Point, textWidth } from "../../figures/marks";
 import type { PlotStage } from "../../figures/plot";
+import { opacityOf } from "../../figures/points";
 import { tint } from "../../figures/theme";
 import type { TreePicture } from "../../generated/messages";
 import type { Lab } from "../../state/lab";
 import { eased } from "../../state/motion";
 import { brief } from "../../words";
-import { cutsOn, HANDLE, inHand, type PlotCut } from "./cuts";
+import { axisOf, cutsOn, HANDLE, inHand, type PlotCut } from "./cuts";
 import { cutAt, type Held, handOf } from "./hand";
 import { boxOf } from "./regions";
 
@@ -59,13 +60,27 @@ class Placed {
     return this.at(along, side * (clear + (this.cut.axis === "x" ? textWidth(text, size, bold) / 2 + 2 : 7)));
   }
 
-  /** On the side where the answer is yes if there is room, as near to the start as can be. */
+  /** At the plot's edge there is no room on that side, so it moves in and back along the cut. */
+  byHandle(label: Label, side: number): Point {
+    const [{ box }, { x, y }] = [this.stage, this.beside(label, this.grip, side, HANDLE + 8)];
+    const half = textWidth(label.text, label.size, label.bold) / 2 + 3;
+    const inside = {
+      x: Math.max(box.x + half, Math.min(box.x + box.width - half, x)),
+      y: Math.max(box.y + 9, Math.min(box.y + box.height - 9, y)),
+    };
+    if (this.cut.axis === "x") return inside.x === x ? inside : { ...inside, y: y - 2.5 * HANDLE };
+    return inside.y === y ? inside : { ...inside, x: x - 2 * half - HANDLE };
+  }
+
+  /** On the side where the answer is yes, as near to the start as can be. One that insists may change sides. */
   named(look: Partial<Label>): Mark[] {
     const label = { text: this.question, ...look };
     const half =
       (this.cut.axis === "x" ? 10 : textWidth(label.text, label.size, label.bold) / 2) / this.length;
     const shares = half < 0.5 ? range(half, 1 - half, 6 / this.length) : look.insists ? [0.5] : [];
-    const places = [-1, 1].flatMap((side) => shares.map((share) => this.beside(label, share, side)));
+    const places = (look.insists ? [-1, 1] : [-1]).flatMap((side) =>
+      shares.map((share) => this.beside(label, share, side)),
+    );
     return this.stage.labels.at(label, places);
   }
 }
@@ -90,12 +105,15 @@ function handleMarks(placed: Placed, { theme }: PlotStage, lab: Lab): Mark[] {
 }
 
 /** Of the two corners away from the handle, the one with fewer rows. It stays put while the cut moves. */
-function cornerFor(width: number, height: number, { axis }: PlotCut, { box, plot, x, y }: PlotStage): Box {
+function cornerFor(width: number, height: number, { axis }: PlotCut, stage: PlotStage): Box {
+  const { box, plot, x, y, litRows } = stage;
   const first = { x: box.x + 4, y: box.y + 4, width, height };
   const other = axis === "x" ? { x: box.x + box.width - width - 4 } : { y: box.y + box.height - height - 4 };
   const rows = range(0, plot.xs.length, Math.ceil(plot.xs.length / 1000));
   const hidden = (corner: Box) =>
-    rows.filter((row) => contains(corner, { x: x(plot.xs[row]), y: y(plot.ys[row]) })).length;
+    sum(rows, (row) =>
+      contains(corner, { x: x(plot.xs[row]), y: y(plot.ys[row]) }) ? opacityOf(row, litRows) : 0,
+    );
   return least([first, { ...first, ...other }], hidden) ?? first;
 }
 
@@ -105,7 +123,7 @@ function readingMarks(placed: Placed, { options, threshold }: Held, stage: PlotS
   if (index < 0) return placed.named({ fill: theme.accent, bold: true, insists: true });
   const counts = [options.below, options.above].map((rows, side): Mark => {
     const label = { text: words.t("tree.drag.rows", { rows: brief(rows[index], 4) }), bold: true };
-    const place = placed.beside(label, placed.grip, side ? 1 : -1, HANDLE + 8);
+    const place = placed.byHandle(label, side ? 1 : -1);
     return { kind: "text", ...label, ...place, align: "center", fill: theme.ink, halo: theme.paper };
   });
   const { padding, line, size, bar } = CARD;
@@ -144,6 +162,14 @@ function readingMarks(placed: Placed, { options, threshold }: Held, stage: PlotS
 /** The cut with the handle, which is where her hand has it, and the others. */
 function placedCuts(picture: TreePicture, stage: PlotStage, lab: Lab) {
   const all = cutsOn(picture, stage.plot, stage.regions);
+  // Pruning may take her node away in mid-drag, and her cut must not go with it.
+  const moving = handOf(lab).moving.value;
+  const [node, axis] = [
+    moving?.options.place.node ?? -1,
+    moving && axisOf(stage.plot, moving.options.feature),
+  ];
+  if (moving && axis && !all.some((cut) => cut.node === node))
+    all.push({ node, axis, threshold: moving.threshold, pruned: !picture.diagram.id.includes(node) });
   const first = inHand(all, picture, lab) ?? (stage.regions ? all[0] : undefined);
   const held = first && handOf(lab).held(first.node);
   const hers = first && held?.options.feature === stage.plot[first.axis].name ? held : undefined;
@@ -186,7 +212,7 @@ export function cutLabels(picture: TreePicture, stage: PlotStage, lab: Lab): Mar
     labels.avoid(marks);
     if (offered && lab.scene.interventions.length === 0 && !hers) {
       const note = { text: words.t("tree.drag"), fill: theme.accent, insists: true };
-      const shares = [current.grip, current.grip - 0.03, current.grip - 0.08];
+      const shares = [0, 0.03, 0.08, 0.12, 0.16].map((back) => current.grip - back);
       const places = shares.flatMap((share) =>
         [1, -1].map((side) => current.beside(note, share, side, HANDLE + 6)),
       );

@@ -25,6 +25,9 @@ export interface PlotCut {
   pruned?: boolean;
 }
 
+export const axisOf = (plot: Plot, feature: string) =>
+  (["x", "y"] as const).find((axis) => plot[axis].name === feature);
+
 /** Parents first. Without regions, only the cuts that are true of all the rows that stand out. */
 export function cutsOn({ regions, cuts }: TreePicture, plot: Plot, withRegions: boolean): PlotCut[] {
   const found = new Map<number, PlotCut>();
@@ -33,7 +36,7 @@ export function cutsOn({ regions, cuts }: TreePicture, plot: Plot, withRegions: 
     if (axis && !found.has(node)) found.set(node, { node, axis, threshold: regions.cut[at], region: at });
   }
   for (const { node, feature, threshold, text, pruned } of cuts) {
-    const axis = (["x", "y"] as const).find((axis) => plot[axis].name === feature);
+    const axis = axisOf(plot, feature);
     const region = withRegions ? (regions?.id.indexOf(node) ?? -1) : -1;
     if (axis && (region >= 0 || !withRegions))
       found.set(node, { node, axis, threshold, text, pruned, region: region < 0 ? undefined : region });

@@ -9,6 +9,8 @@ import { brief } from "../../words";
 
 /** A key moves a cut past one row or, where there are many, this share of them. */
 const NUDGE = 1 / 100;
+/** With more training cells than this, the tree grows again only when she lets go. */
+const MOST_LIVE_CELLS = 20_000;
 
 export const DIRECTIONS: Record<string, number> = { ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1 };
 
@@ -40,11 +42,22 @@ class Hand {
   /** The nodes whose choosers are on the page. */
   readonly choosers = signal<number[]>([]);
   private readonly pressed = signal(false);
+  /** The data on which a fit was last seen to be slow. */
+  private slowOn = "";
+  /** The change that waits for her to let go. */
+  private onRelease?: () => void;
 
   constructor(private readonly lab: Lab) {
     effect(() => {
       if (!this.pressed.value && !lab.fit.busy.value) this.moving.value = null;
+      if (lab.fit.slow.value) this.slowOn = lab.dataKey.peek();
     });
+  }
+
+  /** A slow fit takes the picture away meanwhile, and with it the very cut that she is holding. */
+  private get isSlow(): boolean {
+    const { data, dataKey } = this.lab;
+    return data.counts[0] * data.features.length > MOST_LIVE_CELLS || this.slowOn === dataKey.peek();
   }
 
   get isFree(): boolean {
@@ -91,11 +104,17 @@ class Hand {
   take(node: number, feature: string, pull = 0): (threshold: number) => void {
     const [options, gesture] = [this.optionsOf(node, feature), newDrag()];
     this.pressed.value = true;
-    for (const end of ["pointerup", "pointercancel"])
-      addEventListener(end, () => (this.pressed.value = false), { once: true, capture: true });
+    for (const end of ["pointerup", "pointercancel"]) addEventListener(end, this.release, { capture: true });
     return (threshold) =>
       this.once(options, (cuts) => this.move(cuts, allowed(cuts, threshold, pull), gesture));
   }
+
+  private readonly release = (): void => {
+    for (const end of ["pointerup", "pointercancel"])
+      removeEventListener(end, this.release, { capture: true });
+    this.onRelease?.();
+    [this.onRelease, this.pressed.value] = [undefined, false];
+  };
 
   put(node: number, feature: string, threshold: number): void {
     this.once(this.optionsOf(node, feature), (cuts) =>
@@ -131,12 +150,11 @@ class Hand {
   private move(options: CutOptions, threshold: number, gesture: string): void {
     const { place, feature, thresholds, greedy } = options;
     if (this.moving.peek()?.threshold === threshold) return;
+    const choice = greedy !== null && threshold === thresholds[greedy] ? null : { feature, threshold };
+    const grow = () => this.choose(place, choice, gesture);
     batch(() => {
-      this.choose(
-        place,
-        greedy !== null && threshold === thresholds[greedy] ? null : { feature, threshold },
-        gesture,
-      );
+      if (this.pressed.peek() && this.isSlow) this.onRelease = grow;
+      else grow();
       this.moving.value = { options, threshold, text: brief(threshold, 10) };
     });
   }
