@@ -16,6 +16,8 @@ const offers = (lab: Lab, name: string) => !lab.hides(name) && !lab.locks(name);
 export function OwnLineButton({ picture }: { picture: SvmPicture }) {
   const lab = useLab();
   const drawn = hasOwnLine(lab);
+  const shown = lab.shown.value; // the only parts wanted, if any are named
+  if (shown.length > 0 && !shown.includes("own_line")) return null;
   if (!offers(lab, "own_line") || (picture.obstacle && !drawn)) return null;
   const settings = drawn
     ? { own_line: null, reveal: true, worked_tab: "" }

@@ -1,5 +1,6 @@
 /** The parts that a lesson's page shows: the first that it names is large, and the others stand by. */
 
+import type { Tab } from "../../families/types";
 import { useLab } from "../../state/hooks";
 import { InsetView } from "../../ui/Blocks";
 import { Pane } from "../Pane";
@@ -21,13 +22,14 @@ export function LessonStage() {
       ? [WIDGET]
       : panes.filter((pane) => name === `${pane}-pane` || tabs[pane].some(({ id }) => id === name));
   const named = lab.shown.value.filter((name) => !lab.hides(name));
+  const inOrder = (all: Tab[]) => all.toSorted((a, b) => named.indexOf(a.id) - named.indexOf(b.id));
   const [lead, ...others] = [...new Set(named.flatMap(holderOf))].map((name) =>
     name === WIDGET ? (
       <div key={name} class="pane lesson-widget">
         <InsetView name={widget as string} />
       </div>
     ) : (
-      <Pane key={name} name={name} tabs={tabs[name]}>
+      <Pane key={name} name={name} tabs={inOrder(tabs[name])}>
         {name === "data" && <ScoreLine />}
       </Pane>
     ),
