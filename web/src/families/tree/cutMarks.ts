@@ -25,6 +25,7 @@ class Placed {
   private readonly box: Box;
   private readonly length: number;
   readonly question: string;
+  private readonly opposite: string;
 
   constructor(
     readonly cut: PlotCut,
@@ -35,7 +36,8 @@ class Placed {
     this.box = regions && region !== undefined ? boxOf(regions, region, stage) : stage.box;
     this.length = axis === "x" ? this.box.height : this.box.width;
     const name = fitText(stage.words.name(stage.plot[axis].name), 0.4 * stage.box.width);
-    this.question = `${name} ≤ ${text ?? diagram.threshold[diagram.id.indexOf(node)] ?? brief(threshold, 6)}`;
+    const written = text ?? diagram.threshold[diagram.id.indexOf(node)] ?? brief(threshold, 6);
+    [this.question, this.opposite] = [`${name} ≤ ${written}`, `${name} > ${written}`];
   }
 
   /** `along` is a share of its length, and `aside` pixels towards the higher values. */
@@ -72,16 +74,22 @@ class Placed {
     return inside.y === y ? inside : { ...inside, x: x - 2 * half - HANDLE };
   }
 
-  /** On the side where the answer is yes, as near to the start as can be. One that insists may change sides. */
-  named(look: Partial<Label>): Mark[] {
-    const label = { text: this.question, ...look };
-    const half =
-      (this.cut.axis === "x" ? 10 : textWidth(label.text, label.size, label.bold) / 2) / this.length;
-    const shares = half < 0.5 ? range(half, 1 - half, 6 / this.length) : look.insists ? [0.5] : [];
-    const places = (look.insists ? [-1, 1] : [-1]).flatMap((side) =>
-      shares.map((share) => this.beside(label, share, side)),
-    );
-    return this.stage.labels.at(label, places);
+  /** Near its start, with what is true on that side: its question if there is room, or else the opposite. */
+  named({ insists, ...look }: Partial<Label>): Mark[] {
+    const on = (side: number, more: Partial<Label> = {}) => {
+      const label = { text: side < 0 ? this.question : this.opposite, ...look, ...more };
+      const half =
+        (this.cut.axis === "x" ? 10 : textWidth(label.text, label.size, label.bold) / 2) / this.length;
+      const shares = half < 0.5 ? range(half, 1 - half, 6 / this.length) : insists ? [0.5] : [];
+      return this.stage.labels
+        .at(
+          label,
+          shares.map((share) => this.beside(label, share, side)),
+        )
+        .at(0);
+    };
+    const mark = on(-1) ?? on(1) ?? on(-1, { insists }) ?? on(1, { insists });
+    return mark ? [mark] : [];
   }
 }
 

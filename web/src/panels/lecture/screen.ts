@@ -73,6 +73,7 @@ export function takeKeys(lab: Lab, clicker: Clicker, stage: HTMLElement): () => 
       // The typing is over, once the field has had this key.
       if (!tabbed || event.key === "Escape") setTimeout(() => target.matches(":focus") && stage.focus());
     }
+    if (event.shiftKey && event.key.startsWith("Arrow")) return; // these move a figure's marks
     const action = actionOf(event.key, target);
     if (!action) return;
     tabbed = false;
