@@ -208,6 +208,8 @@ def test_the_losses_on_the_graph_are_the_models(data, step):
 
 def test_before_the_first_update_each_guess_parts_the_classes():
     session = opened(step=0, C="inf")
-    guesses = picture(session)["plane"]["guesses"].reshape(3, 2, 2)
-    assert [drawn(session, ends)["score"]["wrong"] for ends in guesses] == [0, 0, 0]
+    for corners in picture(session)["plane"]["guesses"].reshape(3, 4, 2):
+        nearest = np.abs(signed_distances(session, ends := (corners[:2] + corners[:1:-1]) / 2)).min()
+        assert math.dist(corners[0], corners[3]) == pytest.approx(2 * nearest)
+        assert drawn(session, ends)["score"]["wrong"] == 0
     assert picture(opened(step=1))["plane"]["guesses"] is None

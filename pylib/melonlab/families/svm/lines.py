@@ -51,6 +51,11 @@ def line_through(point: Floats, across: Floats, dual: Dual) -> Line:
     return Line(side * normal, -side * float(normal @ point), side * distances)
 
 
+def line_joining(first: Floats, second: Floats, dual: Dual) -> Line:
+    run, rise = second - first
+    return line_through(first, np.array([-rise, run]), dual)
+
+
 def best_score(line: Line, dual: Dual) -> Score:
     length = _best_length(line.distances, dual)
     fit = length * line.distances

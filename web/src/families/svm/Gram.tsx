@@ -20,7 +20,12 @@ function gramMarks(stage: Stage, data: DataFacts, { rows, values }: SvmGram): Ma
   const { theme, words } = stage;
   const count = rows.length;
   const side = Math.max(20, Math.min(stage.width - EDGE - KEY, stage.height - EDGE));
-  const box = { x: EDGE + (stage.width - EDGE - KEY - side) / 2, y: EDGE - 6, width: side, height: side };
+  const box = {
+    x: EDGE + (stage.width - EDGE - KEY - side) / 2,
+    y: EDGE - 6 + (stage.height - EDGE - side) / 2,
+    width: side,
+    height: side,
+  };
   const cell = side / count;
   const [least = 0, most = 0] = extent(values);
   const largest = Math.max(-least, most) || 1;

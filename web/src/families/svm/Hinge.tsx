@@ -101,7 +101,10 @@ function graphMarks(
 
   const labels = new Labels(theme, box).avoid([curve]);
   const zone = (key: string, left: number, right: number) => {
-    const centres = [12, 30, 48].map((down) => ({ x: x((left + right) / 2), y: box.y + down }));
+    const centres = (left === from ? [30, 48] : [12, 48]).map((down) => ({
+      x: x((left + right) / 2),
+      y: box.y + down,
+    }));
     return labels.at({ text: words.t(key), fill: theme.muted }, centres);
   };
   const zones = classifies

@@ -23,7 +23,12 @@ export function OwnLineButton({ picture }: { picture: SvmPicture }) {
     ? { own_line: null, reveal: true, worked_tab: "" }
     : { own_line: "on", reveal: !offers(lab, "reveal"), worked_tab: OWN_TAB };
   const label = lab.words.t(drawn ? "svm.own.stop" : "svm.own.start");
-  return <Button label={label} onClick={() => void lab.change({ settings })} />;
+  const toggle = () => {
+    void lab.change({ settings });
+    // Among four panes, the plot and the score would not both have room.
+    if (!lab.simple && !lab.hides("tabs")) lab.note("enlarged", drawn ? undefined : "data");
+  };
+  return <Button label={label} onClick={toggle} />;
 }
 
 export function Reveal() {

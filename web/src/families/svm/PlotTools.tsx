@@ -43,7 +43,7 @@ export function PlotTools({ picture }: { picture: SvmPicture }) {
       {/* The choice of axes needs the room more. */}
       {!own && (data.plot?.choices.length ?? 0) <= 2 && (
         <span class={`remark svm-facts ${alone && unscaled ? "both-units" : ""}`}>
-          {facts.map((fact) => (
+          {(picture.support.length > 0 ? facts : []).map((fact) => (
             <span key={fact}>{fact}</span>
           ))}
         </span>

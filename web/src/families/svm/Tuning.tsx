@@ -47,7 +47,13 @@ function mapMarks(stage: Stage, lab: Lab, map: SvmMap): Mark[] {
   const cells = Array.from(map.states).flatMap((state, cell): Mark[] => {
     if (state === MapState.waiting) return [];
     const centre = { x: x(cell % map.C.length), y: y(Math.floor(cell / map.C.length)) };
-    const label = { kind: "text", ...centre, align: "center", size: 12, fill: theme.ink } as const;
+    const label = {
+      kind: "text",
+      ...centre,
+      align: "center",
+      size: Math.min(12, width / 3.7),
+      fill: theme.ink,
+    } as const;
     if (state === MapState.impossible) return [{ ...label, text: "–" }];
     const score = map.scores[cell] as number;
     const share = Math.max(0, (score - worst) / (most - worst || 1));

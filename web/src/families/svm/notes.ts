@@ -4,7 +4,7 @@ import { type Label, placesAlong } from "../../figures/labels";
 import { contains, type Mark, type Point } from "../../figures/marks";
 import type { PlotStage } from "../../figures/plot";
 
-const GAPS = [8, 22, 40];
+const GAPS = [8, 22, 40, 64];
 const STRIDE = 30;
 
 /** Near the first of these things that has room, with a thread that leads to it. */

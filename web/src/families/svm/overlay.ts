@@ -10,7 +10,7 @@ import type { SvmPicture, SvmPlane } from "../../generated/messages";
 import type { Lab } from "../../state/lab";
 import { lineName } from "./notes";
 import { ownOver, ownUnder } from "./own";
-import { movedMarks, placeOfRow, ringNotes, supportNote, supportRings, wrongNote } from "./rings";
+import { MOST_RINGS, movedMarks, placeOfRow, ringNotes, supportNote, supportRings, wrongNote } from "./rings";
 import { rulerMarks } from "./ruler";
 import { slideTo } from "./sliding";
 import { across, between, distance, MARGIN_DASH, pathOf, placesOf, segmentsOf } from "./straight";
@@ -26,6 +26,9 @@ const isDense = ({ plot }: PlotStage) => plot.xs.length > 1000;
 export function under(picture: SvmPicture, stage: PlotStage): Mark[] {
   const own = picture.own ? ownUnder(picture.own, picture, stage) : [];
   if (!picture.plane || isHidden(picture)) return own;
+  // f is still 0 everywhere, and favours no class.
+  if (isUnstarted(picture) && picture.epsilon === null)
+    return picture.own ? own : guesses(picture.plane, stage);
   const { plane, from, opacity } = slideTo(picture.plane, stage);
   const lines = edgesOf(plane, picture, stage);
   const slack = picture.own ? [] : segmentsOf(placesOf(plane.slack ?? [], stage));
@@ -41,16 +44,28 @@ export function under(picture: SvmPicture, stage: PlotStage): Mark[] {
   ];
 }
 
-/** The two edges of the margin and then the boundary; or the tube's edges; or before any update, guesses. */
+/** Lines that might do, each in the empty band that it leaves. */
+function guesses(plane: SvmPlane, stage: PlotStage): Mark[] {
+  const { theme, box, labels } = stage;
+  const corners = placesOf(plane.guesses ?? [], stage);
+  const marks = range(0, corners.length, 4).flatMap((at): Mark[] => {
+    const [a, b, c, d] = corners.slice(at, at + 4);
+    const band = pathOf([...across(box, a, b), ...across(box, c, d)]);
+    const middle = pathOf(across(box, between(a, d, 0.5), between(b, c, 0.5)));
+    return [
+      { kind: "line", points: band, closed: true, fill: theme.muted, opacity: 0.12 },
+      { kind: "line", points: middle, stroke: theme.muted, strokeWidth: 1.4, dash: [3, 4] },
+    ];
+  });
+  labels.avoid(marks);
+  return marks;
+}
+
+/** The two edges of the margin and then the boundary; or the tube's edges. */
 function edgesOf(plane: SvmPlane, { epsilon }: SvmPicture, stage: PlotStage): Line[] {
-  const { surface, decision, guesses } = plane;
+  const { surface, decision } = plane;
   const { theme, box } = stage;
   const edge = { kind: "line", stroke: theme.ink, strokeWidth: 1.1, dash: MARGIN_DASH } as const;
-  if (guesses) {
-    const ends = placesOf(guesses, stage);
-    const points = range(0, ends.length, 2).flatMap((at) => segmentsOf(across(box, ends[at], ends[at + 1])));
-    return [{ ...edge, points, stroke: theme.muted, strokeWidth: 1.4, dash: [2, 4] }];
-  }
   if (epsilon !== null && stage.plot.flat) {
     const shifted = (by: number) => Array.from(surface.values, (f) => f + by);
     return [epsilon, -epsilon].map((by) => ({ ...edge, points: curvePoints(shifted(by), stage) }));
@@ -79,10 +94,13 @@ export function over(picture: SvmPicture, stage: PlotStage, lab: Lab): Mark[] {
   const rings = supportRings(picture, stage);
   const moved = picture.alone ? picture.moved.map((row) => placeOfRow(stage, row)) : [];
   const pair = movedMarks(moved, 1.95 * pointRadius(stage.data) + 4, theme, labels);
+  const plane = slide && picture.plane;
+  const ruler = plane && !picture.own ? rulerOn(plane, picture, stage) : [];
   const names = [
-    ...(slide && picture.plane ? lineNames(picture.plane, picture, stage) : []),
+    ...ruler,
     // A step is about the rows that it moved, and a contest about two lines.
     ...(moved.length > 0 || picture.own ? [] : [...supportNote(rings, stage), ...slackNote(picture, stage)]),
+    ...(plane ? lineNames(plane, picture, stage, ruler.length > 0) : []),
   ];
   return [
     ...rings,
@@ -93,8 +111,16 @@ export function over(picture: SvmPicture, stage: PlotStage, lab: Lab): Mark[] {
   ];
 }
 
-function lineNames(plane: SvmPlane, picture: SvmPicture, stage: PlotStage): Mark[] {
-  const { words, theme, plot } = stage;
+function rulerOn({ ruler }: SvmPlane, { width, scaled }: SvmPicture, stage: PlotStage): Mark[] {
+  if (!ruler) return [];
+  const [from, to, foot] = placesOf([...ruler.width, ...ruler.foot], stage);
+  const look = { color: stage.theme.ink, showsW: stage.plot.xs.length <= MOST_ROWS_WITH_W };
+  return rulerMarks({ span: [from, to], foot, width, scaled, ...look }, stage);
+}
+
+/** A margin that is `measured` has its name already. */
+function lineNames(plane: SvmPlane, picture: SvmPicture, stage: PlotStage, measured: boolean): Mark[] {
+  const { words } = stage;
   if (isUnstarted(picture)) return picture.own ? [] : question(plane, picture, stage);
   const [edge, otherEdge, boundary] = edgesOf(plane, picture, stage);
   if (!edge) return [];
@@ -102,14 +128,7 @@ function lineNames(plane: SvmPlane, picture: SvmPicture, stage: PlotStage): Mark
   const name = (key: string, points: ArrayLike<number>) => lineName({ text: words.t(key) }, points, stage);
   if (!boundary) return name("svm.label.tube", edges);
   if (picture.own) return lineName({ text: "SVM", bold: true }, boundary.points, stage);
-  const [from, to, foot] = plane.ruler ? placesOf([...plane.ruler.width, ...plane.ruler.foot], stage) : [];
-  const { width, scaled } = picture;
-  const look = { color: theme.ink, showsW: plot.xs.length <= MOST_ROWS_WITH_W };
-  const ruler = plane.ruler ? rulerMarks({ span: [from, to], foot, width, scaled, ...look }, stage) : [];
-  return [
-    ...name("svm.label.boundary", boundary.points),
-    ...(ruler.length > 0 ? ruler : name("svm.label.edge", edges)),
-  ];
+  return [...name("svm.label.boundary", boundary.points), ...(measured ? [] : name("svm.label.edge", edges))];
 }
 
 /** Before the first update there is nothing to name, so the plot asks what the fit will answer. */
@@ -136,6 +155,7 @@ function slackNote({ plane }: SvmPicture, stage: PlotStage): Mark[] {
 }
 
 export function legend(picture: SvmPicture, stage: Stage & Pick<PlotStage, "plot">): LegendEntry[] {
-  // The same whatever her line does, so that the plot stays put under a drag.
-  return isHidden(picture) ? [wrongNote(stage)] : ringNotes(picture, stage);
+  if (!isHidden(picture)) return ringNotes(picture, stage);
+  const wrong = picture.own?.wrong.length ?? 0;
+  return wrong > 0 && wrong <= MOST_RINGS ? [wrongNote(stage)] : [];
 }

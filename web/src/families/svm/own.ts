@@ -6,7 +6,7 @@ import { pointRadius } from "../../figures/points";
 import { classColor } from "../../figures/theme";
 import { Standing, type SvmOwnLine, type SvmPicture } from "../../generated/messages";
 import type { Lab } from "../../state/lab";
-import { MOST_RINGS, placeOfRow, ringOf } from "./rings";
+import { isSeen, MOST_RINGS, placeOfRow, ringOf } from "./rings";
 import { rulerMarks } from "./ruler";
 import { across, between, distance, footOf, MARGIN_DASH, pathOf, placesOf, segmentsOf } from "./straight";
 
@@ -20,7 +20,6 @@ export function ownUnder(own: SvmOwnLine, picture: SvmPicture, stage: PlotStage)
     : [];
   const dashes: Line = { kind: "line", points: segmentsOf(edges), stroke: theme.accent, dash: MARGIN_DASH };
   const slack = segmentsOf(placesOf(own.slack ?? [], stage));
-  stage.labels.avoid([dashes, { kind: "line", points: pathOf(line) }, ...handles(own, stage)]);
   const band = { kind: "line", points: pathOf(edges), closed: true } as const;
   // With the SVM on show the shading and the slack are left out, or the two would be hard to tell apart.
   if (own.revealed) return [{ ...band, fill: theme.accent, opacity: 0.1 }, dashes];
@@ -44,37 +43,49 @@ function sides(line: [Point, Point], ahead: Point, classes: readonly number[], {
   });
 }
 
+function gripOf({ words }: PlotStage) {
+  return { tag: "own:line", hint: words.t("svm.own.hint.line"), cursor: "move" };
+}
+
+/** One at each end to turn the line by, and one between them, which a finger can take without holding. */
 function handles({ ends }: SvmOwnLine, stage: PlotStage): Marker[] {
   const { theme, words } = stage;
-  const look = { radius: 8, fill: theme.paper, stroke: theme.accent, strokeWidth: 3, cursor: "grab" };
-  const hint = words.t("svm.own.hint.end");
-  return placesOf(ends, stage).map((place, end) => ({
+  const [from, to] = placesOf(ends, stage);
+  const look = {
     kind: "marker",
-    ...place,
-    ...look,
-    tag: `own:${end}`,
-    hint,
-  }));
+    radius: 8,
+    fill: theme.paper,
+    stroke: theme.accent,
+    strokeWidth: 3,
+  } as const;
+  const end = { ...look, hint: words.t("svm.own.hint.end"), cursor: "grab" };
+  return [
+    { ...end, ...from, tag: "own:0" },
+    { ...look, ...between(from, to, 0.5), ...gripOf(stage), radius: 4.5, shape: "diamond", strokeWidth: 2 },
+    { ...end, ...to, tag: "own:1" },
+  ];
 }
 
 export function ownOver(own: SvmOwnLine, { scaled }: SvmPicture, stage: PlotStage, lab: Lab): Mark[] {
   const { theme, words, labels, box } = stage;
   const [from, to] = placesOf(own.ends, stage);
   const movable = !stage.saved && !lab.locks("own_line");
-  const grip = movable && { tag: "own:line", hint: words.t("svm.own.hint.line"), cursor: "move" };
   const points = pathOf(across(box, from, to));
   const radius = 1.5 * pointRadius(stage.data) + 1;
   const ringsRound = (rows: ArrayLike<number>, standing: Standing) =>
-    Array.from(own.revealed || rows.length > MOST_RINGS ? [] : rows, (row): Mark => {
+    Array.from(own.revealed || rows.length > MOST_RINGS ? [] : rows, (row): Marker => {
       return { kind: "marker", ...placeOfRow(stage, row), radius, ...ringOf(theme, standing) };
     });
-  const rings = [...ringsRound(own.wrong, Standing.wrong), ...ringsRound(own.touching, Standing.on)];
+  const rings = [...ringsRound(own.wrong, Standing.wrong), ...ringsRound(own.touching, Standing.on)].filter(
+    isSeen,
+  );
   const [near, , far] = placesOf(own.edges ?? [], stage);
-  const look = { width: own.score.width, scaled, color: theme.accent, shuns: [from, to] };
-  labels.avoid(rings);
+  const look = { width: own.score.width, scaled, color: theme.accent, shuns: handles(own, stage) };
+  // Only now, so that the names of the classes stay where they are under a drag.
+  labels.avoid([...rings, { kind: "line", points }, ...handles(own, stage)]);
   return [
     ...rings,
-    { kind: "line", points, stroke: theme.accent, strokeWidth: 2.5, ...grip },
+    { kind: "line", points, stroke: theme.accent, strokeWidth: 2.5, ...(movable && gripOf(stage)) },
     ...(own.edges && !own.revealed ? rulerMarks({ span: [near, far], foot: to, ...look }, stage) : []),
     ...labels.along(
       { text: words.t("svm.label.own"), fill: theme.accent, bold: true, insists: true },

@@ -30,6 +30,9 @@ function pinchOf(theme: Theme) {
   return { kind: "marker", stroke: theme.ink, strokeWidth: 1.1, dash: MARGIN_DASH } as const;
 }
 
+/** A row with a gap has no place. */
+export const isSeen = ({ x, y }: Point): boolean => Number.isFinite(x + y);
+
 export function placeOfRow({ plot, x, y }: PlotStage, row: number): Point {
   return { x: x(plot.xs[row]), y: y(plot.ys[row]) };
 }
@@ -55,7 +58,7 @@ export function supportRings(picture: SvmPicture, stage: PlotStage): Marker[] {
   const pinches = (picture.plane?.pinched ?? []).map(
     (row): Marker => ({ ...pinchOf(theme), ...placeOfRow(stage, row), radius: 1.95 * radius + 6 }),
   );
-  return [...rings, ...pinches].filter(({ x, y }) => Number.isFinite(x + y));
+  return [...rings, ...pinches].filter(isSeen);
 }
 
 /** One ring is named for all of them. Those on the margin are tried first. */
@@ -84,13 +87,9 @@ export function wrongNote({ theme, words }: Stage): LegendEntry {
 export function movedMarks(places: Point[], radius: number, theme: Theme, labels: Labels): Mark[] {
   const isPair = places.length === 2;
   const look = { radius, stroke: theme.accent, strokeWidth: isPair ? 2.2 : 1.4 };
-  const rings = places.map((place): Mark => ({ kind: "marker", ...place, ...look }));
+  const rings = places.filter(isSeen).map((place): Mark => ({ kind: "marker", ...place, ...look }));
   const number = (place: Point, at: number) =>
-    labels.beside(
-      { text: "①②"[at], size: 16, bold: true, fill: theme.accent, insists: true },
-      place,
-      radius - 3,
-    );
+    labels.beside({ text: "①②"[at], size: 17, fill: theme.accent, insists: true }, place, radius - 3);
   labels.avoid(rings);
   return [...rings, ...(isPair ? places.flatMap(number) : [])];
 }

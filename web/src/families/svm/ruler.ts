@@ -5,6 +5,7 @@ import { placesAlong } from "../../figures/labels";
 import { contains, type Mark, type Point } from "../../figures/marks";
 import type { PlotStage } from "../../figures/plot";
 import { brief } from "../../words";
+import { threaded } from "./notes";
 import { across, arrow, between, distance, pathOf } from "./straight";
 
 const MOST_ROWS = 300; // that it looks at for a clear place
@@ -25,7 +26,8 @@ interface Ruler {
   showsW?: boolean;
 }
 
-export function rulerMarks(ruler: Ruler, { box, plot, labels, words, x, y }: PlotStage): Mark[] {
+export function rulerMarks(ruler: Ruler, stage: PlotStage): Mark[] {
+  const { box, plot, labels, words, x, y } = stage;
   const { span, color, shuns = [] } = ruler;
   const middle = between(...span, 0.5);
   const spanAt = (place: Point) =>
@@ -48,11 +50,12 @@ export function rulerMarks(ruler: Ruler, { box, plot, labels, words, x, y }: Plo
   const arrows = ends.map((end) => arrow(place, end, color));
   const measure = `${words.t("svm.label.margin")} ${brief(ruler.width ?? Number.POSITIVE_INFINITY)}`;
   const text = ruler.scaled ? words.t("svm.units.ruler", { width: measure }) : measure;
-  const look = { fill: color, bold: true, insists: true };
+  const look = { fill: color, bold: true };
   labels.avoid(arrows);
-  return [
-    ...arrows,
-    ...(ruler.showsW ? labels.beside({ ...look, text: "w", size: 15 }, ends[1]) : []),
-    ...labels.beside({ ...look, text }, ruler.showsW ? ends[0] : ends),
-  ];
+  const w = ruler.showsW ? labels.beside({ ...look, text: "w", size: 15, insists: true }, ends[1]) : [];
+  const [label, tips] = [{ ...look, text }, ruler.showsW ? [ends[0]] : ends];
+  let name: Mark[] = labels.beside(label, tips);
+  if (name.length === 0) name = threaded(label, tips, stage);
+  if (name.length === 0) name = labels.beside({ ...label, insists: true }, tips);
+  return [...arrows, ...w, ...name];
 }

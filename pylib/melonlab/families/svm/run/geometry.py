@@ -14,11 +14,12 @@ from ....errors import MelonError
 from ....lab.plane import Plane
 from ....svm import SVC, SVR
 from ....svm.dual import Standing, State
+from ..lines import line_joining
 from ..worked.facts import SvmSteps
 
 MOST_SEGMENTS = 300  # more would only hide the points
 NEARBY = np.arange(-2, 3)  # cells
-GUESSES = ((-0.85, 0.85), (0.85, -0.85), (0.5, 0.6))  # f at the two ends of each
+GUESSES = ((-0.9, 0.9), (0.9, -0.9), (0.65, 0.75))  # f at the two ends of each
 
 
 class SvmRuler(TypedDict):
@@ -143,7 +144,7 @@ class Slice:
         return {"width": self.plotted(ends), "foot": self.plotted(middle - along)}
 
     def guesses(self, svm: SvmSteps) -> Floats | None:
-        """Three lines that stay inside the final margin wherever there are rows, but not in its middle."""
+        """Three lines in the final margin, off its middle, each as the corners of its own empty band."""
         state, X = svm.solver.state, svm.dual.X[svm.dual.rows]
         w = svm.w(state)
         if w is None or len(w) != 2 or self.plane.flat or not self.whole or not w @ w > 0:
@@ -153,7 +154,12 @@ class Slice:
         if not np.ptp(places):
             return None
         ends = np.outer([places.min(), places.max()], along) - state.b * across
-        return self.plotted(np.vstack([ends + np.outer(f, across) for f in GUESSES]))
+        corners = []
+        for first, second in (ends + np.outer(f, across) for f in GUESSES):
+            line = line_joining(first, second, svm.dual)
+            to_edge = line.normal * max(line.distances.min(), 0)
+            corners += [first - to_edge, second - to_edge, second + to_edge, first + to_edge]
+        return self.plotted(np.array(corners))
 
 
 def _with_slack(svm: SvmSteps, state: State) -> Ints:

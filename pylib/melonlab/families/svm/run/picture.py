@@ -35,7 +35,7 @@ class SvmPlane(TypedDict):
     decision: Array | None  # f on the surface's grid, if one classifier is on show
     slack: Array | None  # segments, as x₀, y₀, x₁, y₁, …; None where they are not drawn
     ruler: SvmRuler | None
-    guesses: Array | None  # before the first update, lines that might do, as two points of each
+    guesses: Array | None  # before the first update, lines that might do
     pinched: list[int]  # rows on a loop of the margin that is too small for the grid to show
 
 

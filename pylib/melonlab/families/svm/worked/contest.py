@@ -9,7 +9,7 @@ from ....arrays import Floats
 from ....svm.dual import State
 from ....worked.document import Block, Document, Grid
 from ....worked.writer import Tex, Writer, formula, math_span, row_span, table, tagged
-from ..lines import Line, Score, best_score, line_through
+from ..lines import Line, Score, best_score, line_joining, line_through
 from .facts import SvmSteps
 from .parts import HALF_NORM, class_names, combination, vector
 
@@ -33,18 +33,19 @@ class Contest:
 
 
 def contest_of(svm: SvmSteps, step: int, ends: Floats, revealed: bool) -> Contest:
-    (run, rise), state = ends[1] - ends[0], svm.state(step)
-    line = line_through(ends[0], np.array([-rise, run]), svm.dual)
+    line, state = line_joining(ends[0], ends[1], svm.dual), svm.state(step)
     own = best_score(line, svm.dual)
     solved = step >= svm.solver.steps and svm.solver.converged
     rival = _rival(svm, state, solved) if revealed else None
     verdict: Verdict
-    if svm.dual.hard and own.wrong:
+    if not svm.dual.kernel.linear:
+        verdict = "kernel"
+    elif svm.dual.hard and own.wrong:
         verdict = "errors"
     elif not revealed:
         verdict = "hidden.hard" if svm.dual.hard else "hidden"
     elif rival is None:
-        verdict = "unstarted" if svm.dual.kernel.linear else "kernel"
+        verdict = "unstarted"
     elif own.cost > rival.cost * (1 + NEAR):
         verdict = "behind"
     else:  # SMO stops within a tolerance of the optimum, and to come nearer than that is no win
