@@ -48,6 +48,7 @@ class Welcome:
 
     opening: Mapping[str, str]  # its simplest idea
     homework: Mapping[str, str]  # a small table to type over
+    opening_blocks: tuple[int, ...]  # those of its first working that are shown until she asks for the rest
     knobs: tuple[str, ...]  # the one or two settings that matter most
     beside: str = ""  # the model's tab that goes with the plot, if the plot alone does not show the model
 
@@ -61,7 +62,7 @@ class Family:
     run: Reference  # a subclass of ``lab.run.Run``
     replay: Reference  # for ``explain``: see ``worked.explain.Replay``
 
-    welcome: Welcome | None = None  # with the message ``welcome.<name>``, its purpose in a sentence
+    welcome: Welcome | None = None  # with the messages ``welcome.<name>`` and ``welcome.<name>.picture``
     calls: Reference | None = None  # a module, whose functions the page calls as ``<name>.<function>``
     practice: Reference | None = None  # see ``teach.questions.Practice``
     quantities: Reference | None = None  # a subclass of ``lab.quantities.common.Quantities``, for lessons

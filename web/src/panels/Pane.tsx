@@ -91,7 +91,7 @@ export function Pane({ name, tabs: all, only, children }: Props) {
         class="pane-body"
         role="tabpanel"
         aria-label={labelOf(shown)}
-        tabIndex={only && name !== "worked" ? undefined : 0}
+        tabIndex={only ? undefined : 0}
       >
         {lab.frame || shown.standsAlone ? (
           <shown.View key={`${lab.fit.setup.value.family}${shown.id}`} picture={picture} />

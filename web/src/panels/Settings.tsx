@@ -28,19 +28,26 @@ const FOLDS: [string, Control["group"][]][] = [
   ["view", ["view"]],
 ];
 
+/** The models of the family on show, each with its name. */
+export function algorithmsOf(lab: Lab): [string, string][] {
+  const { family, models } = lab.fit.setup.value;
+  const siblings = Object.keys(models).filter((model) => models[model] === family);
+  const offered = siblings.length > 1 && !lab.hides("algorithm") ? siblings : [];
+  return offered.map((model) => [model, lab.words.word("model", model)]);
+}
+
 export function Settings() {
   const lab = useLab();
   const { t } = lab.words;
-  const { family, models } = lab.fit.setup.value;
-  const siblings = Object.keys(models).filter((model) => models[model] === family);
+  const algorithms = algorithmsOf(lab);
   const culprit = lab.fit.problem.value?.values.setting;
   return (
     <section class="settings" aria-label={t("panel.settings")}>
       <h2>{t("panel.settings")}</h2>
-      {siblings.length > 1 && !lab.hides("algorithm") && (
+      {algorithms.length > 0 && (
         <Segments
           label={t("param.model")}
-          options={siblings.map((model) => [model, lab.words.word("model", model)])}
+          options={algorithms}
           value={lab.scene.model}
           onChange={(model) => lab.set("model", model)}
           disabled={lab.locksSetting("algorithm")}

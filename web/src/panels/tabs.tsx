@@ -7,10 +7,26 @@ import type { Lab } from "../state/lab";
 import { columnsTab, mistakesTab, relianceTab } from "./columns";
 import { DataPlot } from "./DataPlot";
 import { TableView } from "./data";
+import { isDrawn } from "./data/Gallery";
 import { scoreTabs } from "./evaluate";
 import { imagesTab } from "./images";
 import { practiceTabs } from "./practice";
 import { Worked } from "./Worked";
+
+/** A plot or a curve of one point says nothing, and is left out unless it is asked for by name. */
+function unless(isOnePoint: (lab: Lab) => boolean, tab: Tab): Tab {
+  const isAsked = ({ shown, scene: { settings } }: Lab) =>
+    shown.value.length > 0 || [settings.data_tab, settings.scores_tab].includes(tab.id);
+  return { ...tab, when: (lab) => (tab.when?.(lab) ?? true) && (isAsked(lab) || !isOnePoint(lab)) };
+}
+
+/** Points that are drawn by hand have to begin with one. */
+const hasOneRow = ({ data, scene }: Lab) => data.roles.length === 1 && !isDrawn(scene.data);
+
+/** A curve has a point for each of the timeline's longest strides. */
+function hasOneStride({ frame }: Lab): boolean {
+  return frame !== null && frame.timeline.last <= (frame.timeline.strides.at(-1)?.steps ?? 0);
+}
 
 function PlotTab() {
   const { plot } = useLab().data;
@@ -19,7 +35,13 @@ function PlotTab() {
 
 const DATA_TABS: Tab[] = [
   imagesTab,
-  { id: "plot", label: "tab.plot", View: PlotTab, when: (lab) => lab.data.plot !== null, standsAlone: true },
+  unless(hasOneRow, {
+    id: "plot",
+    label: "tab.plot",
+    View: PlotTab,
+    when: (lab) => lab.data.plot !== null,
+    standsAlone: true,
+  }),
   columnsTab,
   mistakesTab,
   { id: "table", label: "tab.table", View: () => <TableView />, standsAlone: true },
@@ -39,8 +61,11 @@ export function paneTabs(lab: Lab) {
 function tabsOf(family: FamilyView): Record<"model" | "data" | "worked" | "scores", Tab[]> {
   return {
     model: [...family.modelTabs, relianceTab],
-    data: [...DATA_TABS, ...(family.dataTabs ?? [])],
+    data: [...DATA_TABS, ...(family.dataTabs ?? []).map((tab) => unless(hasOneRow, tab))],
     worked: [WORKED_TAB, ...(family.workedTabs ?? []), ...practiceTabs],
-    scores: [...(family.scoreTabs ?? []), ...scoreTabs],
+    scores: [
+      ...(family.scoreTabs ?? []).map((tab) => unless(hasOneStride, tab)),
+      ...scoreTabs.map((tab) => unless(hasOneRow, tab)),
+    ],
   };
 }

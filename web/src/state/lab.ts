@@ -3,7 +3,8 @@
 import { computed, signal, untracked } from "@preact/signals";
 import type { Platform } from "../engine/platform";
 import { DARK, LIGHT, prefersDark, type Theme } from "../figures/theme";
-import type { Draft, LessonPage, Notice } from "../generated/messages";
+import gallery from "../generated/gallery.json";
+import type { Change, Draft, LessonPage, Notice } from "../generated/messages";
 import { chooseLanguage, Words } from "../words";
 import { StepMotion } from "./motion";
 import { FRAMING, namesIn } from "./options";
@@ -84,6 +85,15 @@ export class Lab extends Work {
     return this.layout.value === "simple" && !this.options.value.lesson;
   }
 
+  /** A small table is on show, with its working beside it. */
+  get checksHomework(): boolean {
+    return (
+      this.simple &&
+      this.scene.settings.data_tab === "table" &&
+      this.data.roles.length <= gallery.homeworkRows
+    );
+  }
+
   /** The chosen tag. */
   get focus(): string | null {
     return this.chosen.value;
@@ -99,9 +109,18 @@ export class Lab extends Work {
   /** By its own name, or with the whole panel. */
   locksSetting = (name: string): boolean => this.locks(name) || this.locks("settings");
 
+  /** A new fit is shown at its end, but homework stays at the step that she is checking. */
+  override change(change: Change, gesture?: string): Promise<Notice | null> {
+    const stays = untracked(
+      () => this.checksHomework && !this.player.playing.value && !change.data && !change.family,
+    );
+    return super.change(stays ? { step: this.fit.scene.peek().step, ...change } : change, gesture);
+  }
+
   chooseLayout(layout: Layout): void {
     this.present({ layout });
     this.drawer.value = false;
+    this.touched.value = true; // or a reload would open the other layout's first scene
     remember("layout", layout);
   }
 

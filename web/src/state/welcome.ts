@@ -1,17 +1,18 @@
 /** The scenes with which the families meet a newcomer, and the ways from one to another. */
 
-import gallery from "../generated/gallery.json";
 import type { Scene, Setup } from "../generated/messages";
 import stored from "../generated/welcomes.json";
 import { isGlance } from "./history";
 import type { Lab } from "./lab";
 import { turnTo } from "./lesson";
 import type { Fields } from "./links";
+import { pick } from "./options";
 
 /** `family.py` explains the fields. */
 interface Welcome {
   opening: Scene;
   homework: Fields;
+  opening_blocks: number[];
   knobs: string[];
   beside: string;
 }
@@ -37,13 +38,6 @@ export function isAtOpening(lab: Lab): boolean {
   );
 }
 
-/** A small table is on show, with its working beside it. */
-export function isCheckingHomework(lab: Lab): boolean {
-  return (
-    lab.simple && lab.scene.settings.data_tab === "table" && lab.data.roles.length <= gallery.homeworkRows
-  );
-}
-
 function homeworkOf({ homework: { model, data, ...typed } }: Welcome) {
   return { model, data, typed, settings: { data_tab: "table" }, step: 0 };
 }
@@ -55,7 +49,7 @@ export function switchFamily(lab: Lab, family: Setup["family"]): void {
     lab.simple && lab.fit.pending.peek().every((next) => !next.data) && WELCOMES[family],
   ];
   const { scene } = lab;
-  const atHomework = scene.data === from?.homework.data && isCheckingHomework(lab);
+  const atHomework = scene.data === from?.homework.data && lab.checksHomework;
   if (to && isAtOpening(lab)) {
     lab.load(to.opening);
     lab.touched.value = true;
@@ -66,6 +60,15 @@ export function switchFamily(lab: Lab, family: Setup["family"]): void {
 export function startHomework(lab: Lab): void {
   const welcome = welcomeOf(lab);
   if (welcome) void lab.change(homeworkOf(welcome));
+}
+
+/** Her own table has replaced that of the `homework`. A small one is worked in the same way; a large one is a project. */
+export function followHomework(lab: Lab, homework: Scene): void {
+  const welcome = welcomeOf(lab);
+  if (!welcome) return;
+  const { model } = lab.scene.model === welcome.homework.model ? welcome.opening : lab.scene;
+  const asHomework = { settings: pick(homework.settings, welcome.knobs), step: 0 };
+  void lab.change(lab.checksHomework ? asHomework : { model, settings: { data_tab: "" }, step: null });
 }
 
 export async function startLearning(lab: Lab): Promise<void> {

@@ -28,15 +28,14 @@ export function Menu({
     root?.addEventListener("focusin", leave, { signal: listening.signal });
     return () => listening.abort();
   }, []);
+  const close = () => (open.value = false);
   // Before any dialog opens, which then gives the focus back to this button.
-  const close = () => {
-    open.value = false;
-    button.current?.focus();
-  };
+  const refocus = () => button.current?.focus();
   const onKeyDown = (event: KeyboardEvent) => {
     if (event.key !== "Escape" || !open.value) return;
     event.preventDefault();
     close();
+    refocus();
   };
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: it hears Escape from the buttons within
@@ -53,7 +52,7 @@ export function Menu({
       </button>
       {open.value && (
         // biome-ignore lint/a11y/useKeyWithClickEvents: Enter on a button within is a click
-        <fieldset class="menu-items" aria-label={label} onClick={close}>
+        <fieldset class="menu-items" aria-label={label} onClickCapture={refocus} onClick={close}>
           {children}
         </fieldset>
       )}

@@ -171,8 +171,13 @@ interface DialogProps {
 export function Dialog({ title, wide, onClose, children }: DialogProps) {
   const lab = useLab();
   const dialog = useRef<HTMLDialogElement>(null);
-  useLayoutEffect(() => dialog.current?.showModal(), []);
+  useLayoutEffect(() => {
+    const element = dialog.current;
+    element?.showModal();
+    return () => element?.close(); // which gives the focus back, as its removal alone would not
+  }, []);
   const closed = () => {
+    if (!dialog.current) return;
     if (onClose) onClose();
     else lab.dialog.value = null;
   };

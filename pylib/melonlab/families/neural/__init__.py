@@ -13,8 +13,17 @@ FAMILY = Family(
     run=".run:NetworkRun",
     replay=".worked:replay",
     welcome=Welcome(
-        opening={"model": "mlp", "data": "circles", "size": "120", "noise": "0.2", "hidden_layer_sizes": "4"},
+        opening={
+            "model": "mlp",
+            "data": "circles",
+            "size": "80",
+            "test_share": "0",
+            "validation_share": "0",
+            "noise": "0.2",
+            "hidden_layer_sizes": "4",
+        },
         homework={"model": "mlp", "data": "mazur"},
+        opening_blocks=(0, -2),
         knobs=("activation",),
         beside="network",
     ),

@@ -16,6 +16,7 @@ FAMILY = Family(
     welcome=Welcome(
         opening={"model": "svm", "data": "linear", "size": "12", "data_seed": "30"},
         homework={"model": "svm", "data": "lihang-7.1"},
+        opening_blocks=(0, 2, 3, 4),
         knobs=("kernel", "C"),
     ),
     calls=".calls",

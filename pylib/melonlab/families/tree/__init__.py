@@ -33,8 +33,9 @@ FAMILY = Family(
     run=".run:TreeRun",
     replay=".worked:replay",
     welcome=Welcome(
-        opening={"model": "cart", "data": "moons", "size": "30", "noise": "0.25", "data_seed": "8"},
+        opening={"model": "cart", "data": "circles", "size": "30", "noise": "0.15", "data_seed": "13"},
         homework={"model": "id3", "data": "weather"},
+        opening_blocks=(2, 3, 4),
         knobs=("max_depth",),
         beside="tree",
     ),

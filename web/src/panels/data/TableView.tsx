@@ -11,13 +11,15 @@ import { Grid } from "./Grid";
 import { countOf, roughWidth, rowsLeft } from "./window";
 
 const MOST_WIDTH = 16;
+/** How much wider a heading or a target is than plain text. */
+const BOLD = 1.12;
 
 /** Room for a column's name and its values, in em. */
 export function widthOf({ name, examples }: ColumnFacts, words: Words): number {
   const texts = examples.slice(0, 20).map(words.name);
   return Math.min(
     MOST_WIDTH,
-    1.1 + Math.max(2, 1.1 * roughWidth(words.name(name)), ...texts.map(roughWidth)),
+    1.1 + Math.max(2, BOLD * roughWidth(words.name(name)), ...texts.map((text) => BOLD * roughWidth(text))),
   );
 }
 
@@ -65,7 +67,7 @@ export function TableView() {
     lab.choose(null);
     if (chosen !== undefined) void lab.edit({ row: chosen, cells: {}, erased: true });
   };
-  const numberWidth = Math.max(2, roughWidth(String(data.roles.length)));
+  const numberWidth = Math.max(2.5, roughWidth(String(data.roles.length)));
   return (
     <>
       <Grid

@@ -7,7 +7,7 @@ import type { Change, FilePreview, ReadOptions, Touches } from "../../generated/
 import { bytesOf } from "../../state/files";
 import type { Lab } from "../../state/lab";
 import { openSceneFile } from "../../state/scene-file";
-import { isCheckingHomework } from "../../state/welcome";
+import { followHomework } from "../../state/welcome";
 
 /** A file and how to read it. With no content, it stands for the table that came with the scene. */
 export interface Upload {
@@ -98,9 +98,9 @@ export class Opener {
       });
       if (!wanted()) return;
       lab.reading.value = this.refused.value = null;
-      const checking = isCheckingHomework(lab);
+      const homework = lab.checksHomework && lab.scene;
       if (await lab.change({ data: "table", table: packed, file: upload.name, ...chosen })) return;
-      if (checking) void lab.change(isCheckingHomework(lab) ? { step: 0 } : { settings: { data_tab: "" } });
+      if (homework) followHomework(lab, homework);
       this.last = { upload, source: lab.source.peek() };
       lab.note("unconfirmed", chosen ? undefined : lab.source.peek());
       if (doubtful && !chosen) this.preview(this.current);

@@ -1,25 +1,35 @@
 /** The Simple layout's one bar: the timeline, the data, the settings that matter most, and the way to the rest. */
 
 import { useLab } from "../../state/hooks";
+import type { Lab } from "../../state/lab";
 import { welcomeOf } from "../../state/welcome";
 import { Setting } from "../../ui/Control";
 import { Menu } from "../../ui/Menu";
-import { Button } from "../../ui/widgets";
+import { Button, Select } from "../../ui/widgets";
 import { Chooser } from "../data";
 import { LayoutButton } from "../LayoutButton";
 import type { PaneName } from "../Pane";
+import { algorithmsOf } from "../Settings";
 import { Timeline } from "../Timeline";
 import { viewsOf } from "./views";
 
 const PANES: PaneName[] = ["data", "model", "worked", "scores"];
 
+/** On a phone a pane may be far from the bar. */
+function reveal(lab: Lab, name: PaneName): void {
+  requestAnimationFrame(() =>
+    lab.host.shadowRoot?.querySelector(`.${name}-pane`)?.scrollIntoView({ block: "nearest" }),
+  );
+}
+
 export function Bar() {
   const lab = useLab();
   const { t } = lab.words;
   const { drawer } = lab;
-  const knobs = welcomeOf(lab)?.knobs ?? [];
-  // With a table of one's own, nothing matters more than what is to be predicted.
-  const names = lab.scene.data === "table" ? ["target", ...knobs.slice(-1)] : knobs;
+  const adjust = () => {
+    drawer.value = !drawer.value;
+    if (drawer.value) reveal(lab, "data");
+  };
   return (
     <div class="control-bar">
       {!lab.hides("timeline") && <Timeline />}
@@ -30,17 +40,10 @@ export function Bar() {
             <Chooser plain />
           </div>
         )}
-        {!drawer.value &&
-          !lab.hides("settings") &&
-          names.map((name) => <Setting key={name} name={name} plain />)}
+        {!drawer.value && !lab.hides("settings") && <Knobs />}
         <div class="the-rest">
           {!(lab.hides("settings") && lab.hides("data")) && (
-            <Button
-              label={t("panel.settings")}
-              class="quiet"
-              aria-pressed={drawer.value}
-              onClick={() => (drawer.value = !drawer.value)}
-            />
+            <Button label={t("panel.settings")} class="quiet" aria-pressed={drawer.value} onClick={adjust} />
           )}
           {!lab.hides("tabs") && (
             <Menu name="views" label={t("views.menu")}>
@@ -56,6 +59,33 @@ export function Bar() {
   );
 }
 
+/** Homework names its algorithm. With a table of one's own, nothing matters more than what is to be predicted. */
+function Knobs() {
+  const lab = useLab();
+  const label = lab.words.t("settings.algorithm");
+  const algorithms = lab.checksHomework ? algorithmsOf(lab) : [];
+  const knobs = algorithms.length > 0 ? [] : (welcomeOf(lab)?.knobs ?? []);
+  return (
+    <>
+      {lab.scene.data === "table" && <Setting name="target" plain />}
+      {algorithms.length > 0 && (
+        <fieldset class="knob" disabled={lab.locksSetting("algorithm")}>
+          <span>{label}</span>
+          <Select
+            label={label}
+            options={algorithms}
+            value={lab.scene.model}
+            onChange={(model) => lab.set("model", model)}
+          />
+        </fieldset>
+      )}
+      {knobs.map((name) => (
+        <Setting key={name} name={name} plain />
+      ))}
+    </>
+  );
+}
+
 function ViewList({ name }: { name: PaneName }) {
   const lab = useLab();
   const { t } = lab.words;
@@ -63,10 +93,7 @@ function ViewList({ name }: { name: PaneName }) {
   if (tabs.length === 0) return null;
   const show = (id: string) => {
     lab.set(`${name}_tab`, id === shown?.id ? "" : id);
-    // On a phone it may be far from here.
-    requestAnimationFrame(() =>
-      lab.host.shadowRoot?.querySelector(`.${name}-pane`)?.scrollIntoView({ block: "nearest" }),
-    );
+    reveal(lab, name);
   };
   return (
     <div>

@@ -1,7 +1,6 @@
 /** The Simple layout: a large picture, the working beside it, and one bar. All else comes on request. */
 
 import { useLab } from "../../state/hooks";
-import { isCheckingHomework } from "../../state/welcome";
 import { addStyles } from "../../styles";
 import { Button, IconButton } from "../../ui/widgets";
 import { ReadingNotes } from "../data";
@@ -14,11 +13,15 @@ import { Side } from "../Side";
 import { ScoreLine } from "../Status";
 import { paneTabs } from "../tabs";
 import { Bar } from "./Bar";
+import { Introduction, needsIntroduction } from "./Introduction";
 import styles from "./simple.css";
 import { viewsOf } from "./views";
 import { Welcome } from "./Welcome";
 
 addStyles(styles);
+
+/** A table of no more leaves most of the room to the picture. */
+const FEW_COLUMNS = 4;
 
 export function Simple() {
   const lab = useLab();
@@ -34,16 +37,27 @@ export function Simple() {
           <Messages />
           {!lab.hides("data") && !lab.waiting && <ReadingNotes />}
         </div>
-        <div class="shown">
-          {!viewsOf(lab, "model").shown?.wide && <View name="data" />}
-          <View name="model" />
-        </div>
+        <Pictures />
         <div class="told">
           <View name="worked" />
           <View name="scores" />
           <BookNotes folded />
         </div>
       </div>
+    </div>
+  );
+}
+
+function Pictures() {
+  const lab = useLab();
+  const typing = lab.checksHomework;
+  // Where the plot is the model's only picture, it stays beside the table that she types in.
+  const plot =
+    typing && !viewsOf(lab, "model").shown && viewsOf(lab, "data").tabs.find(({ id }) => id === "plot");
+  return (
+    <div class={typing && lab.data.columns.length <= FEW_COLUMNS ? "shown few-columns" : "shown"}>
+      {(lab.scene.settings.data_tab || !viewsOf(lab, "model").shown?.wide) && <View name="data" />}
+      {plot ? <Pane name="model" tabs={[]} only={plot} /> : <View name="model" />}
     </div>
   );
 }
@@ -55,9 +69,10 @@ function View({ name }: { name: PaneName }) {
   if (!shown) return null;
   // A table can be looked at in several ways, none of which is the picture of it.
   const tabbed = name === "data" && !isDrawn(lab.scene.data);
-  const pastes = name === "data" && isCheckingHomework(lab) && !lab.hides("data") && !lab.locks("data");
+  const view = shown.id === "worked" && needsIntroduction(lab) ? { ...shown, View: Introduction } : shown;
+  const pastes = name === "data" && lab.checksHomework && !lab.hides("data") && !lab.locks("data");
   return (
-    <Pane name={name} tabs={paneTabs(lab)[name]} only={tabbed ? undefined : shown}>
+    <Pane name={name} tabs={paneTabs(lab)[name]} only={tabbed ? undefined : view}>
       {name === "data" && !pastes && <ScoreLine />}
       {pastes && (
         <p class="remark type-over">
