@@ -20,6 +20,7 @@ export function ownUnder(own: SvmOwnLine, picture: SvmPicture, stage: PlotStage)
     : [];
   const dashes: Line = { kind: "line", points: segmentsOf(edges), stroke: theme.accent, dash: MARGIN_DASH };
   const slack = segmentsOf(placesOf(own.slack ?? [], stage));
+  stage.labels.avoid([{ kind: "line", points: pathOf(line) }, ...handles(own, stage)]);
   const band = { kind: "line", points: pathOf(edges), closed: true } as const;
   // With the SVM on show the shading and the slack are left out, or the two would be hard to tell apart.
   if (own.revealed) return [{ ...band, fill: theme.accent, opacity: 0.1 }, dashes];
@@ -81,8 +82,7 @@ export function ownOver(own: SvmOwnLine, { scaled }: SvmPicture, stage: PlotStag
   );
   const [near, , far] = placesOf(own.edges ?? [], stage);
   const look = { width: own.score.width, scaled, color: theme.accent, shuns: handles(own, stage) };
-  // Only now, so that the names of the classes stay where they are under a drag.
-  labels.avoid([...rings, { kind: "line", points }, ...handles(own, stage)]);
+  labels.avoid(rings);
   return [
     ...rings,
     { kind: "line", points, stroke: theme.accent, strokeWidth: 2.5, ...(movable && gripOf(stage)) },
