@@ -24,7 +24,8 @@ class Layer:
         self.activation, self.gradient = activation, gradient
         self.f, self.f_prime = in_place(activation)
         self.W_and_b, self.W_T = block.T, block[:-1]
-        self.a_and_1 = np.ones((units + 1, rows))
+        self.a_and_1 = np.empty((units + 1, rows))
+        self.a_and_1[-1] = 1
         self.a = self.a_and_1[:-1]
         self.z, self.slope = np.empty((units, rows)), np.empty((units, rows))
         self.error, self.delta = np.empty((units, rows)), np.empty((units, rows))  # ∂ℓ/∂a, ∂ℓ/∂z
@@ -33,6 +34,10 @@ class Layer:
         self.dot_forward = product_for(units, inputs, rows)
         self.dot_back = product_for(inputs, units, rows)
         self.dot_over_rows = product_for(inputs, rows, units)
+
+    def share_arrays(self) -> None:
+        """Let the slope overwrite z, and δ overwrite ∂ℓ/∂a. Fewer arrays stay in the processor's cache."""
+        self.slope, self.error = self.z, self.delta
 
     def forward(self, a_in: Floats) -> Floats:
         self.a_in = a_in

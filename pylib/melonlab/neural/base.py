@@ -167,9 +167,7 @@ class MLP(Estimator, SharedArguments):
     def output_sums(self, X: Any) -> Floats:
         """The last layer's z: (outputs, rows)."""
         features = self.encode(X)
-        network, theta = self.network_, self.state_.theta
-        chunks = network.chunks(len(features))
-        return np.hstack([network.output_sums(theta, self.inputs(features[rows])) for rows in chunks])
+        return self.network_.output_sums(self.state_.theta, features, self.inputs)
 
     def checked_params(self) -> Settings:
         """A bare layer size is accepted too, as in scikit-learn."""

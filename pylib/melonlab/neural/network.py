@@ -4,7 +4,7 @@ A layer is a single block of shape (inputs + 1, units): Wᵀ with b below it. Th
 vector θ, which lets an optimiser update the whole network at once.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
@@ -15,7 +15,8 @@ from ..arrays import Floats
 from .activations import Activation
 from .backpropagation import Layer, Pass
 
-CELLS_AT_ONCE = 250_000  # of a layer's activations, when many rows are put through
+CELLS_AT_ONCE = 32_000  # of a hidden layer, when many rows are put through: few enough to stay in cache
+FEWEST_ROWS = 128  # below this, a product of matrices slows down
 
 
 class Weight(NamedTuple):
@@ -84,11 +85,6 @@ class Network:
             block[-1] = 0
         return mask
 
-    def chunks(self, rows: int) -> Iterator[slice]:
-        """Runs of rows that are few enough to put through together."""
-        size = max(1, CELLS_AT_ONCE // max(self.sizes))
-        return (slice(start, start + size) for start in range(0, rows, size))
-
     def new_pass(self, theta: Floats, rows: int) -> Pass:
         gradient = np.empty(len(theta))
         parts = zip(self.activations, self.blocks(theta), self.blocks(gradient), strict=True)
@@ -101,11 +97,20 @@ class Network:
             work.forward(inputs.T)
         return work
 
-    def output_sums(self, theta: Floats, inputs: Floats) -> Floats:
-        """The last layer's z for any number of rows. It is finite even where huge inputs overflow."""
-        return finite(
-            np.hstack([self.forward(theta, inputs[rows]).output.z for rows in self.chunks(len(inputs))])
-        )
+    def output_sums(
+        self, theta: Floats, rows: Floats, inputs: Callable[[Floats], Floats] = np.asarray
+    ) -> Floats:
+        """The last layer's z for any number of rows. It is finite even where huge inputs overflow.
+
+        The rows go through a few at a time, and ``inputs`` turns each few into (rows, inputs + 1).
+        """
+        size = min(len(rows), max(FEWEST_ROWS, CELLS_AT_ONCE // max(self.sizes)))
+        work, z = self.new_pass(theta, size), np.empty((self.sizes[-1], len(rows)))
+        with np.errstate(all="ignore"):
+            for start in (*range(0, len(rows) - size, size), len(rows) - size):  # the last run overlaps
+                work.forward(inputs(rows[start : start + size]).T)
+                z[:, start : start + size] = work.output.z
+        return finite(z)
 
 
 def finite(values: Floats) -> Floats:

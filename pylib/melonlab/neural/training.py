@@ -82,6 +82,8 @@ class Trainer:
         self._mask = mask
         self._full_pass = network.new_pass(state.theta, self.batch_size)
         self._last_pass = network.new_pass(state.theta, rows - (self.batches - 1) * self.batch_size)
+        for layer in self._full_pass.layers[:-1]:
+            layer.share_arrays()
         self._shuffled_for = -1
         self._x, self._y = train.inputs.T, train.targets.T  # in the epoch's order
         self._sums_seen = np.zeros(self._y.shape)  # the last layer's z for each row, when its turn came

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from ..arrays import Floats, Ints
-from .routing import Entries, arrivals
+from .routing import Entries, arrivals, cells_at
 from .structure import Tree, majority
 
 ROWS_AT_ONCE = 16_000  # few enough to stay in the processor's cache
@@ -51,14 +51,12 @@ def _arrivals_by_cuts(tree: Tree, X: Floats, gaps: bool) -> Iterator[Entries]:
     tests, is_leaf = tree.tests, tree.is_leaf
     threshold, first = np.where(is_leaf, np.inf, tests.threshold), tests.first_child.copy()
     first[is_leaf] = is_leaf.nonzero()[0]
-    row_step, column_step = (1, len(X)) if X.flags.f_contiguous else (X.shape[1], 1)
-    cells, column = X.ravel("A"), np.maximum(tests.feature, 0) * column_step
+    column = np.maximum(tests.feature, 0)
     waiting = Entries.at_root(np.ones(len(X))).in_parts(1 + len(X) // ROWS_AT_ONCE)
     while waiting:
-        row, node, weight = waiting.pop()
-        start, copies = row * row_step, []
+        (row, node, weight), copies = waiting.pop(), []
         for _ in range(STRIDE):
-            x = cells.take(start + column.take(node))
+            x = cells_at(X, row, column.take(node))
             above, node = node, first.take(node) + (x > threshold.take(node))
             if gaps:  # such an entry has gone left, and a copy goes right
                 unknown = ((x != x) & (node != above)).nonzero()[0]

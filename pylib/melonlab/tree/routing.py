@@ -61,6 +61,13 @@ class Descent(NamedTuple):
     copied: bool  # some entry went down several branches
 
 
+def cells_at(X: Floats, row: Ints, column: Ints) -> Floats:
+    """X[row, column]. On a large table, one flat index is up to ten times as quick."""
+    if X.flags.c_contiguous:
+        return X.take(row * X.shape[1] + column)
+    return X.T.take(column * len(X) + row) if X.flags.f_contiguous else X[row, column]
+
+
 def branch_taken(tests: Tests, members: Array, node: Ints, x: Floats) -> Ints:
     """The branch for the value x at each node, or NONE where x is unknown."""
     threshold = tests.threshold[node]
@@ -95,7 +102,7 @@ def descend(
         source = moves.nonzero()[0]
         entries = entries.take(source)
     row, node, weight = entries
-    branch = branch_taken(tests, members, node, X[row, tests.feature[node]])
+    branch = branch_taken(tests, members, node, cells_at(X, row, tests.feature[node]))
     first, unknown = tests.first_child[node], branch == NONE
     if not np.count_nonzero(unknown):
         return Descent(Entries(row, first + branch, weight), source, branch, False)

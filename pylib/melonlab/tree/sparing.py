@@ -19,7 +19,7 @@ import numpy as np
 from ..arrays import Bools, Ints
 from ..data.limits import HOMEWORK_ROWS
 from .criteria import TINY
-from .routing import Sample
+from .routing import Sample, cells_at
 from .scores import Scores
 from .settings import GrowthSettings
 from .structure import TIE, Stop
@@ -39,7 +39,7 @@ class Sparing(Textbook):
         """Among whole rows every split is trusted, even one that gains nothing, as XOR needs."""
         level, sample = scores.level, scores.level.sample
         (row, node, weight), target, at = level.entries, level.settings.target, level.at
-        is_part = (weight < sample.weight[row]) | np.isnan(sample.X[row, level.spread(feature)])
+        is_part = (weight < sample.weight[row]) | np.isnan(cells_at(sample.X, row, level.spread(feature)))
         error = weight * target.loss(at.value, node, sample.y[row])
         blame = np.add.reduceat(error * is_part, level.starts) / (np.add.reduceat(error, level.starts) + TINY)
         gain = scores.gain[feature, level.nodes]

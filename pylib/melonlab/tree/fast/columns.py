@@ -21,7 +21,7 @@ class Columns:
     @classmethod
     def sort(cls, X: Floats, settings: GrowthSettings) -> Self:
         cells = np.ascontiguousarray(X.T[np.concatenate([settings.numeric, settings.nominal])])
-        return cls(cells, cells.argsort(axis=1))
+        return cls(cells, np.fmin(cells, np.inf).argsort(axis=1))  # a NaN makes sorting much slower
 
     def take(self, rows: Ints) -> "Columns":
         """Of these rows alone, each named once. They need no sorting again."""
