@@ -15,8 +15,9 @@ from ..arrays import Floats
 from .activations import Activation
 from .backpropagation import Layer, Pass
 
-CELLS_AT_ONCE = 32_000  # of a hidden layer, when many rows are put through: few enough to stay in cache
-FEWEST_ROWS = 128  # below this, a product of matrices slows down
+CELLS_AT_ONCE = 32_000  # of the widest layer, when many rows are put through: few enough to stay in cache
+FEWEST_ROWS = 128  # below this a product of matrices slows down,
+MOST_CELLS_AT_ONCE = 250_000  # but memory comes first
 
 
 class Weight(NamedTuple):
@@ -104,7 +105,8 @@ class Network:
 
         The rows go through a few at a time, and ``inputs`` turns each few into (rows, inputs + 1).
         """
-        size = min(len(rows), max(FEWEST_ROWS, CELLS_AT_ONCE // max(self.sizes)))
+        widest = max(self.sizes)
+        size = min(len(rows), max(FEWEST_ROWS, CELLS_AT_ONCE // widest), 1 + MOST_CELLS_AT_ONCE // widest)
         work, z = self.new_pass(theta, size), np.empty((self.sizes[-1], len(rows)))
         with np.errstate(all="ignore"):
             for start in (*range(0, len(rows) - size, size), len(rows) - size):  # the last run overlaps

@@ -14,6 +14,7 @@ from ..errors import MelonError
 from ..pausing import Work
 from .choice import Choice, choose
 from .fast.level import Columns, Division, Level
+from .fast.merging import merge
 from .forced import Forced, ForcedSplits
 from .pre_pruning import PrePruning, Trial
 from .routing import Entries, Sample, descend
@@ -46,9 +47,11 @@ def grow(
     if not sample.weight.all():
         weighed = sample.weight.nonzero()[0]
         sample, columns = sample.take(weighed), columns.take(weighed)
+    merged = merge(settings, sample, columns)
+    sample, columns = merged.sample, merged.columns
     forced, pre_pruning = ForcedSplits(splits), validation and PrePruning(validation)
-    everything = Entries.at_root(sample.weight)
-    nodes = settings.target.summarise(sample.y, everything, 1)
+    entries = Entries.at_root(sample.weight)
+    nodes = settings.target.summarise(sample.y, entries, 1)
     level, division = None, None
     depths: list[tuple[Tests, Array, Summary, Ints]] = []
 
@@ -59,7 +62,7 @@ def grow(
         if level and division:
             level = level.next(division, stop)
         else:
-            level = Level(settings, sample, columns, None, everything, nodes)
+            level = Level(settings, sample, columns, None, entries, nodes)
         scores = Scores(level)  # 2. Score
         choice = choose(scores)  # 3. Choose
         stop[level.ids] = not_worth_splitting(scores, choice)
@@ -70,12 +73,12 @@ def grow(
             division = divide(scores, choice, stop, thresholds)
             pre_pruning.follow(level, division)
         forced.follow(level, division)
-        depths.append((division.tests, division.members, nodes, stop))
-        nodes = division.children
+        depths.append((division.tests, division.members, merged.in_rows(nodes, entries), stop))
+        nodes, entries = division.children, division.descent.entries
         del scores  # the largest arrays of all, which the next depth's can then replace
         yield max(0, 1 - len(level.node) / len(sample.y))
 
-    depths.append((Tests.of_leaves(len(stop)), NO_MEMBERS, nodes, stop))
+    depths.append((Tests.of_leaves(len(stop)), NO_MEMBERS, merged.in_rows(nodes, entries), stop))
     tree = _joined(depths, settings.convention.sliver)
     return Grown(tree, pre_pruning.trials if pre_pruning else {}, forced.made)
 
@@ -104,10 +107,10 @@ def not_worth_splitting(scores: Scores, choice: Choice) -> Ints:
     least = settings.min_gain / level.unit if settings.min_gain else 0.0
     poor = choice.best < least - TIE
     if np.count_nonzero(poor):
-        stuck = choice.best == -np.inf
+        stuck = (choice.best == -np.inf).nonzero()[0]
         stop[poor], stop[stuck] = Stop.MIN_GAIN, Stop.NO_FEATURE
-        if stuck.any() and (settings.convention.least_branch or settings.min_samples_leaf > 1):
-            stop[stuck & level.rows_differ()] = settings.convention.barred
+        if len(stuck) and (settings.convention.least_branch or settings.min_samples_leaf > 1):
+            stop[stuck[level.rows_differ(stuck)]] = settings.convention.barred
     return stop
 
 

@@ -9,7 +9,7 @@ from .routing import Entries, arrivals, cells_at
 from .structure import Tree, majority
 
 ROWS_AT_ONCE = 16_000  # few enough to stay in the processor's cache
-STRIDE = 3  # levels between looks at who has arrived
+STRIDE = 2  # levels between looks at who has arrived
 
 
 def predict(tree: Tree, X: Floats) -> Floats:

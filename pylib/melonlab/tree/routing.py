@@ -63,9 +63,10 @@ class Descent(NamedTuple):
 
 def cells_at(X: Floats, row: Ints, column: Ints) -> Floats:
     """X[row, column]. On a large table, one flat index is up to ten times as quick."""
-    if X.flags.c_contiguous:
-        return X.take(row * X.shape[1] + column)
-    return X.T.take(column * len(X) + row) if X.flags.f_contiguous else X[row, column]
+    if X.flags.f_contiguous:
+        X, row, column = X.T, column, row
+    cells: Floats = X.take(row * X.shape[1] + column) if X.flags.c_contiguous else X[row, column]
+    return cells
 
 
 def branch_taken(tests: Tests, members: Array, node: Ints, x: Floats) -> Ints:

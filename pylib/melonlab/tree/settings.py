@@ -52,6 +52,11 @@ class GrowthSettings:
         return np.min_scalar_type(self.categories.max())
 
     @property
+    def can_pool(self) -> bool:
+        """Whether equal values may be summed before scoring. That takes a closed form, and no J48 rules."""
+        return self.target.gain.NEVER_NEGATIVE and not self.convention.least_gap
+
+    @property
     def least_weight(self) -> float:
         """That a node needs in order to split."""
         return max(self.min_weight_split, 2 * self.convention.least_branch)

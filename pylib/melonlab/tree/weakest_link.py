@@ -60,16 +60,19 @@ def sequence(tree: Tree) -> Sequence:
         own_rise[own_rise < TIE * risk[inner]] = 0
         own_lost, home, alpha = tree.tests.branches[inner] - 1.0, place[owner], rise / lost
         # Start with the whole subtree. Leaving out the cuts that come earlier raises g, until none is left.
-        together = np.ones(len(node), bool)
+        together = np.arange(len(node))
         while True:
-            all_rise = own_rise + np.bincount(home, rise * together, len(inner))
-            all_lost = own_lost + np.bincount(home, lost * together, len(inner))
-            earlier = together & (alpha < (all_rise / all_lost)[home] * (1 - TIE))
-            if not earlier.any():
+            homes = home[together]
+            all_rise = own_rise + np.bincount(homes, rise[together], len(inner))
+            all_lost = own_lost + np.bincount(homes, lost[together], len(inner))
+            earlier = alpha[together] < (all_rise / all_lost * (1 - TIE))[homes]
+            if not np.count_nonzero(earlier):
                 break
-            together &= ~earlier
-        node, owner = np.append(node[~together], inner), np.append(owner[~together], inner)
-        rise, lost = np.append(rise[~together], all_rise), np.append(lost[~together], all_lost)
+            together = together[~earlier]
+        apart = np.ones(len(node), bool)
+        apart[together] = False
+        cuts = zip((node, owner, rise, lost), (inner, inner, all_rise, all_lost), strict=True)
+        node, owner, rise, lost = (np.concatenate([below[apart], own]) for below, own in cuts)
     return _in_order(tree, risk, node, rise, lost)
 
 

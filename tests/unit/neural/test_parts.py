@@ -16,7 +16,7 @@ from melonlab.lab.session import Session
 from melonlab.neural.activations import ACTIVATIONS, SIGMOID, TANH
 from melonlab.neural.history import History
 from melonlab.neural.in_place import FAST_ACTIVATIONS, FAST_UPDATERS, in_place
-from melonlab.neural.network import Weight
+from melonlab.neural.network import FEWEST_ROWS, Weight
 from melonlab.neural.optimisers import ADAM, OPTIMISERS
 from melonlab.worked.document import find
 from melonlab.worked.markdown import to_markdown
@@ -203,3 +203,12 @@ def test_a_part_that_cannot_work_is_refused(params, code):
     with pytest.raises(ml.MelonError) as caught:
         fitted(**params)
     assert caught.value.code == code
+
+
+@pytest.mark.parametrize("rows", [1, FEWEST_ROWS, 2 * FEWEST_ROWS, 2 * FEWEST_ROWS + 7])
+def test_rows_that_go_through_a_few_at_a_time_get_the_formula_s_answers(rows):
+    model = ml.MLPRegressor((300,), activation="tanh", derived_inputs=["squares"], max_iter=1).fit(X, X[:, 0])
+    new = np.random.default_rng(1).normal(size=(rows, 2))
+    (W1, W2), (b1, b2) = model.coefs_, model.intercepts_
+    expected = np.tanh(np.hstack([new, new**2]) @ W1 + b1) @ W2 + b2
+    assert model.output_sums(new) == pytest.approx(expected.T)

@@ -5,7 +5,7 @@ import pytest
 
 import melonlab as ml
 from melonlab.tree import criteria, predicting
-from melonlab.tree.fast import level
+from melonlab.tree.fast import bins, level, merging
 from melonlab.tree.fast.columns import Columns
 from melonlab.tree.fast.numeric import midpoints
 from melonlab.tree.routing import Entries, arrivals
@@ -64,7 +64,7 @@ def test_a_row_of_next_to_no_weight_keeps_its_gain():
 )
 def test_bins_grow_the_tree_that_sorted_entries_do(model, classes, gaps, weighted, monkeypatch):
     suits, trees, binned = level.Level._suits_bins, [], []
-    monkeypatch.setattr(level, "BLOCK", 80)
+    monkeypatch.setattr(bins, "BINNED_BLOCK", 320)
     monkeypatch.setattr(level, "BINS_PER_ENTRY", np.inf)
     for most_nodes in (0, 4, np.inf):  # never, at first, always
 
@@ -99,3 +99,18 @@ def test_the_quick_walk_mixes_the_leaves_that_routing_reaches(gaps, layout, monk
         np.add.at(expected, row, weight[:, None] * tree.summary.value[leaf])
     assert predicting.predict(tree, X) == pytest.approx(expected, abs=1e-14)
     assert predicting.predict_class(tree, X).tolist() == majority(expected).tolist()
+
+
+@pytest.mark.parametrize("gaps", [0, 0.15])
+@pytest.mark.parametrize("model", [ml.CARTClassifier(), ml.C45Classifier(pruning="pre")], ids=repr)
+def test_merging_like_rows_changes_no_node(model, gaps, monkeypatch):
+    X, y, _ = rows_of(3, gaps, False, rows=2000, values=3)
+    X = [[a, b, None if c != c else str(c)] for a, b, c, _ in X.tolist()]
+    settings, sample = model.prepare(X, y)
+    assert len(merging.merge(settings, sample, Columns.sort(sample.X, settings)).sample.y) < 200
+    merged = model.fit(X, y).tree_
+    monkeypatch.setattr(merging, "FEWEST_ROWS", np.inf)
+    plain = model.fit(X, y).tree_
+    assert len(plain.inner) > 1 and merged.asks_the_same_as(plain)
+    assert merged.summary.rows.tolist() == plain.summary.rows.tolist()
+    assert merged.summary.weight == pytest.approx(plain.summary.weight)

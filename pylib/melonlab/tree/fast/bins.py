@@ -10,7 +10,7 @@ import numpy as np
 
 from ...arrays import Array, Floats, Ints
 from ..targets import Classes
-from .level import Level, blocks
+from .level import BINNED_BLOCK, Level, blocks
 from .numeric import bar
 
 
@@ -22,7 +22,7 @@ class Bins:
         self.filled = np.empty((values, features, nodes), bool)
         self.gains, self.left = np.empty((2, values - 1, features, nodes))  # −∞ where no cut is allowed; P
         self.known = np.empty((features, nodes))  # ρ
-        for block in blocks(features, len(level.node) // 4 + 1):
+        for block in blocks(features, len(level.node), BINNED_BLOCK):
             self._score(block)
         self.best: Floats = self.gains.max(axis=0)
 

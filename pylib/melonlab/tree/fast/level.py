@@ -20,6 +20,7 @@ from .columns import Columns as Columns
 from .sums import run_starts
 
 BLOCK = 16_000  # cells worked on at once: few enough to stay in the processor's cache
+BINNED_BLOCK = 4 * BLOCK  # bins take fewer arrays and more calls
 BINS_PER_ENTRY = 1  # with more bins than this, scoring the entries in order is quicker
 CELLS_PER_CALL = 200  # what a call to numpy costs, as a number of cells
 LIGHTEST_SIDE = 1e-7  # of a node's weight
@@ -64,17 +65,20 @@ class Level:
         self.order = UNSORTED if self.binned else self._sorted() if order is None else order
 
     def _suits_bins(self) -> bool:
-        settings, (features, entries) = self.settings, (len(self.repeats), len(self.node))
-        has_closed_form, near = settings.target.gain.NEVER_NEGATIVE, settings.convention.least_gap
-        if near or len(settings.nominal) or not (has_closed_form and all(self.repeats)) or self.is_lopsided:
+        settings, entries = self.settings, len(self.node)
+        if not settings.can_pool or len(settings.nominal) or not all(self.repeats):
             return False
-        if isinstance(settings.target, Numbers) and self._is_off_centre():
+        features_at_once = blocks(len(self.repeats), entries, BINNED_BLOCK)[0].stop
+        per_value = (self.at.value.shape[1] + 1) * len(self.ids) + CELLS_PER_CALL / features_at_once
+        if not 1 < self.columns.most_values < BINS_PER_ENTRY * entries / per_value or self.is_lopsided:
             return False
-        per_value = (self.at.value.shape[1] + 1) * len(self.ids) + CELLS_PER_CALL / features
-        return 1 < self.columns.most_values < BINS_PER_ENTRY * entries / per_value
+        return not (isinstance(settings.target, Numbers) and self._is_off_centre())
 
     def _is_off_centre(self) -> bool:
-        """Whether the rounding of some node's mean is enough to decide a tie, as it would not in bins."""
+        """Whether the rounding of the nodes' means is enough to decide a tie between sorted cuts.
+
+        Bins would decide it otherwise, and the tree must not depend on the way that was taken.
+        """
         drift = np.abs(np.add.reduceat(self.statistics[0], self.starts)).sum()
         return bool(drift > TIE / 10 * np.sqrt(self.share.min()))
 
@@ -130,10 +134,12 @@ class Level:
         """From one value a node to one an entry."""
         return by_node.repeat(self.sizes, axis=-1)
 
-    def rows_differ(self) -> Bools:
-        """The nodes whose rows some feature tells apart."""
-        X = self.sample.X[self.entries.row]
-        return np.asarray((np.fmin.reduceat(X, self.starts) < np.fmax.reduceat(X, self.starts)).any(axis=1))
+    def rows_differ(self, nodes: Ints) -> Bools:
+        """For each of these open nodes, whether some feature tells its rows apart."""
+        sizes = self.sizes[nodes]
+        cells = self.columns.cells.take(self.entries.row[ranges(self.starts[nodes], sizes)], axis=1)
+        low, high = (end.reduceat(cells, sizes.cumsum() - sizes, axis=1) for end in (np.fmin, np.fmax))
+        return np.asarray((low < high).any(axis=0))
 
     def next(self, division: Division, stop: Ints) -> "Level":
         """The level below, of the children that ``stop`` leaves open.
@@ -162,8 +168,8 @@ class Level:
         return below
 
 
-def blocks(columns: int, width: int) -> list[slice]:
-    step = max(1, BLOCK // width)
+def blocks(columns: int, width: int, cells: int = 0) -> list[slice]:
+    step = max(1, (cells or BLOCK) // width)
     return [slice(start, min(start + step, columns)) for start in range(0, columns, step)]
 
 
