@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from browser.test_main_job import COLOURS_ON_CANVAS
+from browser.test_tree_cuts_page import FILM
 from browser.waiting import until
 from melonlab.lab.session import Session
 
@@ -195,7 +196,7 @@ def test_a_weight_is_dragged_on_the_diagram_and_on_its_curve(lab):
     assert lab.scene()["interventions"] == [made | {"value": 4}]
     figure(lab, "weight-loss").press("ArrowLeft")
     figure(lab, "weight-loss").press("Shift+ArrowLeft")
-    assert lab.wait().scene()["interventions"] == [made | {"value": 3.89}]
+    assert lab.wait().scene()["interventions"] == [made | {"value": 3.8}]
     until(lambda: undo(lab)["interventions"] == [made | {"value": 4}])  # the keys are one change or two
     assert undo(lab)["interventions"] == [made]
     assert undo(lab)["interventions"] == []
@@ -220,3 +221,25 @@ def test_the_graph_writes_out_the_chain_rule(lab):
     wait_until_drawn(lab, "graph")
     lab.page.get_by_role("combobox", name="Weight to follow").select_option("weight:2,0,0")
     expect(equation).to_contain_text("0.593 × 0.187 × 0.741 = 0.0822")
+
+
+def test_the_hidden_layer_is_drawn_when_it_is_all_that_is_shown(open_lab):
+    wait_until_drawn(open_lab("model=mlp&max_iter=2&show=hidden"), "hidden-layer")
+
+
+@pytest.mark.parametrize(("motion", "start"), [("no-preference", 0), ("no-preference", 2), ("reduce", 0)])
+def test_signals_cross_the_diagram_unless_motion_is_reduced(lab, motion, start):
+    lab.page.emulate_media(reduced_motion=motion)
+    show(lab, "mazur", start)
+    wait_until_drawn(lab, "network")
+    lab.page.wait_for_timeout(200)  # steps that come sooner are taken to be hurried
+    network = figure(lab, "network")
+    network.evaluate(FILM)
+    press(lab, "Step forward")
+    if motion == "reduce":
+        lab.paint()
+        assert network.evaluate("canvas => canvas.film.size") == 2  # before and after
+    else:
+        until(lambda: network.evaluate("canvas => canvas.film.size") > 3)
+    network.evaluate("canvas => { canvas.film = null; }")
+    lab.page.emulate_media(reduced_motion="no-preference")

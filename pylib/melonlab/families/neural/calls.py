@@ -14,6 +14,7 @@ from ...neural.activations import ACTIVATIONS
 from .run import NetworkRun
 from .run.graph import Graph, choices, graph_of, sensible_weight
 from .run.interventions import weight_of
+from .run.picture import HiddenView
 from .run.race import Course, RaceLane, RaceMap, Survey, Work, likely_pairs, square_around
 from .worked.symbols import weight_tag
 
@@ -45,6 +46,11 @@ def activations(session: Session) -> list[ActivationGraph]:
         for name, activation in ACTIVATIONS.items()
         if activation.derivative
     ]
+
+
+def hidden(session: Session) -> HiddenView | None:
+    """Frames hold this only while ``data_tab`` names it, but ``show`` can put it on screen too."""
+    return _run(session).hidden_view(session.moment)
 
 
 def graph(session: Session) -> Graph:

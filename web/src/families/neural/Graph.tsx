@@ -26,18 +26,15 @@ export function Graph({ picture }: { picture: NetworkPicture }) {
   const lab = useLab();
   const { t } = lab.words;
   const { value: graph, error } = useCall("neural.graph", {});
-  const [replays, setReplays] = useState(0);
+  const step = lab.frame?.timeline.step;
+  const [replayed, setReplayed] = useState({ step, count: 0 });
+  const replays = replayed.step === step ? replayed.count : 0;
   // Values flow on in the forward pass. At the start and in the backward pass, the gradient flows back.
   const forward = picture.phase === "forward" && replays === 0;
   const flows = replays > 0 || ["", "forward", "backward"].includes(picture.phase);
-  const moment = `${graph?.weight} ${lab.frame?.timeline.step} ${replays}`;
+  const moment = `${graph?.weight} ${step} ${replays}`;
   const milliseconds = Math.min(LONGEST_MS, EDGE_MS * ((graph?.columns.length ?? 1) - 1));
   const share = useMotion(graph && flows && !lab.player.playing.value ? moment : null, milliseconds);
-  const [step, setStep] = useState(lab.frame?.timeline.step);
-  if (step !== lab.frame?.timeline.step) {
-    setStep(lab.frame?.timeline.step);
-    setReplays(0);
-  }
   if (!graph) return error ? <Message notice={error} /> : <p class="empty">{t("status.training")}</p>;
 
   const name = nameOfTag(picture.layers, graph.weight);
@@ -63,9 +60,9 @@ export function Graph({ picture }: { picture: NetworkPicture }) {
         <Button
           class="network-replay"
           label={t("neural.graph.replay")}
-          onClick={() => setReplays(replays + 1)}
+          onClick={() => setReplayed({ step, count: replays + 1 })}
         />
-        <span class="remark">{t("neural.graph.rule", { row: graph.row + 1 })}</span>
+        <span class="remark network-rule">{t("neural.graph.rule", { row: graph.row + 1 })}</span>
       </div>
     </>
   );

@@ -4,7 +4,7 @@ import { type AxisSpec, axes } from "../../figures/axes";
 import type { Mark, Stage } from "../../figures/marks";
 import { pointMarks } from "../../figures/points";
 import type { HiddenView, NetworkPicture } from "../../generated/messages";
-import { useLab } from "../../state/hooks";
+import { useCall, useLab } from "../../state/hooks";
 import type { Lab } from "../../state/lab";
 import { Figure } from "../../ui/Figure";
 import { Select } from "../../ui/widgets";
@@ -33,9 +33,11 @@ function hiddenMarks(stage: Stage, lab: Lab, view: HiddenView): Mark[] {
   ];
 }
 
-export function Hidden({ picture: { hidden, layers } }: { picture: NetworkPicture }) {
+export function Hidden({ picture: { hidden: framed, layers } }: { picture: NetworkPicture }) {
   const lab = useLab();
   const { t } = lab.words;
+  const asked = useCall("neural.hidden", framed ? null : {});
+  const hidden = framed ?? asked.value;
   if (!hidden)
     return <p class="empty">{layers.length > 2 ? t("status.training") : t("neural.hidden.none")}</p>;
   const about = t(`neural.hidden.${hidden.axes}`, { count: layers[hidden.layer]?.size ?? 0 });

@@ -34,7 +34,7 @@ export function Network({ picture }: { picture: NetworkPicture }) {
   const pick = (tag: string | undefined) =>
     tag?.startsWith("do:") ? act(lab, tag) : lab.choose(tag ?? null);
   const hand = useWeightDrag(picture);
-  const share = useSignals(picture);
+  const frontNow = useSignals(picture);
   const [curve, hold] = [picture.loss_curve, hand.hold.value];
   // A curve that appears during a drag floats over the diagram, which must not move under the hand.
   const floats = hold && !hold.curve ? `floats ${hold.late ? "early" : ""}` : "";
@@ -51,7 +51,7 @@ export function Network({ picture }: { picture: NetworkPicture }) {
         <Figure
           name="network"
           description={t("neural.diagram.description", { shape })}
-          draw={(stage) => diagram(stage, picture, { ...options, share: share.value })}
+          draw={(stage) => diagram(stage, picture, { ...options, front: frontNow() })}
           onPick={pick}
           onPress={hand.pull}
           onKey={(event, tag) => hand.nudge(event, tag, { ArrowUp: 1, ArrowDown: -1 })}
@@ -67,7 +67,9 @@ export function Network({ picture }: { picture: NetworkPicture }) {
             sideBySide
           />
         </span>
-        <WeightBox picture={picture} />
+        <span class="network-weight">
+          <WeightBox picture={picture} />
+        </span>
         {editable && !weightOf(lab.focus) && <Shape picture={picture} />}
       </div>
     </>

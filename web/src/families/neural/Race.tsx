@@ -131,27 +131,30 @@ export function Race({ picture: { layers } }: { picture: NetworkPicture }) {
           value={Number(rate)}
           onChange={(typed) => lab.set("race_rate", typed)}
         />
-        <Select
-          label={t("param.race_moves")}
-          options={MOVES.map((word) => [word, t(`param.race_moves.is.${word}`)])}
-          value={String(moves)}
-          onChange={(word) => lab.set("race_moves", word)}
-        />
-        {race?.weights.map((tag, axis) => (
+        <span class="network-group on-request">
           <Select
-            key={axis}
-            label={t(axis ? "param.y_axis" : "param.x_axis")}
-            options={race.choices.map((one) => [one, `${axis ? "↑" : "→"} ${nameOfTag(layers, one)}`])}
-            value={tag}
-            onChange={(choice) => chooseAxis(race.weights, axis, choice)}
+            label={t("param.race_moves")}
+            options={MOVES.map((word) => [word, t(`param.race_moves.is.${word}`)])}
+            value={String(moves)}
+            onChange={(word) => lab.set("race_moves", word)}
           />
-        ))}
-        <IconButton
-          icon="erase"
-          label={t("neural.race.usual_start")}
-          disabled={!race?.own_start}
-          onClick={() => lab.set("race_start", [])}
-        />
+          {race?.weights.map((tag, axis) => (
+            <Select
+              key={axis}
+              label={t(axis ? "param.y_axis" : "param.x_axis")}
+              options={race.choices.map((one) => [one, `${axis ? "↑" : "→"} ${nameOfTag(layers, one)}`])}
+              value={tag}
+              onChange={(choice) => chooseAxis(race.weights, axis, choice)}
+            />
+          ))}
+        </span>
+        {race?.own_start && (
+          <IconButton
+            icon="erase"
+            label={t("neural.race.usual_start")}
+            onClick={() => lab.set("race_start", [])}
+          />
+        )}
       </div>
     </>
   );

@@ -20,11 +20,12 @@ const KEYS = { ArrowUp: 1, ArrowRight: 1, ArrowDown: -1, ArrowLeft: -1 };
 function frameOf(stage: Stage, { values, losses }: LossCurve, name: string): Axes {
   const [lowest, highest] = [Math.min(...Array.from(losses)), Math.max(...Array.from(losses))];
   const margin = 0.22 * Math.max(highest - lowest, 1e-6 * highest);
+  const height = Math.min(stage.height - TITLE, stage.width);
   return axes(
     stage,
     { title: name, low: values[0], high: values[values.length - 1] },
     { low: lowest - margin, high: highest + margin },
-    { area: { x: 0, y: TITLE, width: stage.width, height: stage.height - TITLE }, grid: false },
+    { area: { x: 0, y: (stage.height + TITLE - height) / 2, width: stage.width, height }, grid: false },
   );
 }
 
@@ -49,7 +50,7 @@ function curveMarks(stage: Stage, frame: Axes, curve: LossCurve, draggable: bool
   const named = labels.beside({ ...slope, insists: true }, near, 12);
   return [
     ...frame.marks,
-    { kind: "text", text: titleOf(words, curve), x: 4, y: TITLE / 2 + 2, fill: theme.ink, bold: true },
+    { kind: "text", text: titleOf(words, curve), x: 4, y: box.y - 16, fill: theme.ink, bold: true },
     { kind: "group", clip: box, marks: lines },
     handle,
     ...named,

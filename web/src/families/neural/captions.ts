@@ -1,25 +1,10 @@
 /** Above each layer its activation and size, with buttons to change them; below a wide one, its page. */
 
-import {
-  type Box,
-  fitText,
-  type Mark,
-  type Point,
-  type Stage,
-  type Text,
-  textWidth,
-} from "../../figures/marks";
+import { fitText, type Mark, type Point, type Stage, type Text, textWidth } from "../../figures/marks";
 import type { NetworkLayer } from "../../generated/messages";
+import { FOOT, type Layout, SMALL } from "./layout";
 
-export const SMALL = 12;
-/** The room below the units. */
-export const FOOT = 20;
 const [SECOND_LINE, THIRD_LINE] = [29, 48];
-/** With less than this from one layer to the next, the buttons stand under the size and not beside it. */
-const CLOSE = 74;
-
-/** The room above the units, given about how far apart the layers are. */
-export const headRoom = (apart: number) => (apart < CLOSE + 10 ? THIRD_LINE : SECOND_LINE) + 15;
 
 /** A button drawn on the diagram. Its tag says what it does. */
 function button({ theme }: Stage, { x, y }: Point, sign: string, tag: string, hint: string): Mark[] {
@@ -33,7 +18,7 @@ export function captions(
   stage: Stage,
   layers: NetworkLayer[],
   n: number,
-  boxes: Box[][],
+  { boxes, close }: Layout,
   editable: boolean,
 ): Mark[] {
   const { theme } = stage;
@@ -63,8 +48,7 @@ export function captions(
   marks.push(line(String(size), SECOND_LINE, theme.ink));
   // A very deep network has no room for buttons.
   if (change && room >= 42) {
-    const [apart, y] =
-      room < CLOSE ? [10, THIRD_LINE] : [Math.max(22, 14 + 4 * `${size}`.length), SECOND_LINE];
+    const [apart, y] = close ? [10, THIRD_LINE] : [Math.max(22, 14 + 4 * `${size}`.length), SECOND_LINE];
     const fewer = t(size > 1 ? "neural.do.fewer" : "neural.do.remove_layer");
     marks.push(...button(stage, { x: x - apart, y }, "−", `do:fewer,${n}`, fewer));
     marks.push(...button(stage, { x: x + apart, y }, "+", `do:more,${n}`, t("neural.do.more")));

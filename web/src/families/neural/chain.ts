@@ -42,7 +42,7 @@ function layout(stage: Stage, graph: Graph) {
   const down = width / lengthOf(graph) < SHORTEST && height > width / 2;
   const unit = Math.min(170, (down ? height : width) / lengthOf(graph));
   const pitch = Math.min(170, (down ? width : height) / lanes);
-  const radius = Math.max(15, Math.min(30, unit * (down ? 0.3 : 0.22), pitch * 0.22));
+  const radius = Math.max(15, Math.min(34, unit * (down ? 0.3 : 0.24), pitch * 0.22));
   const spans = spansOf(graph);
   const start = ((down ? height : width) - unit * (lengthOf(graph) - 0.9)) / 2;
   const places = graph.columns.map((nodes, at) => {
@@ -52,7 +52,7 @@ function layout(stage: Stage, graph: Graph) {
       return down ? { x: width / 2 + off - 32, y: on } : { x: on, y: height / 2 + off };
     });
   });
-  return { places, radius, down, size: radius >= 22 ? 14 : 12 };
+  return { places, radius, down, size: Math.max(12, Math.min(16, radius * 0.65)) };
 }
 
 function symbolOf({ kind, layer, unit }: GraphNode, weight: string): string {
@@ -94,20 +94,26 @@ export function graphMarks(stage: Stage, graph: Graph, weight: string, { forward
   const hasGradient = (at: number) => (forward ? share >= 1 : at >= front);
   const [lines, dots, nodes, numbers]: Mark[][] = [[], [], [], []];
 
-  const drawEdge = (node: GraphNode, at: number, from: Point, { to, local }: GraphEdge) => {
+  const drawEdge = (node: GraphNode, at: number, from: Point, { to, local, term }: GraphEdge) => {
     const [next, end] = [columns[at + 1][to], places[at + 1][to]];
     const active = share < 1 && Math.floor(front) === at;
     const moving = forward ? colors.value : colors.gradient;
     const stroke = active ? moving : tint(theme, theme.muted, local === null ? 0.45 : 0.7);
     lines.push(...arrow(from, end, radius, stroke, local === null ? [3, 3] : undefined));
     if (active) dots.push({ kind: "marker", ...between(from, end, crossed), radius: 5.5, fill: moving });
-    if (local === null || !hasValue(at + 1)) return;
     const widens = Math.sign(columns[at + 1].length - columns[at].length);
     const crosses = node.edges.length > 1 && columns[at].length > 1;
     const { x, y } = between(from, end, crosses ? 0.27 : 0.5 + 0.08 * widens);
+    if (local === null && node.kind !== "rest" && !crosses && hasGradient(at))
+      numbers.push({ ...text, x, y, text: brief(term), fill: colors.gradient });
+    if (local === null || !hasValue(at + 1)) return;
     const hint = `∂${symbolOf(next, weight)}/∂${symbolOf(node, weight)} = ${brief(local, 4)}`;
-    const number = { ...text, text: `×${brief(local)}`, fill: colors.local, hint };
-    if (crosses || widens) numbers.push({ ...number, x, y });
+    const number = { ...text, text: brief(local), fill: colors.local, hint };
+    // Between one node and several, numbers stand outside the fan.
+    const outward = (end.y - from.y) * widens > 0 ? 1 : -1;
+    const aside = end.y === from.y ? 0 : -widens * size;
+    if (crosses || (widens && down)) numbers.push({ ...number, x, y });
+    else if (widens) numbers.push({ ...number, x: x + aside, y: y + outward * size * 0.8 });
     else if (down) numbers.push({ ...number, x: x + 7, y, align: "start" });
     else {
       numbers.push({ ...number, x, y: y - size + 1 });
@@ -118,7 +124,15 @@ export function graphMarks(stage: Stage, graph: Graph, weight: string, { forward
   const drawNode = (node: GraphNode, at: number, place: Point) => {
     const symbol = symbolOf(node, weight);
     const circle = { kind: "marker", ...place, radius, fill: theme.paper, strokeWidth: 1.5 } as const;
-    const name = { kind: "text", text: symbol, ...place, size: size + 1, align: "center" } as const;
+    const large = Math.max(13, radius * 0.62);
+    const fits = node.kind !== "weight" || textWidth(symbol, large) < 2 * radius - 3;
+    const name = {
+      kind: "text",
+      text: fits ? symbol : symbol[0],
+      ...place,
+      size: large,
+      align: "center",
+    } as const;
     if (node.kind === "rest") {
       const hint = words.t("neural.graph.rest", { count: node.unit });
       nodes.push({ ...circle, stroke: theme.muted, dash: [3, 3], hint }, { ...name, fill: theme.muted });
@@ -126,8 +140,7 @@ export function graphMarks(stage: Stage, graph: Graph, weight: string, { forward
     }
     const sum = node.edges.length > 0 ? `${sumOf(node, columns[at + 1])} = ` : "";
     const hint = `∂ℓ/∂${symbol} = ${sum}${brief(node.gradient, 4)}`;
-    const own = { weight: graph.weight, loss: "loss:", a: unitTag(node.layer, node.unit) };
-    const tag = node.kind === "z" ? `sum:${node.layer},${node.unit}` : own[node.kind];
+    const tag = node.kind === "a" ? unitTag(node.layer, node.unit) : `graph:${symbol}`;
     nodes.push({ ...circle, stroke: theme.ink, tag, hint }, { ...name, fill: theme.ink });
     const beside = (way: number) =>
       down

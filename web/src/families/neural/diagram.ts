@@ -2,9 +2,9 @@
 
 import { type Mark, type Stage, textWidth } from "../../figures/marks";
 import type { NetworkPicture } from "../../generated/messages";
-import { captions, FOOT, SMALL } from "./captions";
-import { edgesOf, layout } from "./layout";
-import { goesBack, hasReached, signalMarks } from "./signals";
+import { captions } from "./captions";
+import { edgesOf, FOOT, layout, SMALL } from "./layout";
+import { carriedIn, type Front, hasReached, signalMarks } from "./signals";
 import { weightTag } from "./tags";
 import { unitMarks } from "./units";
 import { type WeightOptions, weightMarks } from "./weights";
@@ -13,21 +13,21 @@ interface DiagramOptions extends WeightOptions {
   editable: boolean;
   /** How far down the traced edge is being pulled. */
   pull: number;
-  /** Of the signals' way. */
-  share: number;
+  front: Front | undefined;
 }
 
 /** One line of notes, the most needed first, for as long as there is room. */
-function notes(stage: Stage, picture: NetworkPicture, numbered: boolean, draggable: boolean): Mark[] {
+function notes(stage: Stage, picture: NetworkPicture, { front, draggable }: DiagramOptions): Mark[] {
   const { theme } = stage;
   const { t } = stage.words;
   const dead = picture.layers.reduce((sum, layer) => sum + layer.dead.length, 0);
   const row = picture.batch[picture.followed] + 1;
-  const wanted: [string | false, string][] = [
+  const carried = front?.carries ?? carriedIn(picture);
+  const wanted: [string | false | undefined, string][] = [
     [t("neural.positive"), theme.positive],
     [t("neural.negative"), theme.negative],
     [dead > 0 && t("neural.dead_count", { count: dead }), theme.danger],
-    [numbered && t(`neural.values.${goesBack(picture) ? "delta" : "a"}`, { row }), theme.ink],
+    [carried && t(`neural.values.${carried}`, { row }), theme.ink],
     [draggable && !stage.saved && t("neural.drag_weight"), theme.muted],
   ];
   const marks: Mark[] = [];
@@ -42,18 +42,18 @@ function notes(stage: Stage, picture: NetworkPicture, numbered: boolean, draggab
 
 export function diagram(stage: Stage, picture: NetworkPicture, options: DiagramOptions): Mark[] {
   const { layers } = picture;
-  const { share, pull, traced } = options;
-  const places = layout(stage, layers);
+  const { front, pull, traced } = options;
+  const places = layout(stage, layers, carriedIn(picture) !== undefined);
   const edges = edgesOf(layers, places).map((edge) =>
     weightTag(edge.weight) === traced ? { ...edge, pull } : edge,
   );
   const { lines, over } = weightMarks(stage, layers, places, edges, options);
   return [
     ...lines,
-    ...signalMarks(stage, picture, edges, share),
-    ...layers.flatMap((_, n) => unitMarks(stage, picture, n, places, hasReached(picture, n, share))),
+    ...(front ? signalMarks(stage, picture, edges, front) : []),
+    ...layers.flatMap((_, n) => unitMarks(stage, picture, n, places, hasReached(front, n))),
     ...over,
-    ...layers.flatMap((_, n) => captions(stage, layers, n, places.boxes, options.editable)),
-    ...notes(stage, picture, places.numbered, options.draggable),
+    ...layers.flatMap((_, n) => captions(stage, layers, n, places, options.editable)),
+    ...notes(stage, picture, options),
   ];
 }

@@ -10,7 +10,7 @@ import { numberOf, weightOf, weightTag } from "./tags";
 
 /** On the diagram, the pixels of dragging that add 1 to a weight. */
 const PIXELS_A_UNIT = 50;
-const KEY_STEPS = { usual: 0.1, fine: 0.01 };
+const KEY_STEP = 0.1;
 
 export interface Hold {
   /** How far down the edge has been pulled. */
@@ -63,8 +63,7 @@ export function useWeightDrag(picture: NetworkPicture) {
     const value =
       valueSet(lab, picture, weight) ?? curve?.value ?? numberOf(picture.layers, weight, "weights");
     if (value === undefined) return false;
-    const by = keys[event.key] * KEY_STEPS[event.shiftKey ? "fine" : "usual"];
-    setWeight(lab, picture, weight, rounded(value + by), weightTag(weight));
+    setWeight(lab, picture, weight, rounded(value + KEY_STEP * keys[event.key]), weightTag(weight));
     return true;
   };
 

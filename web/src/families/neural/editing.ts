@@ -94,8 +94,10 @@ export function setWeight(
   gesture = "",
 ): void {
   const made = { step: picture.weights_step, weight: [weight.layer, weight.unit, weight.source], value };
+  // A lecture's picture may be held a step behind the timeline, which then stays where it is.
+  const step = made.step === lab.frame?.timeline.step ? lab.fit.frame.peek()?.timeline.step : made.step;
   lab.player.pause();
-  void lab.change({ ...withChange(lab, made), settings: { focus: weightTag(weight) } }, gesture);
+  void lab.change({ ...withChange(lab, made), step, settings: { focus: weightTag(weight) } }, gesture);
 }
 
 /** The value that she has given a weight at this moment, which the picture may not have yet. */

@@ -3,13 +3,19 @@
 import { type Box, type Point, type Stage, textWidth } from "../../figures/marks";
 import type { NetworkLayer } from "../../generated/messages";
 import { eased } from "../../state/motion";
-import { FOOT, headRoom, SMALL } from "./captions";
 import type { Weight } from "./tags";
 
-const NUMBER_WIDTH = { least: 44, most: 84 };
+export const SMALL = 12;
+/** The room below the units, and above them for two lines of captions or three. */
+export const FOOT = 20;
+const HEAD = { usual: 44, close: 63 };
+/** The least width of a unit that shows a number. */
+const NUMBER_WIDTH = 44;
 const LARGEST_UNIT = 104;
 /** Under a unit, for its bias. */
 const BIAS_LINE = 16;
+/** Before a unit, for the same. */
+const BIAS_WIDTH = 42;
 const PIECES = 16;
 
 export interface Layout {
@@ -19,6 +25,8 @@ export interface Layout {
   size: number;
   /** The units show the followed row's numbers. */
   numbered: boolean;
+  /** The layers are so close that their buttons stand under their sizes, and not beside them. */
+  close: boolean;
   /** Where there is room for a bias's value. */
   bias: "below" | "beside" | "nowhere";
 }
@@ -34,7 +42,7 @@ export interface Edge {
 /** Some layer is too wide to be drawn whole. */
 export const isPaged = (layers: NetworkLayer[]) => layers.some(({ size, count }) => size > count);
 
-export function layout(stage: Stage, layers: NetworkLayer[]): Layout {
+export function layout(stage: Stage, layers: NetworkLayer[], following: boolean): Layout {
   const most = Math.max(...layers.map(({ count }) => count));
   const size = stage.height / most > 75 && stage.width / layers.length > 130 ? 14 : SMALL;
   const margin = (layer: NetworkLayer | undefined, share: number) => {
@@ -44,18 +52,19 @@ export function layout(stage: Stage, layers: NetworkLayer[]): Layout {
   const [left, right] = [margin(layers[0], 0.26), margin(layers.at(-1), 0.2)];
   const width = stage.width - left - right;
   const column = width / layers.length;
-  const head = headRoom(width / (layers.length - 0.55));
+  const close = width / (layers.length - 0.5) < 74;
+  const head = close ? HEAD.close : HEAD.usual;
   const height = stage.height - head - FOOT - (isPaged(layers) ? 18 : 0);
   const row = height / most;
-  const below = row >= 22 + BIAS_LINE && column > 50;
+  const below = row >= 20 + BIAS_LINE && column > 50;
   const tallest = below ? Math.min(row * 0.72, row - BIAS_LINE - 1) : row * 0.84;
   const side = Math.max(8, Math.min(LARGEST_UNIT, tallest, column * 0.46));
   // While a row is being followed, units widen to show its numbers, if there is room.
-  const numbered = layers.some(({ values }) => values.length > 0) && column >= NUMBER_WIDTH.least + 20;
-  const widened = Math.max(side, NUMBER_WIDTH.least, Math.min(NUMBER_WIDTH.most, column * 0.52));
+  const numbered = following && column >= NUMBER_WIDTH + 20;
+  const widened = Math.max(side, NUMBER_WIDTH, Math.min(7 * size, column * 0.52));
   const across = numbered ? widened : side;
   const boxes = layers.map(({ count }, n) => {
-    const pitch = Math.min(height / count, side * 2.3);
+    const pitch = Math.min(height / count, side * 2.8);
     const x = left + (n * (width - across)) / (layers.length - 1);
     const top = head + (height - pitch * (count - 1) - side - (below ? BIAS_LINE : 0)) / 2;
     return Array.from({ length: count }, (_, at) => ({
@@ -65,17 +74,17 @@ export function layout(stage: Stage, layers: NetworkLayer[]): Layout {
       height: side,
     }));
   });
-  const beside = side >= 14 && column - across > 40;
-  return { boxes, size, numbered, bias: below ? "below" : beside ? "beside" : "nowhere" };
+  const beside = row >= 14 && boxes[1][0].x - left - across > BIAS_WIDTH + 34;
+  return { boxes, size, numbered, close, bias: below ? "below" : beside ? "beside" : "nowhere" };
 }
 
-export function edgesOf(layers: NetworkLayer[], { boxes }: Layout): Edge[] {
+export function edgesOf(layers: NetworkLayer[], { boxes, bias }: Layout): Edge[] {
   return layers.slice(1).flatMap((layer, before) =>
     boxes[before + 1].flatMap((to, place) =>
       boxes[before].map((from, at) => ({
         weight: { layer: before + 1, unit: layer.first + place, source: layers[before].first + at },
         from: { x: from.x + from.width, y: from.y + from.height / 2 },
-        to: { x: to.x, y: to.y + to.height / 2 },
+        to: { x: to.x - (bias === "beside" ? BIAS_WIDTH : 0), y: to.y + to.height / 2 },
         pull: 0,
       })),
     ),

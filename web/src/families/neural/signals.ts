@@ -1,6 +1,5 @@
 /** The followed row's signals cross the diagram a layer at a time: activations forwards, and δ back. */
 
-import type { ReadonlySignal } from "@preact/signals";
 import { useMemo } from "preact/hooks";
 import type { Mark, Stage } from "../../figures/marks";
 import { signColor } from "../../figures/theme";
@@ -12,47 +11,69 @@ import { along, type Edge } from "./layout";
 const LAYER_MS = 650;
 const LONGEST_MS = 3200;
 
-export const goesBack = ({ phase }: NetworkPicture) => phase === "backward" || phase === "gradient";
+export type Carried = "a" | "delta";
 
-/** The gaps between layers that are crossed in this phase. δ ends at the first layer of weights. */
-function crossings({ phase, layers }: NetworkPicture): number {
-  if (phase === "forward") return layers.length - 1;
-  return phase === "backward" ? layers.length - 2 : 0;
+/** The way over the edges that lead into `layer`. */
+interface Hop {
+  layer: number;
+  carries: Carried;
 }
 
-/** The share of the way that the signals have come. Stepping by hand leaves time to watch each layer. */
-export function useSignals(picture: NetworkPicture): ReadonlySignal<number> {
+/** The hop under way, and the share of it that is done. */
+export type Front = Hop & { share: number };
+
+/** The numbers that the units show in this phase. */
+export function carriedIn({ phase }: NetworkPicture): Carried | undefined {
+  if (phase === "forward" || phase === "loss") return "a";
+  return phase === "backward" || phase === "gradient" ? "delta" : undefined;
+}
+
+/** δ ends at the first layer of weights. A stride over whole batches shows the last one's way there and back. */
+function hopsOf({ phase, layers }: NetworkPicture, moved: number): Hop[] {
+  const forward = layers.slice(1).map((_, at): Hop => ({ layer: at + 1, carries: "a" }));
+  const back = forward
+    .slice(1)
+    .map(({ layer }): Hop => ({ layer, carries: "delta" }))
+    .reverse();
+  if (moved > 1) return phase === "update" ? [...forward, ...back] : [];
+  return { forward, backward: back }[phase] ?? [];
+}
+
+/** Where the signals are, if they are on their way. Read it inside `draw`. */
+export function useSignals(picture: NetworkPicture): () => Front | undefined {
   const { frame, motion, player } = useLab();
-  const [step, playing, count] = [frame?.timeline.step, player.playing.value, crossings(picture)];
-  const stepped = useMemo(() => motion.share.peek() < 1 && !playing && count > 0, [step]);
-  const slow = useMotion(stepped ? step : null, Math.min(LONGEST_MS, LAYER_MS * count));
-  return playing ? motion.share : slow;
+  const [step, playing] = [frame?.timeline.step ?? 0, player.playing.value];
+  const hops = useMemo(() => {
+    const moved = step - (motion.before?.timeline.step ?? step);
+    const strode = moved > 1 && !playing && frame?.timeline.strides.some(({ steps }) => steps === moved);
+    return strode || motion.share.peek() < 1 ? hopsOf(picture, moved) : [];
+  }, [step, picture.layers.length]);
+  // Stepping by hand leaves time to watch each layer.
+  const milliseconds = Math.min(LONGEST_MS, LAYER_MS * hops.length);
+  const slow = useMotion(hops.length > 0 && !playing ? step : null, milliseconds);
+  const share = playing ? motion.share : slow;
+  return () => {
+    const done = share.value * hops.length;
+    const hop = hops[Math.floor(done)];
+    return hop && { ...hop, share: done % 1 };
+  };
 }
 
-/** The layer that the signals are at, with a fraction while they are between two. */
-function frontOf(picture: NetworkPicture, share: number): number {
-  const crossed = share * crossings(picture);
-  return goesBack(picture) ? picture.layers.length - 1 - crossed : crossed;
+export function hasReached(front: Front | undefined, layer: number): boolean {
+  return !front || (front.carries === "a" ? layer < front.layer : layer >= front.layer);
 }
 
-export function hasReached(picture: NetworkPicture, n: number, share: number): boolean {
-  if (share >= 1 || crossings(picture) === 0) return true;
-  return goesBack(picture) ? n >= frontOf(picture, share) : n <= frontOf(picture, share);
-}
-
-/** A dot on each edge of the gap being crossed, as large as the number that it carries. */
-export function signalMarks({ theme }: Stage, picture: NetworkPicture, edges: Edge[], share: number): Mark[] {
-  const front = frontOf(picture, share);
-  const gap = Math.ceil(front);
-  if (share >= 1 || gap === front) return [];
-  const back = goesBack(picture);
-  const { values, first } = picture.layers[back ? gap : gap - 1];
+/** A dot on each edge that is being crossed, as large as the number that it carries. */
+export function signalMarks({ theme }: Stage, picture: NetworkPicture, edges: Edge[], front: Front): Mark[] {
+  const back = front.carries === "delta";
+  const sender = picture.layers[back ? front.layer : front.layer - 1];
+  const values = sender[front.carries];
   const largest = Math.max(Number.MIN_VALUE, ...Array.from(values, Math.abs));
   return edges.flatMap((edge): Mark[] => {
-    const value = values[(back ? edge.weight.unit : edge.weight.source) - first];
-    if (edge.weight.layer !== gap || !value) return []; // nothing leaves a unit that gives 0
+    const value = values[(back ? edge.weight.unit : edge.weight.source) - sender.first];
+    if (edge.weight.layer !== front.layer || !value) return []; // nothing leaves a unit that gives 0
     const radius = 2.5 + 4.5 * Math.sqrt(Math.abs(value) / largest);
     const look = { radius, fill: signColor(theme, value), stroke: theme.paper, strokeWidth: 1.5 };
-    return [{ kind: "marker", ...along(edge, eased(front - gap + 1)), ...look }];
+    return [{ kind: "marker", ...along(edge, eased(back ? 1 - front.share : front.share)), ...look }];
   });
 }

@@ -7,7 +7,7 @@ import { classColor, signColor } from "../../figures/theme";
 import type { NetworkPicture } from "../../generated/messages";
 import { brief } from "../../words";
 import type { Layout } from "./layout";
-import { goesBack } from "./signals";
+import { carriedIn } from "./signals";
 import { unitName, unitTag } from "./tags";
 
 /** A unit this tall has room for its number on top of its picture. */
@@ -37,10 +37,12 @@ function response({ theme }: Stage, picture: NetworkPicture, n: number, place: n
   return [{ kind: "raster", ...box, image, smooth: true }];
 }
 
-/** As much of "δ = 0.0123" as there is room for. */
-function numberText(symbol: string, value: number, room: number, size: number): string {
-  const forms = [`${symbol} = ${brief(value)}`, brief(value), brief(value, 2)];
-  return forms.find((form) => textWidth(form, size) < room) ?? brief(value, 1);
+/** As much of "δ = 0.0123" as there is room for in every unit of the layer. */
+function numberTexts(symbol: string, values: number[], room: number, size: number): string[] {
+  const fits = (text: string) => textWidth(text, size) < room;
+  const named = values.map((value) => `${symbol} = ${brief(value)}`);
+  if (named.every(fits)) return named;
+  return values.map((value) => [brief(value), brief(value, 2)].find(fits) ?? brief(value, 1));
 }
 
 /** A layer's numbers are shown only once the signal has `reached` it. */
@@ -54,14 +56,17 @@ export function unitMarks(
   const { theme, words } = stage;
   const layer = picture.layers[n];
   const text = { kind: "text", size, fill: theme.ink } as const;
-  const largest = Math.max(Number.MIN_VALUE, ...Array.from(layer.values, Math.abs));
+  const carried = carriedIn(picture);
+  const values = carried ? Array.from(layer[carried]) : [];
+  const largest = Math.max(Number.MIN_VALUE, ...values.map(Math.abs));
   const { x, width } = boxes[n][0];
   const names = layer.labels.map((label) => words.tell(label));
   const fit = fitApart(names, (n === 0 ? x : stage.width - x - width) - 7, size);
-  const symbol = goesBack(picture) ? "δ" : n === 0 ? "x" : "a";
+  const symbol = carried === "delta" ? "δ" : n === 0 ? "x" : "a";
+  const numbers = numberTexts(symbol, values, width - 3, size);
   return boxes[n].flatMap((box, place) => {
     const unit = layer.first + place;
-    const [name, value, dead] = [names[place], layer.values[place], layer.dead.includes(unit)];
+    const [name, value, dead] = [names[place], values[place], layer.dead.includes(unit)];
     const [middle, right, bottom] = [box.y + box.height / 2, box.x + box.width, box.y + box.height];
     const shown = numbered && reached && value !== undefined;
     const title = unitName(n, unit) + (value === undefined ? "" : `, ${symbol} = ${brief(value)}`);
@@ -85,10 +90,8 @@ export function unitMarks(
     marks.push({ ...frame, stroke: dead ? theme.danger : theme.muted });
     if (name && n === 0) marks.push({ ...text, text: fit(name), x: box.x - 6, y: middle, align: "end" });
     else if (name) marks.push({ ...text, text: fit(name), x: right + 6, y: middle });
-    if (shown) {
-      const number = numberText(symbol, value, box.width - 3, size);
-      marks.push({ ...text, text: number, x: box.x + box.width / 2, y: middle, align: "center" });
-    }
+    if (shown)
+      marks.push({ ...text, text: numbers[place], x: box.x + width / 2, y: middle, align: "center" });
     return marks;
   });
 }

@@ -15,6 +15,8 @@ export interface WeightOptions {
 }
 
 const MOST_NUMBERED = 12;
+/** The length that edges need for their numbers: so much, and more for each one that there is. */
+const ROOM = { least: 30, each: 7 };
 
 function isOnPath(edge: Weight, traced: Weight): boolean {
   if (edge.layer === traced.layer) return edge.unit === traced.unit && edge.source === traced.source;
@@ -49,7 +51,7 @@ export function weightMarks(
   const all = layers.flatMap((layer) => Array.from(layer[options.edges], Math.abs));
   // Weights keep their scale until they outgrow it. Gradients differ too much for that.
   const largest = Math.max(options.edges === "weights" ? 2 : Number.MIN_VALUE, ...all);
-  const thickest = Math.max(4, Math.min(8, boxes[0][0].height / 10));
+  const thickest = Math.max(3, Math.min(8, boxes[0][0].height / 9));
   const describe = (weight: Weight) => {
     const value = numberOf(layers, weight, "weights") ?? 0;
     const gradient = numberOf(layers, weight, "gradients") ?? 0;
@@ -62,7 +64,8 @@ export function weightMarks(
   const number = { kind: "text", size, halo: theme.paper, align: "center" } as const;
   const [lines, over, handles]: Mark[][] = [[], [], []];
   // With none chosen, one weight has the handle all the same, to show what can be done.
-  const gripped = options.draggable && !stage.saved && weightTag(traced ?? edges[0].weight);
+  const [intoOutput] = edges.filter(({ weight }) => weight.layer === layers.length - 1);
+  const gripped = options.draggable && !stage.saved && weightTag(traced ?? intoOutput.weight);
 
   for (const edge of edges) {
     const { shown, share, color, common } = describe(edge.weight);
@@ -77,7 +80,7 @@ export function weightMarks(
       strokeWidth,
       opacity: strength,
     });
-    const roomy = edge.to.x - edge.from.x > 70;
+    const roomy = edge.to.x - edge.from.x > ROOM.least + ROOM.each * edges.length;
     // Numbers sit near whichever end has the edges further apart, where they do not cross.
     const fansIn = layers[edge.weight.layer].count < layers[edge.weight.layer - 1].count;
     const numbered = edges.length <= MOST_NUMBERED && roomy;
@@ -94,8 +97,8 @@ export function weightMarks(
   const named = options.edges === "weights" && textWidth("b = −0.00", size) < boxes[0][0].width + 26;
   const biasText = (value: number, plus = "") => {
     if (options.edges === "gradients") return brief(value, 2);
-    const short = Math.abs(value) < 1 ? Number(value.toFixed(2)) : value;
-    return (short >= 0 ? plus : "") + brief(short);
+    const size = Math.abs(value);
+    return (value < 0 ? "−" : plus) + (size > 0 && size < 1 ? size.toFixed(2) : brief(size));
   };
   layers.forEach((layer, n) => {
     if (n === 0) return;
@@ -107,21 +110,26 @@ export function weightMarks(
       });
       const foot = box.y + box.height;
       const label = { ...number, ...common, fill: color };
-      if (bias === "below") {
-        const text = named ? `b = ${biasText(shown)}` : biasText(shown, "+");
-        const at = { x: box.x + box.width / 2, y: foot + size / 2 + 3 };
-        over.push({ ...label, ...at, text });
-        const knob = { x: at.x - textWidth(text, size) / 2 - 16, y: at.y + 2 };
-        if (common.tag === gripped) handles.push(...handle(stage, knob, color, common));
+      const grip = (at: Point) => common.tag === gripped && handles.push(...handle(stage, at, color, common));
+      if (bias === "nowhere") {
+        const dot = {
+          x: box.x,
+          y: foot,
+          radius: 2.5 + 3 * Math.sqrt(share),
+          fill: color,
+          stroke: theme.paper,
+        };
+        // The dot is no handle, or a finger could not scroll past it.
+        over.push({ ...common, ...dot, kind: "marker", cursor: undefined });
+        grip(dot);
         return;
       }
-      const corner = { x: box.x, y: foot };
-      const dot = { radius: 2.5 + 3 * Math.sqrt(share), fill: color, stroke: theme.paper };
-      if (bias === "beside")
-        over.push({ ...label, text: biasText(shown, "+"), x: box.x - 7, y: foot - 2, align: "end" });
-      // The dot is no handle, or a finger could not scroll past it.
-      over.push({ ...common, ...corner, ...dot, kind: "marker", cursor: undefined });
-      if (common.tag === gripped) handles.push(...handle(stage, { x: box.x + 5, y: foot }, color, common));
+      const text = named && bias === "below" ? `b = ${biasText(shown)}` : biasText(shown, "+");
+      const half = textWidth(text, size) / 2;
+      const below = { x: box.x + box.width / 2, y: foot + size / 2 + 3 };
+      const at = bias === "below" ? below : { x: box.x - 3 - half, y: box.y + box.height / 2 };
+      over.push({ ...label, ...at, text });
+      grip({ x: at.x - half - 17, y: at.y });
     });
   });
   return { lines, over: [...over, ...handles] };

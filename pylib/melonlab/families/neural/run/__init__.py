@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from ....arrays import Floats
 from ....data.images import Pixels
 from ....errors import Notice, notice
 from ....estimator import Estimator
@@ -35,7 +34,7 @@ from .defaults import suggested, suggested_in_version_1
 from .interventions import as_change, check, weight_of
 from .loss_curve import loss_curve
 from .notices import limit_notices, scale_notices, training_notices
-from .picture import EVERY, NetworkPicture, Painter, hidden_layer
+from .picture import EVERY, HiddenView, NetworkPicture, Painter, hidden_layer
 from .pixels import first_layer
 
 SLICE = 0.005  # seconds
@@ -184,16 +183,12 @@ class NetworkRun(Run):
         batch = trainer.next_batch(before)
         work, followed = trainer.examine(before.theta, batch), self._followed(batch, view)
         phase = "" if step == 0 or self._keeps_best(step) else PHASES[(step - 1) % STEPS]
-        values: list[Floats] = []
-        if phase in ("forward", "loss"):
-            values = [batch.inputs[followed], *(layer.a[:, followed] for layer in work.layers)]
-        elif phase in ("backward", "gradient"):
-            values = [np.empty(0), *(layer.delta[:, followed] for layer in work.layers)]
-        layers = self._painter.layers(state.theta, work.gradient, values, view["unit_page"])
+        layers = self._painter.layers(state.theta, work, followed, view["unit_page"])
         surface = self._painter.on_plane(state.theta, moment.plane, layers) if moment.plane else None
-        seen_by = hidden_layer(trainer.network, view["seen_by"]) if view["data_tab"] == "hidden" else 0
-        parts = [rows for rows in (self.recorder.train, self.recorder.validation) if rows]
-        chosen, at_work = weight_of(view["focus"], trainer.network), batch if values else None
+        chosen, at_work = (
+            weight_of(view["focus"], trainer.network),
+            None if phase in ("", "update") else batch,
+        )
         return {
             "family": "neural",
             "phase": phase,
@@ -204,12 +199,17 @@ class NetworkRun(Run):
             "layers": layers,
             "response_width": surface["width"] // EVERY if surface else 0,
             "surface": surface,
-            "hidden": self._painter.hidden(state.theta, seen_by, parts) if seen_by else None,
+            "hidden": self.hidden_view(moment) if view["data_tab"] == "hidden" else None,
             "curves": self.recorder.curves,
             "best_epoch": state.best_epoch or None,
             "loss_curve": loss_curve(trainer, state.theta, chosen, at_work) if chosen else None,
             "weights_step": STEPS * trainer.batches * state.best_epoch if self._keeps_best(step) else step,
         }
+
+    def hidden_view(self, moment: Moment) -> HiddenView | None:
+        layer = hidden_layer(self.setup.network, moment.view["seen_by"])
+        parts = [rows for rows in (self.recorder.train, self.recorder.validation) if rows]
+        return self._painter.hidden(self.state_at(moment.step).theta, layer, parts) if layer else None
 
     def _followed(self, batch: Rows, view: Settings) -> int:
         """The chosen row if the batch has it, and otherwise the one at the chosen place."""

@@ -9,6 +9,7 @@ from ....errors import Notice, notice
 from ....evaluate.experiment import Experiment
 from ....lab.plane import Plane, Surface
 from ....neural.activations import RELU
+from ....neural.backpropagation import Pass
 from ....neural.base import MLP
 from ....neural.network import Network, finite
 from ....neural.training import Rows
@@ -34,7 +35,8 @@ class NetworkLayer(TypedDict):
     dead: list[int]  # ReLUs that give 0 on every training row
     weights: Floats  # count × (the units drawn of the layer before, then the bias)
     gradients: Floats  # likewise
-    values: Floats  # of the row being followed: a on the way forward, δ on the way back
+    a: Floats  # of the row being followed, in the batch on show
+    delta: Floats  # likewise; the inputs have none
 
 
 class HiddenView(TypedDict):
@@ -68,7 +70,7 @@ class Painter:
         self.network = setup.network
         self._grid: tuple[Plane, Floats] | None = None
 
-    def layers(self, theta: Floats, gradient: Floats, values: list[Floats], page: int) -> list[NetworkLayer]:
+    def layers(self, theta: Floats, work: Pass, followed: int, page: int) -> list[NetworkLayer]:
         network, nothing = self.network, np.empty(0)
         drawn = [_page_of(size, page) for size in network.sizes]
         sources = [[*units, size] for units, size in zip(drawn, network.sizes, strict=True)]
@@ -77,7 +79,9 @@ class Painter:
             blocks = enumerate(network.blocks(vector))
             return [nothing, *(block[sources[k], _span(drawn[k + 1])].T for k, block in blocks)]
 
-        weights, gradients = drawn_part(theta), drawn_part(finite(gradient))
+        weights, gradients = drawn_part(theta), drawn_part(finite(work.gradient))
+        a = [work.layers[0].a_in[:-1, followed], *(one.a[:, followed] for one in work.layers)]
+        delta = [nothing, *(one.delta[:, followed] for one in work.layers)]
         dead = self._dead(theta)
         return [
             {
@@ -91,7 +95,8 @@ class Painter:
                 "dead": dead[n],
                 "weights": weights[n],
                 "gradients": gradients[n],
-                "values": finite(values[n][_span(units)]) if values else nothing,
+                "a": finite(a[n][_span(units)]),
+                "delta": finite(delta[n][_span(units)]),
             }
             for n, units in enumerate(drawn)
         ]

@@ -132,7 +132,7 @@ def _merit(height: float, uphill: Floats, outward: Floats) -> float:
     """A good start is high, and steep enough for plain SGD to move."""
     steepness = float(np.hypot(*uphill)) or 1e-300
     # If downhill is not quite the way to the goal, each runner has to turn, and does so in its own way.
-    turning = max(0.05, 1 - abs(uphill @ outward / steepness - BEST_DIRECTNESS))
+    turning = max(0.05, 1 - abs(float(uphill @ outward) / steepness - BEST_DIRECTNESS))
     # RMSProp and Adam set off diagonally whatever the slope, so the others should not.
     lopsided = 0.5 + min(0.5, np.ptp(np.abs(uphill)) / steepness)
     return float(min(height, HIGH_ENOUGH) * min(steepness, STEEP_ENOUGH) * turning**2 * lopsided)
