@@ -7,6 +7,7 @@ vector θ, which lets an optimiser update the whole network at once.
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
+from math import ceil
 from typing import NamedTuple
 
 import numpy as np
@@ -106,10 +107,11 @@ class Network:
         The rows go through a few at a time, and ``inputs`` turns each few into (rows, inputs + 1).
         """
         widest = max(self.sizes)
-        size = min(len(rows), max(FEWEST_ROWS, CELLS_AT_ONCE // widest), 1 + MOST_CELLS_AT_ONCE // widest)
+        most = min(max(FEWEST_ROWS, CELLS_AT_ONCE // widest), 1 + MOST_CELLS_AT_ONCE // widest)
+        size = ceil(len(rows) / ceil(len(rows) / most))
         work, z = self.new_pass(theta, size), np.empty((self.sizes[-1], len(rows)))
         with np.errstate(all="ignore"):
-            for start in (*range(0, len(rows) - size, size), len(rows) - size):  # the last run overlaps
+            for start in (*range(0, len(rows) - size, size), len(rows) - size):  # the last may overlap
                 work.forward(inputs(rows[start : start + size]).T)
                 z[:, start : start + size] = work.output.z
         return finite(z)
