@@ -97,8 +97,8 @@ export class Clicker {
   private moveOn(direction: Direction): void {
     const { lab } = this;
     const atEnd = direction > 0 ? lab.outcome : lab.scene.step === 0;
-    if (this.inLesson) turnLesson(lab, direction);
-    else if (!atEnd) stride(lab, direction, true);
+    if (this.inLesson && turnLesson(lab, direction)) lab.note("projected");
+    else if (!this.inLesson && !atEnd) stride(lab, direction, true);
     this.backwards = direction < 0 && lab.fit.busy.peek();
   }
 }
