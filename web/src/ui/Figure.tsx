@@ -92,7 +92,8 @@ export function Figure(props: FigureProps) {
         Math.round(element.getBoundingClientRect().width) / element.offsetWidth || 1,
       );
       size.value = { width: element.clientWidth, height: element.clientHeight };
-      if (!bare) setScale(Math.max(1, Number.parseFloat(getComputedStyle(element).fontSize) / USUAL_TYPE));
+      if (!bare || lab.presenting.peek())
+        setScale(Math.max(1, Number.parseFloat(getComputedStyle(element).fontSize) / USUAL_TYPE));
     });
     observer.observe(element);
     // The page scrolls under a finger, unless that finger has taken hold of something.

@@ -10,8 +10,6 @@ import { WIDGET } from "../lessons/Stage";
 import { viewsOf } from "../simple/views";
 
 const PANES = ["model", "data", "scores"] as const;
-/** A table of data is never the second, where it would have room for two rows. */
-const MOST_AT_ONCE = 2;
 
 function available(lab: Lab): Tab[] {
   return PANES.flatMap((pane) => viewsOf(lab, pane).tabs);
@@ -22,7 +20,8 @@ function onShow(lab: Lab): Tab[] {
   const among = (ids: unknown[]) => ids.flatMap((id) => tabs.filter((tab) => tab.id === id));
   const choices = [
     among([lab.notes.value.projected]),
-    among(lab.shown.value.filter((id, place) => place === 0 || id !== "table")).slice(0, MOST_AT_ONCE),
+    // A table of data is never the second, where it would have room for few rows.
+    among(lab.shown.value.filter((id, place) => place === 0 || id !== "table")),
     among(PANES.map((pane) => lab.scene.settings[`${pane}_tab`])).slice(0, 1),
     among([welcomeOf(lab)?.beside, "plot"]).slice(0, 1),
     tabs.slice(0, 1),
@@ -30,30 +29,38 @@ function onShow(lab: Lab): Tab[] {
   return choices.find((choice) => choice.length > 0) ?? [];
 }
 
-export function Pictures() {
+function Picture({ tab }: { tab?: Tab }) {
+  const lab = useLab();
+  if (!tab) return null;
+  const { id, label, View, standsAlone } = tab;
+  return (
+    <section key={`${lab.fit.setup.value.family}${id}`} class="pane-body" aria-label={lab.words.t(label)}>
+      {(lab.frame || standsAlone) && <View picture={lab.frame?.picture as never} />}
+    </section>
+  );
+}
+
+export function MainPicture() {
   const lab = useLab();
   const widget = lab.shown.value.includes(WIDGET) && lab.stagedPage.value?.widget;
+  if (!widget) return <Picture tab={onShow(lab)[0]} />;
   return (
-    <>
-      {widget && (
-        <div class="pane-body lesson-widget">
-          <InsetView name={widget} />
-        </div>
-      )}
-      {onShow(lab).map(({ id, label, View, standsAlone }) => (
-        <section key={`${lab.fit.setup.value.family}${id}`} class="pane-body" aria-label={lab.words.t(label)}>
-          {(lab.frame || standsAlone) && <View picture={lab.frame?.picture as never} />}
-        </section>
-      ))}
-    </>
+    <div class="pane-body lesson-widget">
+      <InsetView name={widget} />
+    </div>
   );
+}
+
+/** It goes under the words, so that the main one keeps the whole height. */
+export function SecondPicture() {
+  return <Picture tab={onShow(useLab())[1]} />;
 }
 
 export function PictureChoice() {
   const lab = useLab();
   const { t } = lab.words;
   const [tabs, shown] = [available(lab), onShow(lab)];
-  if (tabs.length <= shown.length || lab.hides("tabs")) return null;
+  if (tabs.length <= shown.length || (lab.hides("tabs") && !lab.stagedPage.value)) return null;
   return (
     <Select
       label={t("lecture.picture")}

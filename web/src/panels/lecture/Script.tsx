@@ -57,7 +57,7 @@ export function Script({ clicker }: { clicker: Clicker }) {
   const ready = written && turned && !lab.fit.busy.value && formulas.value.phase !== "loading";
   const subject = place ? [page?.lesson, page?.number] : [slide?.step, atResult, lab.scene.model, tab?.id];
   return (
-    <div class={clicker.withholds ? "script untold" : "script"}>
+    <div class={clicker.withholds ? "reading untold" : "reading"}>
       {aside && (
         <Reveal
           clicker={clicker}

@@ -11,7 +11,7 @@ import { Settings, ShownSettings } from "../Settings";
 import { togglePlay } from "../Timeline";
 import { Clicker } from "./clicker";
 import styles from "./lecture.css";
-import { PictureChoice, Pictures } from "./Pictures";
+import { MainPicture, PictureChoice, SecondPicture } from "./Pictures";
 import { Script } from "./Script";
 import { takeKeys, takeScreen } from "./screen";
 
@@ -40,11 +40,16 @@ export function Lecture() {
       <div class="projected">
         <LabContext.Provider value={clicker.audience}>
           <Messages />
-          <Pictures />
+          <MainPicture />
         </LabContext.Provider>
         <ShownSettings />
       </div>
-      <Script clicker={clicker} />
+      <div class="script">
+        <Script clicker={clicker} />
+        <LabContext.Provider value={clicker.audience}>
+          <SecondPicture />
+        </LabContext.Provider>
+      </div>
       {drawer.value && (
         <div class="side">
           <Settings />
