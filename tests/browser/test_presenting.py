@@ -109,6 +109,15 @@ def test_the_clicker_works_after_the_table_a_typed_value_and_a_tick(hall):
             assert click(hall, "PageUp") == before
 
 
+def test_playing_holds_nothing_back_and_a_click_stops_it(hall):
+    present(hall.show({"model": "mlp", "data": "moons", "step": 0}))
+    hall.page.keyboard.press("Space")
+    until(lambda: hall.scene()["step"] > 100)
+    click(hall)
+    expect(hall.page.get_by_role("button", name="Play")).to_be_visible()
+    expect(hall.page.locator(".reveal .result")).to_be_visible()
+
+
 def test_a_chosen_row_is_worked_out_and_then_the_step_goes_on(hall):
     present(hall.show(MELONS))
     click(hall)
@@ -119,7 +128,7 @@ def test_a_chosen_row_is_worked_out_and_then_the_step_goes_on(hall):
 
 
 def test_present_escapes_a_transform_and_a_frame_and_gives_the_focus_back(browser):
-    lab_tag = '<melon-lab data="weather" step="0" layout="all"></melon-lab>'
+    lab_tag = '<melon-lab data="weather" step="0" layout="simple"></melon-lab>'
     frame = f'<iframe src="{SUB_PATH}#data=weather&step=0&layout=all" width="1000" height="500" %s></iframe>'
     pages = {
         "/deck.html": f'<!doctype html><script src="{SUB_PATH}melonlab.js"></script>'
@@ -136,12 +145,16 @@ def test_present_escapes_a_transform_and_a_frame_and_gives_the_focus_back(browse
                 within.get_by_role("button", name="Present", exact=True),
                 within.locator(".lecture"),
             )
+            if path == "/deck.html":
+                within.get_by_role("button", name="More").click()
             opener.click()
             until(lambda stage=stage, width=width: box_of(stage)["width"] == width)
             lab.page.keyboard.press("PageDown")
             expect(stage.get_by_text("The root holds")).to_be_visible()
             lab.page.keyboard.press("Escape")
-            expect(opener).to_be_focused()
+            expect(
+                within.get_by_role("button", name="More") if path == "/deck.html" else opener
+            ).to_be_focused()
             until(lambda: lab.page.evaluate("document.fullscreenElement === null"))
         lab.check()
         lab.context.close()

@@ -65,7 +65,8 @@ export function Reveal(props: Props) {
       place.current = { subject, click: clicker.backwards ? END : 0 };
       clicker.backwards = false;
     }
-    if (playing) place.current.click = END;
+    if (playing) clicker.racing.value = true;
+    if (clicker.racing.peek()) place.current.click = END;
     reread();
     if (paused) return;
     clicker.follow(ready ? { turn } : null);
@@ -87,7 +88,7 @@ export function Reveal(props: Props) {
   }, []);
 
   return (
-    <div ref={box} class="reveal" hidden={paused} aria-busy={!ready}>
+    <div ref={box} class="reveal" hidden={paused} aria-busy={!ready} aria-live={playing ? "off" : "polite"}>
       {props.children}
     </div>
   );

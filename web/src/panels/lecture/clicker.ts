@@ -21,6 +21,8 @@ export class Clicker {
   readonly told = signal<Frame | null>(null);
   /** What comes next is entered from its end. */
   backwards = false;
+  /** The step on show was reached by playing, and so is shown finished. */
+  readonly racing = signal(false);
   /** The lab as the pictures see it. */
   readonly audience: Lab;
 
@@ -49,7 +51,7 @@ export class Clicker {
   /** A lesson's text speaks of the picture as it is, and there is no time to read while playing. */
   get withholds(): boolean {
     const { lab } = this;
-    if (this.inLesson || lab.hides("worked") || lab.player.playing.value || lab.outcome) return false;
+    if (this.inLesson || lab.hides("worked") || this.racing.value || lab.outcome) return false;
     return !this.isCurrent || !this.told.value;
   }
 
@@ -81,6 +83,12 @@ export class Clicker {
     this.catchUp();
   };
 
+  /** To the question of this step. */
+  jumpTo(step: number): void {
+    this.racing.value = false;
+    this.lab.goTo(step);
+  }
+
   /** Null while what is written is out of date. */
   follow(reader: Reader | null): void {
     this.reader = reader;
@@ -90,6 +98,7 @@ export class Clicker {
   private catchUp(): void {
     while (this.reader && !this.lab.fit.busy.peek() && this.waiting.length > 0) {
       const direction = this.waiting.shift() as Direction;
+      this.racing.value = false;
       if (!this.reader.turn(direction)) this.moveOn(direction);
     }
   }

@@ -100,7 +100,7 @@ function Bar({ clicker, drawer }: { clicker: Clicker; drawer: Signal<boolean> })
             min={0}
             max={timeline?.last ?? 0}
             value={lab.scene.step ?? timeline?.step ?? 0}
-            onInput={(event) => lab.goTo(event.currentTarget.valueAsNumber)}
+            onInput={(event) => clicker.jumpTo(event.currentTarget.valueAsNumber)}
           />
         </fieldset>
       )}

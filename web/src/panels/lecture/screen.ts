@@ -16,7 +16,9 @@ const TYPED_IN = "textarea, input:not([type=range], [type=checkbox], [type=radio
 
 /** The top layer escapes a slide deck's transform. Only full screen escapes an iframe, if that allows it. */
 export function takeScreen(lab: Lab, root: HTMLElement): () => void {
-  const opener = lab.host.shadowRoot?.activeElement;
+  // The button that began it may be in a menu, which closes.
+  const pressed = root.querySelector(":focus");
+  const opener = (pressed?.closest(".menu")?.querySelector("button") ?? pressed) as HTMLElement | null;
   const leave = () => (lab.presenting.value = false);
   const raise = () => {
     if (!lab.presenting.peek()) return;
@@ -37,11 +39,7 @@ export function takeScreen(lab: Lab, root: HTMLElement): () => void {
     document.removeEventListener("fullscreenchange", follow);
     if (ours && document.fullscreenElement) void document.exitFullscreen();
     root.popover = null;
-    requestAnimationFrame(() => {
-      // The button that began it may be in a menu that has closed since.
-      const buttons = [opener, ...root.querySelectorAll("button")];
-      buttons.find((button): button is HTMLElement => Boolean(button?.getClientRects().length))?.focus();
-    });
+    requestAnimationFrame(() => opener?.focus());
   };
 }
 

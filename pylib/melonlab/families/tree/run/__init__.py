@@ -29,7 +29,7 @@ from ....tree.parameters import ChosenSplit, checked_splits
 from ....tree.pruning import Action
 from ....tree.routing import Entries, Sample, flow, visits
 from ....tree.structure import Tree
-from ....worked.document import Block, Document, numbers_of
+from ....worked.document import Block, Document, find, numbers_of
 from ....worked.writer import Writer
 from ..worked import TreeSteps
 from ..worked.growth_facts import GrowthFacts, growth_facts
@@ -314,6 +314,6 @@ class TreeRun(Run):
         document = self.steps.write(facts, writer)
         if isinstance(facts, GrowthFacts) and facts.candidates:
             blocks = [block for block in document.blocks if block.get("name") != "tree.cuts"]
-            after = [block.get("id") for block in blocks].index("candidates") + 1
+            after = blocks.index(find(blocks, "candidates", "table_note")[-1]) + 1
             document.blocks[:] = [*blocks[:after], *self.chooser.controls(facts, writer), *blocks[after:]]
         return document

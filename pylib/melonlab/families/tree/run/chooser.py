@@ -87,7 +87,8 @@ class Chooser:
         scores = Scores(facts, Terms(facts.context, writer))
         taken = [c for c in facts.candidates if facts.chosen and c.feature == facts.chosen.feature]
         curves = scores.curve(taken[0]) if taken and facts.children else []
-        return as_answer([*curves, self._inset(facts)]) if curves else [self._inset(facts)]
+        blocks: list[Block] = [*curves, self._inset(facts)]
+        return as_answer(blocks) if curves and not facts.validation else blocks
 
     def _inset(self, facts: GrowthFacts) -> Inset:
         """It shows what she asked for even if that could not be done, so that she can put it right."""

@@ -24,7 +24,8 @@ def write_growth(facts: GrowthFacts, writer: Writer) -> Document:
     scores = Scores(facts, terms)
     blocks = _the_rows(facts, terms)
     if facts.candidates:
-        blocks += [scores.definition(), *scores.table(), *_the_rules(facts, terms)]
+        grid, *notes = [*scores.table(), *_the_rules(facts, terms)]
+        blocks += [scores.definition(), grid, *(with_id("table_note", note) for note in notes)]
     choice, outcome = _the_choice(facts, terms, scores), _the_outcome(facts, terms, scores)
     if facts.validation:  # the best split has still to earn its place
         trial = validation_blocks(terms, facts.validation, "tree.as_leaf", "tree.once_split")
