@@ -69,12 +69,14 @@ def frame_of(table):
         ("SVC", {"class_order": BACKWARDS}),
         ("SVC", {"class_order": BACKWARDS, "kernel": "linear", "class_weight": "balanced"}),
         ("SVC", {"kernel": "precomputed"}),
+        ("SVC", {"kernel": "poly"}),
         ("SVC", {"kernel": "sigmoid", "gamma": "auto"}),
         ("SVC", {"kernel": RBF()}),
         ("SVC", {"kernel": rbf_kernel}),
         ("SVC", {"decision_function_shape": "ovo"}),
         ("SVR", {"kernel": "precomputed"}),
         ("SVR", {"kernel": "linear"}),
+        ("SVR", {"kernel": "poly"}),
         ("SVR", {"kernel": "sigmoid"}),
         ("MLPClassifier", {"class_order": BACKWARDS}),
         ("MLPClassifier", {"loss": "squared_error", "early_stopping": True}),
@@ -84,6 +86,8 @@ def test_check_estimator(name, settings):
     expected = expected_failures(name, settings)
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", ".*does not inherit from")  # numpy is all that MelonLab needs
+        if settings.get("kernel") == "poly":  # some checks' columns are near 100, which makes K about 1e12
+            warnings.filterwarnings("ignore", ".*rounding blurs the result")
         results = check_estimator(
             getattr(ml, name)(**settings), expected_failed_checks=expected, on_skip=None, on_fail=None
         )

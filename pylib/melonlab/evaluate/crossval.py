@@ -6,7 +6,7 @@ of its own, so its preparation is learnt afresh and any validation rows come fro
 
 from dataclasses import dataclass, field, fields
 from functools import cached_property
-from typing import TypedDict
+from typing import Any, Protocol, TypedDict, runtime_checkable
 
 import numpy as np
 
@@ -29,6 +29,16 @@ class Fold(Experiment):
     @cached_property
     def _parts(self) -> tuple[Ints, Ints, Ints]:
         return self.given
+
+
+@runtime_checkable
+class StartsNear(Protocol):
+    """A model that reaches the same fit sooner from that of a neighbour."""
+
+    def start_near(self, neighbour: Any) -> None: ...
+
+
+Neighbours = dict[bytes, Estimator]  # by their training rows, so that no fit starts from one that saw others
 
 
 class FoldScores(TypedDict):
@@ -60,15 +70,27 @@ def fold_of(experiment: Experiment, others: Ints, own: Ints) -> Fold:
 
 
 def cross_validating(
-    experiment: Experiment, estimator: Estimator, k: int = 5, *, training: bool = False
+    experiment: Experiment,
+    estimator: Estimator,
+    k: int = 5,
+    *,
+    training: bool = False,
+    neighbours: Neighbours | None = None,
 ) -> Work[FoldScores]:
-    """Yields the share done and returns the result. ``estimator`` itself is left as it is."""
+    """Yields the share done and returns the result. ``estimator`` itself is left as it is.
+
+    Over a range of settings, pass the same ``neighbours`` each time, and each fit may start from the last.
+    """
     scores, training_scores = [], []
     doubts: dict[str, Notice] = {}
     pairs = dealt(experiment, k)
     for place, (others, own) in enumerate(pairs):
         fold, model = fold_of(experiment, others, own), type(estimator)(**estimator.get_params())
+        if neighbours is not None and isinstance(model, StartsNear) and fold.train.tobytes() in neighbours:
+            model.start_near(neighbours[fold.train.tobytes()])
         effort = yield from as_part(watched(_fitting(model, fold)), place, len(pairs))
+        if neighbours is not None:
+            neighbours[fold.train.tobytes()] = model
         doubts |= {doubt["key"]: doubt for doubt in effort.doubts}
         done = (place + 1) / len(pairs)
         scores.append((yield from _holding(scoring(fold, model, own), done)))

@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from ..evaluate.crossval import FoldScores, cross_validating
+from ..evaluate.crossval import FoldScores, Neighbours, cross_validating
 from ..pausing import Work
 from .describe import Control, controls
 from .memo import Memo
@@ -34,7 +34,9 @@ def tunable(resolved: Resolved) -> list[Control]:
     return own + [control for control in shown if control["name"] in ("scale", "fill")]
 
 
-def fold_scores(session: Session, resolved: Resolved, k: int) -> Work[FoldScores]:
+def fold_scores(
+    session: Session, resolved: Resolved, k: int, neighbours: Neighbours | None = None
+) -> Work[FoldScores]:
     """Remembered, so that a stopped sweep goes on where it was and choosing a point repeats nothing."""
     experiment = resolved.experiment
     experiment.require_training_rows()
@@ -43,5 +45,7 @@ def fold_scores(session: Session, resolved: Resolved, k: int) -> Work[FoldScores
         known = FOLD_SCORES.keep(session, {}, experiment.source)
     key = json.dumps([resolved.scene["model"], experiment.edits, resolved.sheet.of("prepare", "model"), k])
     if key not in known:
-        known[key] = yield from cross_validating(experiment, resolved.estimator(), k, training=True)
+        known[key] = yield from cross_validating(
+            experiment, resolved.estimator(), k, training=True, neighbours=neighbours
+        )
     return known[key]

@@ -51,10 +51,12 @@ class SVC(SupportVectorMachine, Classifier):
     @property
     def pairs_(self) -> list[tuple[int, int]]:
         """Each SVM's positive and negative class as scikit-learn lists them: places in ``classes_``."""
-        return _pairs(len(self.classes_))
+        return _pairs(len(self.class_order_))
 
     def _listing(self) -> tuple[Ints, Floats]:
-        place = self.class_codes(self.classes_, len(self.classes_)).tolist()
+        place = self.class_order_.argsort().tolist()
+        if place == sorted(place):
+            return np.arange(self._svm_count()), np.ones(self._svm_count())
         found = {pair: (svm, 1.0) for svm, pair in enumerate(self.svm_pairs)}
         found |= {(b, a): (svm, -1.0) for (a, b), (svm, _) in found.items()}
         svms, signs = zip(*(found[place[a], place[b]] for a, b in self.pairs_), strict=True)
@@ -78,10 +80,11 @@ class SVC(SupportVectorMachine, Classifier):
         weights = row_weights(sample_weight, len(X)) * class_weights[codes]
         if not (totals := np.bincount(codes, weights)).all():
             raise MelonError("svm_weightless_class", label=self.class_order_[totals.argmin()])
+        members = (codes == np.arange(len(totals))[:, None]) & (weights > 0)
 
         def dual(positive: int, negative: int) -> Dual:
-            rows = np.flatnonzero(((codes == positive) | (codes == negative)) & (weights > 0))
-            signs = np.where(codes[rows] == positive, 1.0, -1.0)
+            rows = (members[positive] | members[negative]).nonzero()[0]
+            signs = np.where(members[positive][rows], 1.0, -1.0)
             return Dual(self.kernel_, X, rows, signs, signs, settings["C"] * weights[rows], diagonal[rows])
 
         return [dual(*pair) for pair in self.svm_pairs]

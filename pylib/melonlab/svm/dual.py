@@ -66,8 +66,17 @@ class Dual:
 
     def by_row(self, values: Floats) -> Floats:
         """The sum over each row's variables."""
-        total: Floats = values.reshape(self.copies, -1).sum(axis=0)
+        total: Floats = values if self.copies == 1 else values.reshape(self.copies, -1).sum(axis=0)
         return total
+
+    def rescaled(self, by_row: Floats, growth: float) -> Floats | None:
+        """A β from a fit whose C was smaller by that factor. None unless it is feasible here."""
+        share = np.maximum(np.tile(by_row, self.copies) * self.signs, 0) * growth / self.C
+        at_C = share > 1 - 1e-12
+        if growth > 1 and not at_C.any():  # C held nothing back, so a larger one changes nothing
+            share /= growth
+        beta = self.signs * self.C * np.where(at_C, 1, share)
+        return beta if abs(beta.sum()) <= 1e-10 * np.abs(beta).sum() else None
 
     def start(self) -> "State":
         return State(self, np.zeros(len(self.z)), self.z.copy())
@@ -145,6 +154,11 @@ class State:
         shortfall = -self.dual.signs * self.errors
         wrong = (shortfall > 1) & (self.dual.copies == 1)
         return (shortfall >= -tol).astype(np.intp) + (shortfall > tol) + wrong
+
+    @property
+    def rounding(self) -> float:
+        """By about how much f(x) may be out, given the size of the terms that it adds up."""
+        return float(np.abs(self.dual.diagonal) @ self.alpha) * 2.0**-52
 
     @cached_property
     def w_squared(self) -> float:

@@ -1,5 +1,6 @@
 """What SVC and SVR share: the parameters, the fit, and f(x) = Σ β_i K(x_i, x) + b for each SVM."""
 
+import math
 from collections.abc import Callable, Iterable
 from copy import copy
 from dataclasses import dataclass
@@ -39,6 +40,7 @@ class SupportVectorMachine(Estimator, SharedArguments):
     support_vectors_: Floats
     n_iter_: Ints
     converged_: bool
+    _rows: int  # that it was fitted to
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None, chosen: Chosen = ()) -> Self:
         """``chosen`` lists pairs to take instead of SMO's own, each as (step, row, row[, svm])."""
@@ -47,11 +49,36 @@ class SupportVectorMachine(Estimator, SharedArguments):
 
     def fit_steps(self, X: Any, y: Any, sample_weight: Any = None, chosen: Chosen = ()) -> Work[None]:
         draft = copy(self)  # a fit that fails or is abandoned leaves this model as it was
+        neighbour = vars(draft).pop("_neighbour", None)
         training = draft.begin(X, y, sample_weight, chosen)
+        if neighbour and (betas := draft._inherited(neighbour, training)):
+            training.start_from(betas)
         yield from training.run()
         vars(self).update(vars(draft.after(training, MOST_STEPS)))
+        vars(self).pop("_neighbour", None)
         for doubt in self.doubts(training):
             warn(ConvergenceWarning, doubt.code, **doubt.notice["values"])
+
+    def start_near(self, neighbour: Self) -> None:
+        """Let the next fit begin at the α of a model with another C, γ or ε, fitted to the same rows."""
+        self._neighbour = neighbour
+
+    def _inherited(self, neighbour: Self, training: Training) -> list[Floats]:
+        """Its β for each SVM. There are none if the start could change the end, as it can with two tops."""
+        theirs, duals = neighbour.get_params(), [solver.dual for solver in training.solvers]
+        differing = {name for name, value in self.get_params().items() if value != theirs[name]}
+        alike = differing <= {"C", "gamma", "epsilon"} and max(self.C, neighbour.C) < math.inf
+        same_shape = (neighbour._rows, len(neighbour.svms_)) == (len(duals[0].X), len(duals))
+        if not (alike and same_shape and training.joint and self.kernel_.mercer and neighbour.converged_):
+            return []
+        betas = []
+        for svm, dual in zip(neighbour.svms_, duals, strict=True):
+            by_row = np.zeros(len(dual.X))
+            by_row[neighbour.support_[svm.support]] = svm.beta
+            if (beta := dual.rescaled(by_row[dual.rows], self.C / neighbour.C)) is None:
+                return []
+            betas.append(beta)
+        return betas
 
     def doubts(self, training: Training) -> list[ConvergenceWarning]:
         """Why the finished fit may be of little use."""

@@ -1,24 +1,34 @@
 """Quicker ways to the values in kernels.py. The tests hold each equal to its plain function."""
 
+from collections.abc import Callable
 from copy import copy
+from functools import partial
 
 import numpy as np
 
 from ..arrays import Floats, Ints
-from ..products import product
-from .kernel import Against, Kernel, Row
+from ..products import HAS_BLAS, product
+from .kernel import Against, Kernel, Row, Rows
 from .kernels import RBF, Linear, Polynomial, Sigmoid, squared_distances
+
+WIDE, LONG = 24, 500  # features and training rows, from which it can pay to skip most features
 
 
 class OfDot(Kernel):
     """For a kernel that is a function of x·z."""
 
     def of_dot(self, dot: Floats) -> Floats:
+        """It may overwrite ``dot``."""
         raise NotImplementedError
 
     def against(self, B: Floats) -> Against:
-        columns = np.ascontiguousarray(B.T)
-        return lambda A: self.of_dot(product(A, columns))
+        times = multiplier(np.ascontiguousarray(B.T))
+        return lambda A: self.of_dot(times(A))
+
+    def rows(self, X: Floats, rows: Ints, leeway: float = 0.0) -> Row:
+        own = X[rows]
+        times = multiplier(np.ascontiguousarray(own.T))
+        return lambda t: self.of_dot(times(own[t]))
 
     def diagonal(self, X: Floats) -> Floats:
         return self.of_dot(np.einsum("ij,ij->i", X, X))
@@ -43,9 +53,26 @@ class FastLinear(OfDot, Linear):
 
 class FastPolynomial(OfDot, Polynomial):
     def of_dot(self, dot: Floats) -> Floats:
-        power = base = self.gamma * dot + self.coef0
-        for _ in range(self.degree - 1):  # many times quicker than ** on negative numbers
-            power = power * base
+        dot *= self.gamma
+        dot += self.coef0
+        return self._raised(dot)
+
+    def rows(self, X: Floats, rows: Ints, leeway: float = 0.0) -> Row:
+        return self._rows(X[rows])
+
+    def row_blocks(self, X: Floats, rows: Ints, leeway: float = 0.0) -> Rows:
+        return self._rows(X[rows])
+
+    def _rows(self, X: Floats) -> Callable[[int | Ints], Floats]:
+        """γ x·z + r is one product, of [γx, r] and [z, 1]."""
+        padded = np.column_stack([self.gamma * X, np.full(len(X), self.coef0)])
+        times = multiplier(np.vstack([X.T, np.ones(len(X))]).copy(), lambda: padded)
+        return lambda t: self._raised(times(padded[t]))
+
+    def _raised(self, base: Floats) -> Floats:
+        power = base * base if self.degree > 1 else base
+        for _ in range(self.degree - 2):  # many times quicker than ** on negative numbers
+            power *= base
         return power
 
 
@@ -65,16 +92,24 @@ class FastRBF(RBF):
         columns, rounding = self._columns(self._padded(B - centre))
         if rounding > 1e-10:
             return lambda A: self.function(A, B)
-        return lambda A: _exp_in_place(product(self._padded(A - centre), columns))
+        times = multiplier(columns, lambda: self._padded(B - centre))
+        return lambda A: _exp_in_place(times(self._padded(A - centre)))
 
     def rows(self, X: Floats, rows: Ints, leeway: float = 0.0) -> Row:
-        padded = self._padded(X[rows] - X[rows].mean(axis=0))
+        return self._rows(X[rows], leeway) or super().rows(X, rows)
+
+    def row_blocks(self, X: Floats, rows: Ints, leeway: float = 0.0) -> Rows:
+        return self._rows(X[rows], leeway) or super().row_blocks(X, rows)
+
+    def _rows(self, X: Floats, leeway: float) -> Callable[[int | Ints], Floats] | None:
+        padded = self._padded(X - X.mean(axis=0))
         columns, rounding = self._columns(padded)
         if rounding > 1e-10:
-            return super().rows(X, rows)
+            return None
         if rounding * 2**29 < leeway:  # single precision, as LIBSVM's rows have: 29 bits fewer, and quicker
             padded, columns = padded.astype(np.float32), columns.astype(np.float32)
-        return lambda t: _exp_in_place(product(padded[t], columns))
+        times = multiplier(columns, lambda: padded)
+        return lambda t: _exp_in_place(times(padded[t]))
 
     def _padded(self, A: Floats) -> Floats:
         """[x, 1, −γ‖x‖²]. Its dot product with [2γz, −γ‖z‖², 1] is the whole exponent."""
@@ -94,6 +129,32 @@ class FastRBF(RBF):
         along = np.exp(-self.gamma * squared_distances(B[:, moving], across[:, moving]))
         others = self.against(B[:, ~moving])(down[:, ~moving])
         return product(others * weights, along)
+
+
+def multiplier(columns: Floats, examples: Callable[[], Floats] | None = None) -> Against:
+    """From A, which may be one row, to A @ columns.
+
+    A row of one-hot columns differs from the usual row in only a few places. Without BLAS it pays to multiply
+    the usual row once, and only those differences each time. ``examples`` gives rows like A's.
+    """
+    if HAS_BLAS:
+        return lambda A: A.dot(columns)
+    if len(columns) >= WIDE and columns.shape[1] >= LONG:
+        seen = examples() if examples else columns.T
+        seen = np.sort(seen[:: 1 + len(seen) // 32], axis=0)
+        usual = seen[len(seen) // 2]
+        if np.count_nonzero(seen != usual) < seen.size / 2:
+            return partial(_by_differences, usual, product(usual, columns), columns)
+    return lambda A: product(A, columns)
+
+
+def _by_differences(usual: Floats, usual_product: Floats, columns: Floats, A: Floats) -> Floats:
+    differences = np.atleast_2d(A - usual)
+    products = np.empty((len(differences), columns.shape[1]), columns.dtype)
+    for difference, out in zip(differences, products, strict=True):
+        places = difference.nonzero()[0]
+        np.add(product(difference[places], columns[places]), usual_product, out=out)
+    return products if A.ndim == 2 else products[0]
 
 
 def _exp_in_place(exponent: Floats) -> Floats:

@@ -16,6 +16,11 @@ LARGE = 1000  # variables. Below this, shrinking and single precision save nothi
 FLAT = 1e-13  # an η this small a share of K_tt is only rounding: the dual is a straight line that way
 
 
+def handicap(tol: float) -> float:
+    """The last variable's. Each earlier one has less."""
+    return min(1e-9, tol / 1000)
+
+
 class Box:
     """Each β = y α between its bounds, and which way it can still move.
 
@@ -29,8 +34,9 @@ class Box:
         self.beta, self._low, self._high = (
             array("d", values[active].tobytes()) for values in (state.beta, state.dual.low, state.dual.high)
         )
-        self._handicap = min(1e-9, tol / 1000) / len(active)
-        handicaps = self._handicap * np.arange(1, len(active) + 1, dtype=precision)
+        self.arrays = tuple(map(np.frombuffer, (self.beta, self._low, self._high)))  # the same, for numpy
+        self._handicap = handicap(tol) / len(active)
+        self._handicaps = handicaps = self._handicap * np.arange(1, len(active) + 1, dtype=precision)
         self.rise_penalty = np.where(state.can_rise[active], handicaps, inf)
         self.fall_penalty = np.where(state.can_fall[active], handicaps, inf)
         self._rise: Any = self.rise_penalty.data  # the same memory, to write one entry at a time
@@ -49,7 +55,8 @@ class Box:
         beta = self.beta
         room_i, room_j = self._high[i] - beta[i], beta[j] - self._low[j]
         move = min(wanted, room_i, room_j)
-        if move <= 0:  # a chosen pair may have nowhere to go
+        if move <= 0:  # a chosen pair may have nowhere to go, or an earlier move was lost in rounding
+            self.mark_bounds()
             return 0.0
         # Land on the edge exactly: a multiplier of 1e-17 would make a support vector of its row.
         i_stops, j_stops = move >= room_i * (1 - 1e-12), move >= room_j * (1 - 1e-12)
@@ -59,6 +66,15 @@ class Box:
         self._rise[i], self._fall[i] = inf if i_stops else handicap_i, handicap_i
         self._rise[j], self._fall[j] = handicap_j, inf if j_stops else handicap_j
         return move
+
+    def free(self) -> Ints:
+        """The variables with 0 < α < C."""
+        return np.flatnonzero(self.rise_penalty == self.fall_penalty)
+
+    def mark_bounds(self) -> None:
+        beta, low, high = self.arrays
+        self.rise_penalty[:] = np.where(beta < high, self._handicaps, inf)
+        self.fall_penalty[:] = np.where(beta > low, self._handicaps, inf)
 
 
 class Curvature:
@@ -91,12 +107,39 @@ def scaler(precision: np.dtype[Any]) -> Callable[[Floats, float], Floats]:
     return scaled
 
 
-def kernel_rows(dual: Dual, tol: float, cache_bytes: float) -> Row:
-    """From a variable to its row of K. The rows used most recently are kept, up to the cache's size."""
+def leeway(dual: Dual, tol: float) -> float:
+    """By how much a kernel value may be out."""
+    if len(dual.z) <= LARGE:
+        return 0.0
     # Rounding errors reach g in proportion to α and z, and add up like a random walk.
-    reach = float(max(dual.C.max(), np.abs(dual.z).max())) * sqrt(len(dual.z))
-    once = dual.kernel.rows(dual.X, dual.rows, leeway=tol / reach if len(dual.z) > LARGE else 0.0)
-    row: Row = (
-        once if dual.copies == 1 else lambda t: np.concatenate([once(t % len(dual.rows))] * dual.copies)
-    )
+    return tol / (float(max(dual.C.max(), np.abs(dual.z).max())) * sqrt(len(dual.z)))
+
+
+def kernel_rows(dual: Dual, tol: float, cache_bytes: float, active: Ints | None = None) -> Row:
+    """From a variable to its row of K, among the ``active`` ones. The latest rows are kept in a cache."""
+    rows, copies = (dual.rows, dual.copies) if active is None else (dual.rows[active % len(dual.rows)], 1)
+    once = dual.kernel.rows(dual.X, rows, leeway(dual, tol))
+    row: Row = once if copies == 1 else lambda t: np.concatenate([once(t % len(rows))] * copies)
     return lru_cache(maxsize=max(2, int(cache_bytes / row(0).nbytes)))(row)
+
+
+def columns_at(places: Ints, rows: Any, precision: type) -> Floats:
+    """``rows``, here and below, is a matrix or a list of its rows, which may be too large to stack."""
+    K: Floats
+    if isinstance(rows, np.ndarray):
+        K = rows.take(places, axis=1)
+        return K.astype(precision, copy=False)
+    K = np.empty((len(rows), len(places)), precision)
+    for k, row in enumerate(rows):
+        K[k] = row[places]
+    return K
+
+
+def summed(weights: Floats, rows: Any) -> Floats:
+    """Σ weight × row."""
+    if isinstance(rows, np.ndarray):
+        return np.asarray(weights.dot(rows))
+    total: Floats = np.zeros_like(rows[0])
+    for weight, row in zip(weights.tolist(), rows, strict=True):
+        total += weight * row
+    return total

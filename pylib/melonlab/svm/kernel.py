@@ -18,13 +18,14 @@ from ..parts import tie_to
 
 Against = Callable[[Floats], Floats]
 Row = Callable[[int], Floats]
+Rows = Callable[[Ints], Floats]
 BLOCK_CELLS = 1 << 17  # kernel values worked out at a time: a megabyte, however large the data
 SETTINGS = ("gamma", "degree", "coef0")
 KERNELS: dict[str, type["Kernel"]] = {}  # by name
 
 # These are true of one function only, so a subclass that has another does not inherit them.
 CLAIMS = ("tex", "mercer", "linear", "quadratic", "quick_grid")
-FAST_FORMS = ("against", "diagonal", "rows", "gram", "blocks", "expand", "expand_grid")
+FAST_FORMS = ("against", "diagonal", "rows", "row_blocks", "gram", "blocks", "expand", "expand_grid")
 
 
 class Kernel:
@@ -97,6 +98,11 @@ class Kernel:
         """From t to row t of these training rows' Gram matrix. Its values may be out by ``leeway``."""
         against = self.against(self.keep(X, rows))
         return lambda t: against(X[rows[t], None])[0]
+
+    def row_blocks(self, X: Floats, rows: Ints, leeway: float = 0.0) -> Rows:
+        """As ``rows``, for many t at a time."""
+        against = self.against(self.keep(X, rows))
+        return lambda some: against(X[rows[some]])
 
     def gram(self, X: Floats, rows: Ints) -> Floats:
         """The whole Gram matrix of a few training rows."""

@@ -7,11 +7,13 @@ either w separates the classes or the bound is next to nothing.
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
 from ..errors import MelonError
 from .dual import Dual, State
+from .fast_joint import JointSteps
 from .fast_smo import kernel_rows
 from .smo import Smo
 
@@ -19,12 +21,19 @@ THINNEST = 1e-6  # a margin narrower than this share of the data's reach counts 
 ROUNDS, STEPS_A_ROUND = 1000, 20
 
 
-def require_separable(dual: Dual, cache_bytes: float) -> Iterator[None]:
+def require_separable(dual: Dual, cache_bytes: float, joint_steps: bool) -> Iterator[None]:
+    if joint_steps and dual.kernel.linear:
+        dual = _standardised(dual)
+    joint, zigzags = JointSteps(dual, least_ridge=THINNEST**2 / 10), 0
     row, everything = kernel_rows(dual, 0.0, cache_bytes), np.arange(len(dual.z))
     reach = math.sqrt(np.abs(dual.diagonal + dual.diagonal[0] - 2 * row(0)).max())  # from the first row
     state, widest = dual.start(), math.inf
     for _ in range(ROUNDS):
-        state = _climbed(dual, Smo(state, everything, row, 1e-3))
+        smo = Smo(state, everything, row, 1e-3, zigzags)
+        _climb(smo)
+        if joint_steps and smo.zigzags >= joint.patience:
+            yield from joint.take(smo)
+        state, zigzags = State(dual, smo.beta, smo.gradient), smo.zigzags
         if state.gap < 1.99:  # a gap below 2 means that some b puts every row on its own side
             return
         total = float(state.alpha.sum())
@@ -37,11 +46,17 @@ def require_separable(dual: Dual, cache_bytes: float) -> Iterator[None]:
     raise MelonError("svm_hardly_separable", setting="C", width=f"{widest:.2g}")
 
 
-def _climbed(dual: Dual, smo: Smo) -> State:
-    with np.errstate(all="ignore"):
-        for _ in range(STEPS_A_ROUND):
-            pair = smo.choose_pair()
-            if pair is None or max(abs(smo.box.beta[t]) for t in pair) > 1e100:
-                break
-            smo.update(*pair)
-    return State(dual, smo.beta, smo.gradient)
+def _climb(smo: Smo) -> None:
+    for _ in range(STEPS_A_ROUND):
+        pair = smo.choose_pair()
+        if pair is None or max(abs(smo.box.beta[t]) for t in pair) > 1e100:
+            break
+        smo.update(*pair)
+
+
+def _standardised(dual: Dual) -> Dual:
+    """The columns' units do not change whether a plane separates the classes, only the search."""
+    X = dual.X[dual.rows] - dual.X[dual.rows[0]]
+    X -= X.mean(axis=0)
+    X /= np.where(X.any(axis=0), np.abs(X).max(axis=0), 1)
+    return replace(dual, X=X, rows=np.arange(len(X)), diagonal=dual.kernel.diagonal(X))

@@ -25,13 +25,14 @@ from .kernel import Row
 class Smo:
     """Works on the ``active`` variables. Indices here, and those of ``row``, are places among them."""
 
-    def __init__(self, state: State, active: Ints, row: Row, tol: float) -> None:
+    def __init__(self, state: State, active: Ints, row: Row, tol: float, zigzags: int = 0) -> None:
         precision = row(0).dtype
         self.active, self.row, self.tol = active, row, tol
         self.E: Floats = -state.gradient[active].astype(precision)  # with b = 0: it cancels in E_j − E_i
         self.box = Box(state, active, tol, precision)
         self.curvature = Curvature(state.dual.diagonal[active], row)
         self.scaled = scaler(precision)
+        self.zigzags = zigzags  # steps that met no bound, since the last joint step
 
     def choose_pair(self) -> tuple[int, int] | None:
         """None once no pair violates the KKT conditions by more than the tolerance."""
@@ -52,6 +53,7 @@ class Smo:
         peak = (E.item(j) - E.item(i)) / max(eta, self.curvature.flat)  # λ, unclipped
         move = box.clip_and_move(i, j, peak)  # λ, within [L, H]
         E += self.scaled(K_difference, move)  # E_t + λ (K_it − K_jt)
+        self.zigzags += move == peak
 
     def uphill(self, ones: list[int], others: list[int]) -> tuple[int, int]:
         """For the user's own pair: one variable from each list, in the order that climbs most steeply."""

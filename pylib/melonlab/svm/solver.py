@@ -1,102 +1,148 @@
 """SMO from start to finish: it records each step, and pauses often.
 
-Between two pauses comes one *climb*, from a ``State`` to a higher one. Late in a large fit most variables
-have settled at 0 or C. Then the solver *shrinks*: it climbs with the others alone. Every pause brings the
-whole gradient up to date, and only the whole gradient can end a fit.
+A *climb* goes from a ``State`` to a higher one. In a large fit most variables sit still at 0 or C, so a climb
+looks at some of them alone (see working_set.py). Only the whole gradient can end a fit.
 """
 
-from array import array
-from collections.abc import Iterator, Mapping
-from functools import cache
+import math
+from collections.abc import Generator, Iterator, Mapping
+from functools import cache, cached_property
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..arrays import Ints
 from ..errors import MelonError
 from .dual import Dual, State
+from .fast_joint import JointSteps
 from .fast_smo import LARGE, kernel_rows
+from .history import History
 from .kernel import Row
 from .smo import Smo
+from .working_set import CatchingUp, working_rows, working_set
 
 Pairs = Mapping[int, tuple[int, int]]  # for some steps, the two rows to take instead of SMO's own choice
 SLICE_CELLS = 300_000  # variables × steps between two pauses: a few milliseconds
-
-
-class History:
-    """All that is kept of each step, counted from 1: the variables that it moved, and their new values."""
-
-    def __init__(self) -> None:
-        self._moved, self._values, self._ends = array("i"), array("d"), array("i", [0])
-
-    def __len__(self) -> int:
-        return len(self._ends) - 1
-
-    def record(self, variables: list[int], values: list[float], each: int) -> None:
-        """Some more steps, which moved ``each`` variables apiece."""
-        self._ends.extend(range(len(self._moved) + each, len(self._moved) + len(variables) + 1, each))
-        self._moved.fromlist(variables)
-        self._values.fromlist(values)
-
-    def moved_at(self, step: int) -> list[int]:
-        """Of a pair, the one that rose comes first."""
-        return self._moved[self._ends[step - 1] : self._ends[step]].tolist()
-
-    def beta_after(self, step: int, variables: int) -> Floats:
-        beta, end = np.zeros(variables), self._ends[step]
-        beta[np.array(self._moved[:end], dtype=np.intp)] = self._values[:end]  # the last value stays
-        return beta
+LOCAL = 0.1  # a round ends when its own gap is this share of the whole gap
 
 
 class Solver:
-    def __init__(self, dual: Dual, tol: float, cache_bytes: float) -> None:
+    """Pairs, and a joint step whenever they zigzag."""
+
+    def __init__(self, dual: Dual, tol: float, cache_bytes: float, thrift: float = 1) -> None:
         self.dual, self.tol, self.cache_bytes = dual, tol, cache_bytes
-        self.state = dual.start()  # as of the latest pause
+        self.joint, self.zigzags = JointSteps(dual, thrift), 0
+        self.state, self.steps = dual.start(), 0  # as of the latest time that the whole gradient was known
         self.history = History()
         self.converged = False
-        self.shrunk: list[range] = []  # the steps that looked at the unsettled variables alone
+        self.shrunk: list[range] = []  # the steps that looked at some of the variables alone
 
-    @property
-    def steps(self) -> int:
-        return len(self.history)
+    def reach(self, state: State) -> None:
+        """Where the steps recorded so far have led."""
+        if not np.isfinite(state.gradient).all():
+            raise MelonError("svm_overflow")
+        self.state, self.steps = state, len(self.history)
 
-    def _climb(self, smo: Smo, stop: int, chosen: Pairs) -> bool:
-        """SMO's loop, as far as step ``stop``. Says whether the top came first."""
+    def _climb(self, smo: Smo, stop: int, chosen: Pairs, patience: float = math.inf) -> bool:
+        """SMO's loop, as far as step ``stop`` or until it zigzags. Says whether the top came first."""
         moved: list[int] = []
         values: list[float] = []
         beta, at_top = smo.box.beta, False
-        for step in range(self.steps + 1, stop + 1):
+        for step in range(len(self.history) + 1, stop + 1):
             pair = smo.choose_pair()
             if pair is None:
                 at_top = True
                 break
-            i, j = smo.uphill(*map(self.dual.variables_of, chosen[step])) if step in chosen else pair
+            if step in chosen:
+                pair = smo.uphill(*map(self.dual.variables_of, chosen[step]))
+            elif smo.zigzags >= patience:
+                break
+            i, j = pair
             smo.update(i, j)
-            moved += i, j
+            moved += pair
             values += beta[i], beta[j]
         self.history.record(smo.active[moved].tolist(), values, each=2)
         return at_top
 
+    def _slice(self, smo: Smo, stop: int, chosen: Pairs) -> Generator[None, None, bool]:
+        """``_climb`` with joint steps, as far as the next pause."""
+        stop = min(stop, len(self.history) + _longest(len(smo.active)))
+        while True:
+            at_top = self._climb(smo, stop, chosen, self.joint.patience)
+            if at_top or len(self.history) == stop:
+                self.zigzags = smo.zigzags
+                return at_top
+            if (moved := (yield from self.joint.take(smo))) is not None:
+                self.history.record_joint(smo.active[moved].tolist(), smo.box.arrays[0][moved].tolist())
+
     def solve(self, limit: int, chosen: Pairs) -> Iterator[None]:
         """Climb until done, yielding at each pause."""
-        row = kernel_rows(self.dual, self.tol, self.cache_bytes)
-        longest = max(1, SLICE_CELLS // (len(self.dual.z) + 1000))
+        yield from self._climb_to_the_top(limit, chosen)
+        if self.dual.kernel.linear and self.converged and self.state.rounding > max(self.tol, 1e-4):
+            # Rounding has piled up in the gradient. By way of w it can be found afresh, with far less.
+            self.reach(self.dual.start().moved_to(self.state.beta))
+            self.converged = False
+            yield from self._climb_to_the_top(limit, chosen)
+        vars(self).pop("_catching_up", None)  # with its rows of K
+
+    def _climb_to_the_top(self, limit: int, chosen: Pairs) -> Iterator[None]:
+        count = len(self.dual.z)
+        while not self.converged and self.steps < limit:
+            active = np.arange(count) if self.steps + 1 in chosen else working_set(self.state, self.tol)
+            if len(active) < count:
+                stops = [step - 1 for step in chosen if step > self.steps]
+                yield from self._round(active, min(limit, self.steps + 10 * len(active), *stops))
+            else:
+                aside = self.steps + 1 in chosen and len(working_set(self.state, self.tol)) < count
+                yield from self._whole(self.steps + 1 if aside else limit, chosen)
+        self.converged = self.converged or self.state.gap <= self.tol
+
+    def _smo(self, active: Ints, tol: float) -> Smo:
+        row = working_rows(self.dual, active, self.tol, self.cache_bytes)
+        return Smo(self.state, active, row, tol, self.zigzags)
+
+    def _whole(self, stop: int, chosen: Pairs) -> Iterator[None]:
+        smo = self._smo(np.arange(len(self.dual.z)), self.tol)
+        while not self.converged and self.steps < stop:
+            self.converged = yield from self._slice(smo, stop, chosen)
+            self.reach(State(self.dual, smo.beta, smo.gradient))
+            yield
+
+    def _round(self, active: Ints, stop: int) -> Iterator[None]:
+        """The best for a working set is not the best for all, so an early round need not be exact."""
+        smo, first = self._smo(active, max(self.tol / 2, LOCAL * self.state.gap)), self.steps + 1
+        while not (yield from self._slice(smo, stop, {})) and len(self.history) < stop:
+            yield
+        beta = self.state.beta.copy()
+        beta[active] = smo.beta
+        self.shrunk.append(range(first, len(self.history) + 1))
+        self.reach((yield from self._catching_up.moved(self.state, beta)))
+        self.converged = self.state.gap <= self.tol or self.steps < first
+        yield
+
+    @cached_property
+    def _catching_up(self) -> CatchingUp:
+        return CatchingUp(self.dual, self.tol, self.cache_bytes)
+
+
+class PairsAlone(Solver):
+    """SMO as LIBSVM has it. Late in a large fit it *shrinks*, to the unsettled variables alone."""
+
+    def solve(self, limit: int, chosen: Pairs) -> Iterator[None]:
+        row, longest = kernel_rows(self.dual, self.tol, self.cache_bytes), _longest(len(self.dual.z))
         whole: Smo | None = None  # kept for as long as nothing else moves the state
         may_shrink = False
         while not self.converged and self.steps < limit:
-            with np.errstate(all="ignore"):
-                active = self._unsettled() if may_shrink and self.steps + 1 not in chosen else None
-                if active is None:
-                    whole = whole or Smo(self.state, np.arange(len(self.dual.z)), row, self.tol)
-                    length = min(longest, 1 + self.steps // 2)  # short at first, when the most changes
-                    self.converged = self._climb(whole, min(limit, self.steps + length), chosen)
-                    self.state = State(self.dual, whole.beta, whole.gradient)
-                    may_shrink = len(self.dual.z) > LARGE and length == longest
-                else:
-                    stops = [step - 1 for step in chosen if step > self.steps]
-                    stop = min(limit, self.steps + min(500, 20 * longest), *stops)
-                    whole, may_shrink = None, not self._climb_shrunk(active, row, stop)
-            if not np.isfinite(self.state.gradient).all():
-                raise MelonError("svm_overflow")
+            active = self._unsettled() if may_shrink and self.steps + 1 not in chosen else None
+            if active is None:
+                whole = whole or Smo(self.state, np.arange(len(self.dual.z)), row, self.tol)
+                length = min(longest, 1 + self.steps // 2)  # short at first, when the most changes
+                self.converged = self._climb(whole, min(limit, self.steps + length), chosen)
+                self.reach(State(self.dual, whole.beta, whole.gradient))
+                may_shrink = len(self.dual.z) > LARGE and length == longest
+            else:
+                stops = [step - 1 for step in chosen if step > self.steps]
+                stop = min(limit, self.steps + min(500, 20 * longest), *stops)
+                whole, may_shrink = None, not self._climb_shrunk(active, row, stop)
             yield
         self.converged = self.converged or self.state.gap <= self.tol
 
@@ -113,11 +159,16 @@ class Solver:
             self.state, active, cache(lambda t: row(active.item(t)).take(active, mode="clip")), self.tol
         )
         at_top = self._climb(smo, stop, {})
-        self.shrunk.append(range(first, self.steps + 1))
+        self.shrunk.append(range(first, len(self.history) + 1))
         beta = self.state.beta.copy()
         beta[active] = smo.beta
         change, pull = beta - self.state.beta, np.zeros_like(row(0))
         for t in np.flatnonzero(change).tolist():
             pull += change.item(t) * row(t)
-        self.state = State(self.dual, beta, self.state.gradient - pull)
+        self.reach(State(self.dual, beta, self.state.gradient - pull))
         return at_top
+
+
+def _longest(variables: int) -> int:
+    """Steps between two pauses."""
+    return max(1, SLICE_CELLS // (variables + 1000))

@@ -1,20 +1,24 @@
 """A fit in progress: one solver for each SVM, and the way back to any step of any of them."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from numbers import Integral
 from typing import NamedTuple
 
 import numpy as np
 
+from ..arrays import Floats
 from ..errors import ConvergenceWarning, MelonError
 from ..params import Settings
 from ..pausing import Work
+from . import lockstep
 from .dual import Dual, State
 from .separable import require_separable
-from .solver import Solver
+from .solver import Pairs, PairsAlone, Solver
 
 MOST_STEPS = 10_000_000
+TOGETHER = 0.9  # the share of the work that SVMs in lockstep do before the last few go on alone
+THRIFT = 2.5  # how much longer SVMs in lockstep keep to pairs, which cost them less
 
 
 class Choice(NamedTuple):
@@ -29,12 +33,15 @@ class Choice(NamedTuple):
 class Training:
     def __init__(self, duals: list[Dual], settings: Settings, chosen: Iterable[tuple[int, ...]]) -> None:
         self.limit: int = MOST_STEPS if settings["max_iter"] == -1 else settings["max_iter"]
-        self.solvers = [Solver(dual, settings["tol"], settings["cache_size"] * 2**20) for dual in duals]
+        self.joint: bool = settings["joint_steps"]
+        self.together = self.joint and lockstep.suits(duals)
+        kind, thrift = Solver if self.joint else PairsAlone, THRIFT if self.together else 1
+        self.solvers = [kind(dual, settings["tol"], settings["cache_size"] * 2**20, thrift) for dual in duals]
         self.current = 0  # the SVM being solved
         self.chosen: list[dict[int, tuple[int, int]]] = [{} for _ in duals]
         for choice in chosen:
             self.choose(choice)
-        self._visited = [dual.start() for dual in duals]
+        self._visited = [solver.state for solver in self.solvers]
 
     def choose(self, numbers: tuple[int, ...]) -> None:
         if len(numbers) in (3, 4) and all(isinstance(number, Integral) for number in numbers):
@@ -46,18 +53,51 @@ class Training:
         raise MelonError("svm_bad_pair")
 
     def run(self) -> Work[None]:
-        """Solve the SVMs one after another, yielding the share done."""
+        """Solve the SVMs, yielding the share done."""
+        work = self._solving()
+        while True:
+            with np.errstate(all="ignore"):  # but not during the pauses, when other work runs
+                share = next(work, None)
+            if share is None:
+                return
+            yield share
+
+    def _solving(self) -> Iterator[float]:
+        unsteered = [solver for solver, chosen in zip(self.solvers, self.chosen, strict=True) if not chosen]
+        sizes = [len(solver.dual.z) ** 2 for solver in self.solvers]  # in proportion to their work
+        done, left = 0.0, 1.0
+        if self.together and unsteered and self.limit:
+            yield from (TOGETHER * share for share in lockstep.Lockstep(unsteered).climb(self.limit))
+            done, left = TOGETHER, 1 - TOGETHER
+        total = sum(size for size, solver in zip(sizes, self.solvers, strict=True) if not solver.converged)
         for index, solver in enumerate(self.solvers):
-            self.current, share = index, 0.0
-            first_gap = max(solver.state.gap, 2 * solver.tol)
+            if solver.converged:
+                continue
+            self.current, part = index, left * sizes[index] / total
             if solver.dual.hard:
-                for _ in require_separable(solver.dual, solver.cache_bytes):
-                    yield index / len(self.solvers)
-            for _ in solver.solve(self.limit, self.chosen[index]):
-                # The gap shrinks by about the same factor in equal times.
-                closed = math.log(first_gap / max(solver.state.gap, solver.tol), first_gap / solver.tol)
-                share = max(share, closed, solver.steps / self.limit)
-                yield (index + share) / len(self.solvers)
+                yield from (done for _ in require_separable(solver.dual, solver.cache_bytes, self.joint))
+            for share in self._shares(solver, self.chosen[index]):
+                yield min(1.0, done + part * share)
+            done += part
+
+    def _shares(self, solver: Solver, chosen: Pairs) -> Iterator[float]:
+        """The dual catches up with the primal at a steady pace. Only then does the KKT gap begin to close."""
+        first = judged = solver.state
+        share = 0.0
+        for _ in solver.solve(self.limit, chosen):
+            if solver.converged:
+                share = 1.0
+            elif solver.state is not judged:
+                judged, first_gap = solver.state, max(first.gap, 2 * solver.tol)
+                closed = math.log(first_gap / max(judged.gap, solver.tol), first_gap / solver.tol)
+                caught = judged.dual_objective / judged.primal_objective if judged.primal_objective > 0 else 0
+                share = max(share, 0.75 * min(caught, 1) + 0.25 * max(closed, 0), solver.steps / self.limit)
+            yield share
+
+    def start_from(self, betas: list[Floats]) -> None:
+        """Begin somewhere other than at 0. Such a fit has an end, but no earlier steps to go back to."""
+        for solver, beta in zip(self.solvers, betas, strict=True):
+            solver.reach(solver.state.moved_to(beta))
 
     def state(self, svm: int, step: int) -> State:
         """The SVM after that step, reached from whichever known state differs least."""
@@ -76,8 +116,6 @@ class Training:
             return [
                 ConvergenceWarning("svm_limit", setting="max_iter", steps=self.limit, gap=f"{max(gaps):.3g}")
             ]
-        for solver in self.solvers:
-            terms = float(np.abs(solver.dual.diagonal) @ solver.state.alpha)  # the size of what f(x) adds up
-            if terms * np.finfo(float).eps > max(solver.tol, 1e-3):
-                return [ConvergenceWarning("svm_rounding")]
+        if any(solver.state.rounding > max(solver.tol, 1e-3) for solver in self.solvers):
+            return [ConvergenceWarning("svm_rounding")]
         return []

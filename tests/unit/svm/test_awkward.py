@@ -78,7 +78,7 @@ def test_rbf_is_exact_on_columns_in_the_millions(gamma):
 @pytest.mark.filterwarnings("ignore:.*Scale the columns first")
 def test_the_step_limit_is_reported(scale, C):
     with pytest.warns(ConvergenceWarning, match="limit of 500 steps"):
-        model = ml.SVC(kernel="linear", C=C, max_iter=500).fit(X * scale, NOISY)
+        model = ml.SVC(kernel="linear", C=C, max_iter=500, joint_steps=False).fit(X * scale, NOISY)
     assert not model.converged_
     assert model.n_iter_ == 500
 

@@ -116,7 +116,7 @@ def test_class_weights_find_boolean_labels(weights):
 def test_large_fits_shrink_and_still_equal_scikit_learn(C):
     X, codes, target, _ = problem(0, rows=1500)
     settings = {"C": C, **KERNELS["rbf"]}
-    model = ml.SVC(**settings)
+    model = ml.SVC(joint_steps=False, **settings)
     training = model.begin(X, codes)
     list(training.run())
     assert training.solvers[0].shrunk

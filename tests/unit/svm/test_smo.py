@@ -5,8 +5,8 @@ import pytest
 from sklearn.metrics.pairwise import pairwise_kernels
 
 import melonlab as ml
+from melonlab.svm.history import History
 from melonlab.svm.smo import Smo
-from melonlab.svm.solver import History
 
 
 def by_the_book(K, y, C, tol=1e-3):
@@ -41,7 +41,7 @@ def problem(seed):
 def test_every_pair_and_every_alpha_is_the_books(kernel, seed):
     X, y = problem(seed)
     K = pairwise_kernels(X, metric=kernel, filter_params=True, gamma=0.5, degree=2, coef0=1)
-    training = ml.SVC(kernel=kernel, C=2, gamma=0.5, degree=2, coef0=1).begin(X, y)
+    training = ml.SVC(kernel=kernel, C=2, gamma=0.5, degree=2, coef0=1, joint_steps=False).begin(X, y)
     list(training.run())
     book, history = list(by_the_book(K, y, C=2)), training.solvers[0].history
     assert len(history) == len(book) > 10

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any, TypedDict
 
 from ...errors import MelonError, Notice
-from ...evaluate.crossval import FoldScores, dealt
+from ...evaluate.crossval import FoldScores, Neighbours, dealt
 from ...evaluate.sweeps import can_sweep, typed_values, usual_values
 from ...params import require_known
 from ...pausing import as_part, reporting
@@ -61,10 +61,11 @@ def curve(session: Session, name: str, k: int, typed: str = "") -> Iterator[Swee
     def so_far(progress: float) -> Sweep:
         return {"name": name, "log": log, "points": points, "best": _best(points), "progress": progress}
 
+    neighbours: Neighbours = {}
     yield so_far(0.0)
     for place, point in enumerate(points):
         try:
-            work = fold_scores(session, with_settings(resolved, {name: point["value"]}), k)
+            work = fold_scores(session, with_settings(resolved, {name: point["value"]}), k, neighbours)
             point["result"] = yield from reporting(as_part(work, place, len(points)), so_far)
         except MelonError as error:
             point["failure"] = error.notice

@@ -147,8 +147,10 @@ class SvmRun(Run):
             label = notice("svm.timeline.solution" if step else "svm.timeline.problem")
         elif others:
             label = notice("svm.timeline.machines", step=step)
+        elif svm.is_joint(step):
+            label = notice("svm.timeline.joint")
         else:
-            first, second = (svm.row_of(t) + 1 for t in svm.pair_at(step))
+            first, second = (svm.row_of(t) + 1 for t in svm.moved_at(step))
             label = notice("svm.timeline.update", first=first, second=second)
         return {"step": step, "last": self._last or 0, "label": label, "strides": [], "endless": False}
 

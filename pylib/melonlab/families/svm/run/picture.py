@@ -55,7 +55,7 @@ class SvmPicture(TypedDict):
     support: Array  # the rows that the plot rings,
     weight: Array  # each one's α as a share of the largest,
     standing: Annotated[Array, Standing]  # and where it lies
-    moved: list[int]  # the rows of this step's pair
+    moved: list[int]  # the rows that this step moved
     w: Array | None
     width: float | None
     scaled: bool  # w and the width are in scaled units
@@ -93,7 +93,7 @@ def picture_of(
         "support": support,
         "weight": alpha / alpha.max(initial=0),
         "standing": standing,
-        "moved": [shown.row_of(t) for t in shown.pair_at(step)] if 0 < step <= shown.solver.steps else [],
+        "moved": [shown.row_of(t) for t in shown.moved_at(step)] if 0 < step <= shown.solver.steps else [],
         "w": w,
         "width": state.width,
         "scaled": units is not None,

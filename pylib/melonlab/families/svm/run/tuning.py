@@ -12,7 +12,7 @@ from ....arrays import Array
 from ....data.split import split_rows
 from ....errors import MelonError, Notice, notice
 from ....estimator import Estimator
-from ....evaluate.crossval import cross_validating, fold_of
+from ....evaluate.crossval import Neighbours, cross_validating, fold_of
 from ....evaluate.experiment import Experiment
 from ....evaluate.units import target_unit
 from ....pausing import reporting
@@ -77,10 +77,12 @@ def mapping(experiment: Experiment, estimator: Estimator) -> Iterator[SvmMap]:
         "rows": len(sample.train),
         "of": len(experiment.train),
     }
+    neighbours: list[Neighbours] = [{} for _ in scores]  # each fit starts from the one with the last C
     for column, row in product(range(len(costs)), range(len(scores))):  # a small C is quickest
         model = type(estimator)(**settings | {"C": costs[column], "gamma": gammas[row] if gammas else 1.0})
+        work = cross_validating(sample, model, FOLDS, neighbours=neighbours[row])
         try:
-            result = yield from reporting(cross_validating(sample, model, FOLDS), lambda _: found)
+            result = yield from reporting(work, lambda _: found)
         except MelonError as error:
             if error.code not in ("svm_overflow", "svm_kernel_function"):
                 raise

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -25,8 +26,12 @@ NEAR = 0.01  # a row this near its margin, with α = 0, cannot be told from a su
 def practice(run: SvmRun, moment: Moment, writer: Writer, skip: bool) -> Practice:
     """The questions that lead to the next step."""
     step, shown = moment.step + 1, run.shown(moment.view)
-    updates = shown.solver.steps
+    updates, passed = shown.solver.steps, shown.is_joint(step)
+    step += passed  # a joint step is not one to do by hand, and a pair always follows it
     questions = [*update_questions(update_facts(shown, step), writer)] if step <= updates and not skip else []
+    if passed and questions:
+        note = writer.note("practice.after_joint")
+        questions[0] = replace(questions[0], givens=[note, *questions[0].givens])
     if step < updates and not skip:
         return Practice(step, questions, can_skip=True)
     # After the last update the picture would show the solution, so that is asked for along with it.

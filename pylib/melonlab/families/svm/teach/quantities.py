@@ -5,7 +5,7 @@ from typing import cast
 
 import numpy as np
 
-from ....lab.quantities.common import Quantities, first, nth
+from ....lab.quantities.common import Absent, Quantities, first, nth
 from ....svm.dual import State
 from ....teach.lessons.text import Value
 from ..run import SvmRun
@@ -92,6 +92,8 @@ class SvmQuantities(Quantities):
         return self._svm.variables(self._state, [self._index(row)])[0]
 
     def _update(self, update: int) -> UpdateFacts:
+        if self._svm.is_joint(update):
+            raise Absent
         return update_facts(self._svm, nth(range(1, self.updates() + 1), update))
 
     def _of_pair(self, which: int, update: int) -> Variable:

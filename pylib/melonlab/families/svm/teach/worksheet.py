@@ -52,7 +52,7 @@ def draw_svm(dice: Dice) -> "SvmProblem | None":
     X, y = np.array(points, dtype=float), np.array([1 if f[x] > 0 else -1 for x in points])
     if np.ptp(X, axis=0).min() < SIDE / 2:  # huddled points are hard to draw between
         return None
-    hard = _solve(X, y, SVC(kernel="linear", C=math.inf, tol=1e-13, max_iter=5000))
+    hard = _solve(X, y, SVC(kernel="linear", C=math.inf, tol=1e-13, max_iter=5000, joint_steps=False))
     solution = solution_facts(hard)
     if len(solution.listed) != 3 or not all(is_round(v.alpha, ROUND) for v in solution.listed):
         return None

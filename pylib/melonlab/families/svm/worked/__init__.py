@@ -15,19 +15,22 @@ from ....worked.document import Document
 from ....worked.explain import Replay
 from ....worked.writer import Writer
 from .facts import ProblemFacts, SolutionFacts, SvmSteps, problem_facts, solution_facts
+from .joint import JointFacts, joint_facts, write_joint
 from .problem import write_problem
 from .solution import write_solution
 from .units import Units, solution_blocks
 from .update import write_update
 from .update_facts import UpdateFacts, update_facts
 
-StepFacts = ProblemFacts | UpdateFacts | SolutionFacts
+StepFacts = ProblemFacts | UpdateFacts | JointFacts | SolutionFacts
 
 
 def step_facts(svm: SvmSteps, step: int) -> StepFacts:
     if step == 0:
         return problem_facts(svm)
-    return update_facts(svm, step) if step <= svm.solver.steps else solution_facts(svm)
+    if step > svm.solver.steps:
+        return solution_facts(svm)
+    return joint_facts(svm, step) if svm.is_joint(step) else update_facts(svm, step)
 
 
 class ModelSteps:
@@ -52,6 +55,8 @@ class ModelSteps:
             document = write_problem(facts, writer)
         elif isinstance(facts, UpdateFacts):
             document = write_update(facts, writer)
+        elif isinstance(facts, JointFacts):
+            document = write_joint(facts, writer)
         else:
             unscaled = solution_blocks(self.units, facts, writer) if self.units else []
             document = write_solution(facts, writer, unscaled)

@@ -1,6 +1,6 @@
 """The numbers of each SVM step, with no words in them. Rows count from 0.
 
-An SVM's steps are its problem, then each of SMO's updates (see update_facts.py), then its solution.
+An SVM's steps are its problem, then each of SMO's updates (update_facts.py and joint.py), then its solution.
 """
 
 from dataclasses import dataclass
@@ -90,11 +90,14 @@ class SvmSteps:
     def row_of(self, variable: int) -> int:
         return int(self.row_numbers[self.dual.row_of(variable)])
 
-    def pair_at(self, step: int) -> tuple[int, int]:
-        """The step's first and second variable: in the user's own order, if she chose them."""
-        i, j = self.solver.history.moved_at(step)
+    def is_joint(self, step: int) -> bool:
+        return step in self.solver.history.joint
+
+    def moved_at(self, step: int) -> list[int]:
+        """The step's variables. A pair that the user chose is in her own order."""
+        moved = self.solver.history.moved_at(step)
         chosen = self.training.chosen[self.index].get(step)
-        return (j, i) if chosen and chosen[0] != self.dual.row_of(i) else (i, j)
+        return moved[::-1] if chosen and chosen[0] != self.dual.row_of(moved[0]) else moved
 
     @cached_property
     def subject(self) -> Subject:

@@ -46,7 +46,7 @@ class UpdateFacts:
 
 
 def update_facts(svm: SvmSteps, step: int) -> UpdateFacts:
-    before, after, pair = svm.state(step - 1), svm.state(step), list(svm.pair_at(step))
+    before, after, pair = svm.state(step - 1), svm.state(step), svm.moved_at(step)
     first, second = svm.variables(before, pair)
     new_first, new_second = svm.variables(after, pair)
     K = svm.dual.kernel.gram(svm.dual.X, np.array([svm.dual.row_of(t) for t in pair])).tolist()

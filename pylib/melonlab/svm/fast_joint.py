@@ -1,0 +1,122 @@
+"""What makes the joint step of joint.py pay: taking it at the right time, and by the cheaper of two methods.
+
+An exact solution costs the cube of the number of free variables. Where K is well conditioned, conjugate
+gradients come as near as is useful with a few products by K.
+"""
+
+from collections.abc import Generator
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ..arrays import Bools, Floats, Ints
+from .dual import Dual
+from .fast_smo import columns_at, summed
+from .joint import System, solve_exactly
+from .smo import Smo
+
+ZIGZAGS, ZIGZAGS_EACH = 10, 0.4  # before a joint step: these, and so many for each free variable
+BY_HAND, ZIGZAGS_BY_HAND = 30, 100  # with as few rows as a book's example, the first waits for so many
+ALWAYS_EXACT, NEVER_EXACT = 150, 1200  # free variables
+ROUNDS, PRODUCTS, SHORTENINGS = 6, 30, 6  # the most that one rough solution takes
+GAIN = 1000  # by which a round of conjugate gradients aims to cut the squared errors
+STACKED = 40_000  # cells of the rows, up to which one matrix of them is quicker than a list
+
+
+class JointSteps:
+    """Those of one SVM. With a ``thrift`` above 1 they come later, for when pairs are cheap."""
+
+    def __init__(self, dual: Dual, thrift: float = 1, least_ridge: float = 0) -> None:
+        self.dual, self.thrift, self.least_ridge = dual, thrift, least_ridge
+        self.patience = ZIGZAGS_BY_HAND if len(dual.rows) <= BY_HAND else int(thrift * ZIGZAGS)
+        self.products = 0  # by K, that conjugate gradients have spent
+
+    def is_due(self, zigzags: int, free: int) -> bool:
+        """The more variables are free, the more the step costs, and the longer it waits."""
+        self.patience = int(self.thrift * (ZIGZAGS + ZIGZAGS_EACH * free))
+        return zigzags >= self.patience
+
+    def take(self, smo: Smo) -> Generator[None, None, Ints | None]:
+        """Make a joint step if one is due and helps. Returns the variables that it moved."""
+        free = smo.box.free()
+        if self.is_due(smo.zigzags, len(free)):
+            smo.zigzags, rows = 0, list(map(smo.row, free.tolist()))
+            stacked = np.array(rows) if len(rows) * len(smo.E) <= STACKED else rows
+            if (yield from self.move(free, stacked, smo.E, smo.box.arrays, smo.tol)):
+                smo.box.mark_bounds()
+                return free
+        return None
+
+    def move(
+        self, free: Ints, rows: Any, E: Floats, box: tuple[Floats, ...], tol: float
+    ) -> Generator[None, None, bool]:
+        """Update E and β in place, from the free variables' rows of K. ``box`` is β and its two bounds."""
+        if len(free) < 3:  # a pair would do as well
+            return False
+        gradient = -E[free].astype(float)
+        gradient -= gradient.sum() / len(free)  # b takes up any constant
+        # Once conjugate gradients have cost more than an exact solution would, K is too hard for them.
+        exact = len(free) <= min(NEVER_EXACT, max(ALWAYS_EXACT, self.products))
+        single = not exact and 1e-10 < np.abs(self.dual.diagonal).max() < 1e10  # quicker, and near enough
+        K = columns_at(free, rows, np.float32 if single else float)
+        system = System(K, gradient, *(values[free] for values in box))
+        beta = yield from (solve_exactly(system, self._ridge(K, E)) if exact else self._roughly(system, tol))
+        if beta is None or not (d := beta - system.beta).dot(gradient - system.pull(d) / 2) > 0:
+            return False
+        box[0][free] = beta
+        E += summed(d, rows)
+        return True
+
+    def _ridge(self, K: Floats, E: Floats) -> Floats:
+        """Above K's rounding. Beyond that, as large as hardly moves f(x), so that rounding has little say."""
+        sizes = np.abs(K.diagonal())
+        sizes += sizes.sum() / len(K) / 100 or 1.0
+        least = max(self.least_ridge, 1e-15 if E.dtype == float else 1e-6)
+        ridge: Floats = np.maximum(least * sizes, np.minimum(1e-9 * sizes, self._harmless))
+        return ridge
+
+    @cached_property
+    def _harmless(self) -> float:
+        return 1e-6 * float(np.abs(self.dual.z).max() / self.dual.C.max())
+
+    def _roughly(self, system: System, tol: float) -> Generator[None, None, Floats]:
+        """All the multipliers that would leave the box are clipped at once, and the rest go on."""
+        beta, gradient = system.beta, system.gradient
+        for _ in range(ROUNDS):
+            moving = system.inside(beta)
+            if not moving.any() or np.ptp(gradient[moving]) < tol / 2:
+                break
+            d = yield from self._conjugate_gradients(system, gradient, moving)
+            for _ in range(SHORTENINGS):
+                if (trial := system.made_feasible(beta + d)) is not None:
+                    pull = system.pull(trial - beta)
+                    if (trial - beta).dot(gradient - pull / 2) > 0:
+                        beta, gradient = trial, gradient - pull
+                        break
+                d /= 3
+            else:
+                break
+        return beta
+
+    def _conjugate_gradients(
+        self, system: System, gradient: Floats, moving: Bools
+    ) -> Generator[None, None, Floats]:
+        """Each direction spoils nothing that the earlier ones gained. All of them keep Σ d = 0."""
+        mask, d = moving.astype(float), np.zeros(len(gradient))
+        share = mask / mask.sum()
+        direction = residual = (gradient - gradient.dot(share)) * mask
+        size = first_size = residual.dot(residual)
+        for _ in range(PRODUCTS):
+            pull = system.pull(direction)
+            self.products += 1
+            if size < first_size / GAIN or (curvature := direction.dot(pull)) <= 0:
+                break
+            d += size / curvature * direction
+            residual = residual - size / curvature * (pull - pull.dot(share)) * mask
+            size, earlier = residual.dot(residual), size
+            direction = residual + size / earlier * direction
+            if len(d) > 1000:
+                yield
+        yield
+        return d
