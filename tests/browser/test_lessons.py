@@ -48,6 +48,7 @@ def answer(lab, given, outcome):
 
 # The lab's own messages are no flaw of the page: one lesson is about a warning.
 FLAWS = """lesson => [...lesson.querySelectorAll(".katex-error, .message:not(.messages *), .formula")]
+    .filter((part) => !part.closest(".pane"))
     .filter((part) => !part.matches(".formula") || part.scrollWidth > part.clientWidth + 1)
     .map((part) => part.textContent)"""
 
@@ -62,12 +63,14 @@ def check_stage(lab, page):
     expect(lab.page.locator(".settings, .data-panel, .lesson-stage .empty")).to_have_count(0)
     if page.show[0] in READ:
         return
+    expect(lab.page.locator(".lesson-text .lesson-others")).to_have_count(0)
     figures = picture.locator(".figure")
     figures.first.wait_for()
     area = sum(figures.evaluate_all("all => all.map((one) => one.clientWidth * one.clientHeight)"))
     assert area >= 0.35 * DESKTOP["width"] * DESKTOP["height"], page.show
     lab.page.set_viewport_size(PHONE)
     question = lab.page.locator(".lesson-question")
+    expect(lab.page.locator(".lesson-stage > .lesson-others")).to_have_count(0)  # they move into the text
     question.evaluate("question => question.scrollIntoView({ block: 'end' })")
     above, below = box_of(figures.first), box_of(question)
     lab.page.set_viewport_size(DESKTOP)
@@ -142,6 +145,8 @@ def test_a_lecturers_pages_choose_their_stage_and_carry_links_and_an_image(open_
 
     lesson.get_by_role("link", name="on", exact=True).click()
     expect(panes).to_have_class([re.compile("model-pane")])
+    button(lab, "family.tree").click()
+    lab.wait_for_message("lessons.bare_stage")
     lesson.get_by_role("link", name="Iris").click()
     expect(lesson).to_have_count(0)
     until(lambda: lab.scene()["data"] == "iris")

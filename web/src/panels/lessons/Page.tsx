@@ -10,7 +10,7 @@ import { Setting } from "../../ui/Control";
 import { Button, IconButton, Message } from "../../ui/widgets";
 import { Passages, Phrases } from "./Prose";
 import { Question } from "./Question";
-import { WIDGET } from "./Stage";
+import { OtherPanes, WIDGET } from "./Stage";
 
 const AFTER_A_LESSON = "[data-dialog=lessons], .pane-body";
 
@@ -106,6 +106,7 @@ function Content({ page }: { page: LessonPage }) {
           <Button label={t("lessons.reset")} class="quiet" onClick={() => openPage(lab, place)} />
         </div>
       </div>
+      {lab.stagedPage.value && !lab.presenting.value && <OtherPanes inText />}
       {page.question && <Question page={page} question={page.question} />}
     </div>
   );

@@ -1,7 +1,9 @@
 /** The parts that a lesson's page shows: the first that it names is large, and the others stand by. */
 
+import { useLayoutEffect, useState } from "preact/hooks";
 import type { Tab } from "../../families/types";
 import { useLab } from "../../state/hooks";
+import type { Lab } from "../../state/lab";
 import { InsetView } from "../../ui/Blocks";
 import { Pane } from "../Pane";
 import { ShownSettings } from "../Settings";
@@ -11,19 +13,36 @@ import { paneTabs } from "../tabs";
 
 /** In a page's `show`, this moves its widget from the text to the stage. */
 export const WIDGET = "widget";
+/** From this width, as in stage.css, the stage stands beside the text. */
+const BESIDE = 720;
 
-export function LessonStage() {
-  const lab = useLab();
+function useIsNarrow(): boolean {
+  const { host } = useLab();
+  const [narrow, setNarrow] = useState(host.clientWidth < BESIDE);
+  useLayoutEffect(() => {
+    const root = host.shadowRoot?.querySelector(".lab") as Element;
+    const observer = new ResizeObserver(() => setNarrow(root.clientWidth < BESIDE));
+    observer.observe(root);
+    return () => observer.disconnect();
+  }, []);
+  return narrow;
+}
+
+/** In the order named. */
+function stagedPanes(lab: Lab) {
   const widget = lab.stagedPage.value?.widget;
   const tabs = paneTabs(lab);
   const panes = Object.keys(tabs) as (keyof typeof tabs)[];
+  const named = lab.shown.value.filter((name) => !lab.hides(name));
   const holderOf = (name: string): (keyof typeof tabs | typeof WIDGET)[] =>
     name === WIDGET && widget
       ? [WIDGET]
-      : panes.filter((pane) => name === `${pane}-pane` || tabs[pane].some(({ id }) => id === name));
-  const named = lab.shown.value.filter((name) => !lab.hides(name));
+      : panes.filter(
+          (pane) =>
+            name === `${pane}-pane` || tabs[pane].some(({ id, when }) => id === name && when?.(lab) !== false),
+        );
   const inOrder = (all: Tab[]) => all.toSorted((a, b) => named.indexOf(a.id) - named.indexOf(b.id));
-  const [lead, ...others] = [...new Set(named.flatMap(holderOf))].map((name) =>
+  return [...new Set(named.flatMap(holderOf))].map((name) =>
     name === WIDGET ? (
       <div key={name} class="pane lesson-widget">
         <InsetView name={widget as string} />
@@ -34,13 +53,23 @@ export function LessonStage() {
       </Pane>
     ),
   );
+}
+
+/** On a phone these go within the text, since nobody looks for them below the button for the next page. */
+export function OtherPanes({ inText = false }: { inText?: boolean }) {
+  const others = stagedPanes(useLab()).slice(1);
+  return useIsNarrow() === inText && others.length > 0 ? <div class="lesson-others">{others}</div> : null;
+}
+
+export function LessonStage() {
+  const lab = useLab();
   return (
-    <div class={named.indexOf("table") > 0 ? "lesson-stage stacked" : "lesson-stage"}>
+    <div class={lab.shown.value.indexOf("table") > 0 ? "lesson-stage stacked" : "lesson-stage"}>
       <div class="lesson-picture">
-        {lead}
+        {stagedPanes(lab)[0] ?? <p class="pane empty">{lab.words.t("lessons.bare_stage")}</p>}
         {!lab.hides("timeline") && <Timeline />}
       </div>
-      <div class="lesson-others">{others}</div>
+      <OtherPanes />
       <ShownSettings />
     </div>
   );
