@@ -103,6 +103,8 @@ def test_an_image_is_carried_by_the_line_that_the_dialog_writes_or_in_place_or_a
         ("![a](a.png)", "image_absent"),
         ("![a](data:text/html;base64,PGI+)", "image_kind"),
         ("![a](data:image/png;base64,A)", "image_kind"),
+        pytest.param(f"![a]({CARRIED})" * 21, "images", id="many images"),
+        pytest.param("*" * 3000 + "a" + "*" * 3000, "nesting", id="deep emphasis"),
         ("- costs $5", "dollar"),
         ("- *{{leafs}}*", "vocabulary"),
     ],

@@ -3,11 +3,12 @@
 import re
 import textwrap
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, NotRequired, TypedDict
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline, emphasis
+from markdown_it.token import Token
 from markdown_it.tree import SyntaxTreeNode
 
 from ...errors import MelonError
@@ -16,6 +17,8 @@ from ...worked.writer import Writer
 from .images import image_source
 from .text import Measure, displayed, write_spans
 
+MOST_IMAGES = 20  # on a page: one image, named ten thousand times, would fill the memory
+MOST_LEVELS = 20
 _LIVE = re.compile(r"\{\{[^{}]*\}\}|\$(?:\\.|[^\\$])+\$", re.DOTALL)
 _SAFE_LINK = re.compile(r"https?://[^/]|#.", re.IGNORECASE)
 
@@ -91,13 +94,14 @@ class Markdown:
     measure: Measure
     writer: Writer
     images: Mapping[str, str]
+    drawn: list[str] = field(default_factory=list)
 
     def passages(self, text: str) -> list[Passage]:
-        return self._passages(SyntaxTreeNode(_PARSER.parse(textwrap.dedent(text))))
+        return self._passages(_nested(_PARSER.parse(textwrap.dedent(text))))
 
     def phrases(self, text: str) -> list[Phrase]:
         """For a single line, such as a choice, in which "1." starts no list."""
-        return self._phrases(SyntaxTreeNode(_PARSER.parseInline(text.strip())))
+        return self._phrases(_nested(_PARSER.parseInline(text.strip())))
 
     def _passages(self, parent: SyntaxTreeNode) -> list[Passage]:
         return [self._passage(node) for node in parent.children]
@@ -128,6 +132,9 @@ class Markdown:
                 yield {"kind": "link", "href": _checked_link(node), "spans": self._phrases(node, bold)}
             case "image":
                 source = image_source(_PARSER.normalizeLinkText(str(node.attrs["src"])), self.images)
+                self.drawn.append(source)
+                if len(self.drawn) > MOST_IMAGES:
+                    raise MelonError("lesson_images", limit=MOST_IMAGES)
                 yield {"kind": "image", "text": node.content, "source": source}
             case "code_inline":
                 yield {"kind": "code", "text": node.content}
@@ -135,6 +142,13 @@ class Markdown:
                 yield from write_spans(node.content, self.measure, self.writer, bold)
             case _ if node.content:
                 yield {"kind": "strong" if bold else "text", "text": node.content.replace("\n", " ")}
+
+
+def _nested(tokens: list[Token]) -> SyntaxTreeNode:
+    """The parser limits the depth of lists, but not of emphasis."""
+    if any(inner.level > MOST_LEVELS for token in tokens for inner in token.children or ()):
+        raise MelonError("lesson_nesting", limit=MOST_LEVELS)
+    return SyntaxTreeNode(tokens)
 
 
 def _checked_link(node: SyntaxTreeNode) -> str:

@@ -13,15 +13,15 @@ import { paneTabs } from "../tabs";
 
 /** In a page's `show`, this moves its widget from the text to the stage. */
 export const WIDGET = "widget";
-/** From this width, as in stage.css, the stage stands beside the text. */
-const BESIDE = 720;
+/** From this width the stage has room for more than its first picture. */
+const ROOMY = 1000;
 
 function useIsNarrow(): boolean {
   const { host } = useLab();
-  const [narrow, setNarrow] = useState(host.clientWidth < BESIDE);
+  const [narrow, setNarrow] = useState(host.clientWidth < ROOMY);
   useLayoutEffect(() => {
     const root = host.shadowRoot?.querySelector(".lab") as Element;
-    const observer = new ResizeObserver(() => setNarrow(root.clientWidth < BESIDE));
+    const observer = new ResizeObserver(() => setNarrow(root.clientWidth < ROOMY));
     observer.observe(root);
     return () => observer.disconnect();
   }, []);
@@ -39,7 +39,8 @@ function stagedPanes(lab: Lab) {
       ? [WIDGET]
       : panes.filter(
           (pane) =>
-            name === `${pane}-pane` || tabs[pane].some(({ id, when }) => id === name && when?.(lab) !== false),
+            name === `${pane}-pane` ||
+            tabs[pane].some(({ id, when }) => id === name && when?.(lab) !== false),
         );
   const inOrder = (all: Tab[]) => all.toSorted((a, b) => named.indexOf(a.id) - named.indexOf(b.id));
   return [...new Set(named.flatMap(holderOf))].map((name) =>
@@ -55,7 +56,7 @@ function stagedPanes(lab: Lab) {
   );
 }
 
-/** On a phone these go within the text, since nobody looks for them below the button for the next page. */
+/** In a narrow lab these go within the text, since nobody looks for them below the button for the next page. */
 export function OtherPanes({ inText = false }: { inText?: boolean }) {
   const others = stagedPanes(useLab()).slice(1);
   return useIsNarrow() === inText && others.length > 0 ? <div class="lesson-others">{others}</div> : null;
