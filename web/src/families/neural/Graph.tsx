@@ -7,6 +7,7 @@ import { Figure } from "../../ui/Figure";
 import { Button, Message, Select } from "../../ui/widgets";
 import { brief } from "../../words";
 import { factor, graphMarks, lengthOf, sumOf } from "./chain";
+import { carriedIn } from "./signals";
 import { nameOfTag } from "./tags";
 
 const EDGE_MS = 550;
@@ -38,6 +39,7 @@ export function Graph({ picture }: { picture: NetworkPicture }) {
   if (!graph) return error ? <Message notice={error} /> : <p class="empty">{t("status.training")}</p>;
 
   const name = nameOfTag(picture.layers, graph.weight);
+  const updated = step !== 0 && !carriedIn(picture); // the diagram then has newer weights than the graph
   const equation = `∂ℓ/∂${name} = ${chainRule(graph)} = ${brief(graph.columns[0][0].gradient)}`;
   return (
     <>
@@ -62,7 +64,9 @@ export function Graph({ picture }: { picture: NetworkPicture }) {
           label={t("neural.graph.replay")}
           onClick={() => setReplayed({ step, count: replays + 1 })}
         />
-        <span class="remark network-rule">{t("neural.graph.rule", { row: graph.row + 1 })}</span>
+        <span class="remark network-rule">
+          {t(updated ? "neural.graph.rule.before" : "neural.graph.rule", { row: graph.row + 1 })}
+        </span>
       </div>
     </>
   );

@@ -47,7 +47,9 @@ function curveMarks(stage: Stage, frame: Axes, curve: LossCurve, draggable: bool
   const labels = new Labels(theme, box).avoid([...lines, handle]);
   const slope = { text: words.t("neural.slope", { slope: brief(curve.slope) }), fill: theme.accent };
   const near = [0, 1, -1].map((way) => ({ x: ball.x + way * across, y: ball.y + way * down }));
-  const named = labels.beside({ ...slope, insists: true }, near, 12);
+  const above = [0.5, 0.25, 0.75].map((share) => ({ x: box.x + share * box.width, y: box.y + 10 }));
+  const beside = labels.beside(slope, near, 12);
+  const named = beside.length > 0 ? beside : labels.at({ ...slope, insists: true }, above);
   return [
     ...frame.marks,
     { kind: "text", text: titleOf(words, curve), x: 4, y: box.y - 16, fill: theme.ink, bold: true },

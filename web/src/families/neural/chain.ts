@@ -8,7 +8,7 @@ import { brief } from "../../words";
 import { unitName, unitTag } from "./tags";
 
 /** The pixels that the shortest edge needs for its number. With fewer, the graph runs down the page. */
-const SHORTEST = 74;
+const SHORTEST = 64;
 const FOOT = 22;
 
 interface Flow {

@@ -77,7 +77,7 @@ export function runnerMarks(stage: Stage, frame: Axes, race: Race, start: Point,
     const lonely = places.map((place, update) => ({ ...place, update, apart: apart(place) }));
     lonely.sort((a, b) => b.apart - a.apart);
     const label = { text: nameOf(stage, race.lanes[lane]), fill: curveLook(theme, lane).stroke, bold: true };
-    const placed = labels.beside(label, lonely, 2);
+    const placed = labels.beside({ ...label, insists: true }, lonely, 2);
     if (lonely[0].update <= made) names.push(...placed);
   });
   return [{ kind: "group", clip: box, marks: paths }, handle, ...names];

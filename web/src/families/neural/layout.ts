@@ -47,7 +47,9 @@ export function layout(stage: Stage, layers: NetworkLayer[], following: boolean)
   const size = stage.height / most > 75 && stage.width / layers.length > 130 ? 14 : SMALL;
   const margin = (layer: NetworkLayer | undefined, share: number) => {
     const widths = layer?.labels.map((label) => textWidth(stage.words.tell(label), size)) ?? [];
-    return Math.min(stage.width * share, Math.max(14, ...widths)) + 10;
+    // Long names give way before the layers close up.
+    const spare = Math.min(stage.width, Math.max(200, 2 * (stage.width - 56 * layers.length)));
+    return Math.min(spare * share, Math.max(14, ...widths)) + 10;
   };
   const [left, right] = [margin(layers[0], 0.26), margin(layers.at(-1), 0.2)];
   const width = stage.width - left - right;
