@@ -14,7 +14,7 @@ from .cache import Input, cached
 from .environment import REQUIREMENTS
 from .packs import write_pack
 from .shell import LIBRARY, NODE_MODULES, TOOLS, files_under, node, pip
-from .trimming import as_commonjs, trim
+from .trimming import LEGACY_RANDOM, as_commonjs, trim
 
 PYODIDE = NODE_MODULES / "pyodide"
 KATEX = NODE_MODULES / "katex"
@@ -77,6 +77,8 @@ def python_packs() -> Path:
         with tempfile.TemporaryDirectory() as modules:
             for archive in [PYODIDE / "python_stdlib.zip", *wheels("page").glob("*.whl")]:
                 shutil.unpack_archive(archive, modules, "zip")
+            legacy = files_under(Path(modules)).items()
+            write_pack(folder, "random", {name: f for name, f in legacy if any(map(f.match, LEGACY_RANDOM))})
             trim(Path(modules))
             in_pyodide("tiers", Path(modules), folder, tiers)
 

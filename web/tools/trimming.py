@@ -10,14 +10,14 @@ from pathlib import Path
 
 from .shell import BuildError
 
+# The library draws from default_rng alone. A sandbox gets these too, and prefers them to their stand-ins.
+LEGACY_RANDOM = [f"numpy/random/{name}.*.so" for name in ("mtrand", "_mt19937", "_philox", "_sfc64")]
 REMOVED = [
     "**/tests",
     "**/__main__.py",
-    "_pyrepl",
     "numpy/**/_*_tests.*.so",
     "numpy/f2py",
-    # The library draws from default_rng alone, never from the legacy generators.
-    *(f"numpy/random/{name}.*.so" for name in ("mtrand", "_mt19937", "_philox", "_sfc64")),
+    *LEGACY_RANDOM,
     # Nothing is asynchronous on the Python side, and nothing uses a network.
     "asyncio",
     "pyodide/webloop.py",

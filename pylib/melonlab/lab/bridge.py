@@ -2,7 +2,7 @@
 
 A request is JSON: ``{"lab", "call", "args"}``, ``{"lab", "job"}`` to go on with a stream, ``{"lab",
 "cancel"}`` to drop one, or ``{"lab", "close"}``. A reply is JSON too, ``{"value", "job"?}`` or ``{"error"}``,
-beside one buffer that holds its arrays.
+beside one buffer that holds its arrays. An error in the user's own code comes with its ``"fault"``.
 """
 
 import inspect
@@ -40,13 +40,19 @@ class Bridge:
     def handle(self, request: str, attachment: bytes | None = None) -> tuple[str, bytes]:
         try:
             return encode(self._answer(json.loads(request), attachment))
-        except MelonError as error:
-            return encode({"error": error.notice})
-        except MemoryError:
-            return encode({"error": notice("error.memory")})
-        except Exception as error:
-            trace = traceback.format_exc()
-            return encode({"error": notice("error.internal", cause=repr(error)), "trace": trace})
+        except BaseException as error:
+            return encode(self._blame_code(error) or _refusal(error))
+
+    def _blame_code(self, error: BaseException) -> dict[str, Any] | None:
+        """Her part may raise anything, even ``SystemExit``, in the middle of any call."""
+        if all(session.namespace is None for session in self.sessions.values()):
+            return None
+        from .running import fault_of  # here, to keep it out of the page's start
+
+        fault = fault_of(error)
+        return (
+            {"error": notice("code.at_line", line=fault["line"]), "fault": fault} if fault["calls"] else None
+        )
 
     def _answer(self, request: dict[str, Any], attachment: bytes | None) -> dict[str, Any]:
         lab = request["lab"]
@@ -66,6 +72,16 @@ class Bridge:
         if inspect.isgenerator(value):
             return _run_slice(jobs, next(self._job_numbers), value)
         return {"value": value}
+
+
+def _refusal(error: BaseException) -> dict[str, Any]:
+    if isinstance(error, MelonError):
+        return {"error": error.notice}
+    if isinstance(error, MemoryError):
+        return {"error": notice("error.memory")}
+    if not isinstance(error, Exception):
+        raise error
+    return {"error": notice("error.internal", cause=repr(error)), "trace": traceback.format_exc()}
 
 
 def _run_slice(jobs: dict[int, Iterator[Any]], number: int, job: Iterator[Any]) -> dict[str, Any]:

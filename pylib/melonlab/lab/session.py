@@ -49,6 +49,7 @@ class Session:
 
     def __init__(self, table: Table | None = None) -> None:
         self.table = table  # the user's own, for scenes that leave it out
+        self.namespace: dict[str, Any] | None = None  # the globals of the user's code, once it has run
         self.step: int | None = None  # the step on show; None until there is one
         self.progress = 0.0
         self.failure: Exception | None = None  # why the scene has no model

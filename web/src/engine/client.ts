@@ -1,102 +1,57 @@
-/** Typed calls to one lab's session in Python. The wire format is described in lab/bridge.py. */
+/** One lab's way to Python. While the user's code is in force, most calls go to the sandbox that holds it. */
 
-import type { Calls, Notice, Streams } from "../generated/messages";
+import { signal } from "@preact/signals";
+import type { Calls, Streams } from "../generated/messages";
+import { Line } from "./line";
+import type { SandboxLine } from "./sandbox-line";
 import { RuntimeFailure, type Transport } from "./transport";
 
-/** Python refused or failed, and said why. */
-export class Refusal extends Error {
-  constructor(readonly notice: Notice) {
-    super(notice.key);
-  }
-}
+export { decode, noticeOf, Refusal } from "./line";
 
-export function noticeOf(error: unknown): Notice {
-  if (error instanceof Refusal || error instanceof RuntimeFailure) return error.notice;
-  return { key: "error.internal", values: { cause: String(error) } };
-}
-
-interface Reply {
-  value?: unknown;
-  job?: number;
-  error?: Notice;
-  trace?: string;
-}
-
-const ARRAYS = { float64: Float64Array, float32: Float32Array, int32: Int32Array, uint8: Uint8Array };
-
-export function decode(text: string, buffer: ArrayBuffer): unknown {
-  // A walk of our own is several times faster than JSON.parse with a reviver.
-  const revive = (value: unknown): unknown => {
-    if (typeof value !== "object" || value === null) return value;
-    const fields = value as Record<string, unknown>;
-    if (Array.isArray(fields.$array)) {
-      const [type, offset, length] = fields.$array as [keyof typeof ARRAYS, number, number];
-      return new ARRAYS[type](buffer, offset, length);
-    }
-    for (const key of Object.keys(fields)) fields[key] = revive(fields[key]);
-    return value;
-  };
-  return revive(JSON.parse(text));
-}
-
-let clients = 0;
+/**
+ * The calls, and groups of calls, that no sandbox is trusted with. They write the scene or what is stored, or
+ * read a file or a secret, such as the seed of a worksheet. None of them needs the fitted model.
+ */
+const NEVER_IN_SANDBOX = new Set([
+  ...["books", "data", "share", "scene.open", "scene.change", "scene.played_to", "export.describe_model"],
+  ...["lessons.contents", "lessons.example", "lessons.holds_table"],
+  ...["worksheet.order", "worksheet.pages", "worksheet.text"],
+]);
+/** Any other call that is given a file stays out of the sandbox too. */
+const FILE_FOR_MODEL = "predict.file";
 
 export class Client {
-  private readonly lab = ++clients;
+  readonly sandboxed = signal<SandboxLine | null>(null);
+  private readonly shared: Line;
 
-  constructor(readonly transport: Transport) {}
+  constructor(readonly transport: Transport) {
+    this.shared = new Line(transport);
+  }
 
   /** Whether a call failed only because there was no Python to answer it. */
   isInterruption(error: unknown): boolean {
     if (!(error instanceof RuntimeFailure)) return false;
-    return this.transport.state.peek().phase !== "ready" || error.notice.key === "runtime.crashed";
+    const isOver = ["runtime.crashed", "runtime.code_ended"].includes(error.notice.key);
+    return isOver || this.transport.state.peek().phase !== "ready";
   }
 
-  async call<Name extends keyof Calls>(
-    name: Name,
-    args: Calls[Name]["args"],
-  ): Promise<Calls[Name]["result"]> {
-    return (await this.begin(name, args)).value as Calls[Name]["result"];
+  /** The sandbox that would answer this call now, if any. */
+  sandboxFor(name: string, args: object): SandboxLine | null {
+    const hasFile = Object.values(args).some((value) => value instanceof Uint8Array);
+    const isKeptOut = NEVER_IN_SANDBOX.has(name) || NEVER_IN_SANDBOX.has(name.split(".")[0]);
+    return isKeptOut || (hasFile && name !== FILE_FOR_MODEL) ? null : this.sandboxed.peek();
+  }
+
+  call<Name extends keyof Calls>(name: Name, args: Calls[Name]["args"]) {
+    return (this.sandboxFor(name, args) ?? this.shared).call(name, args);
   }
 
   /** Yields the latest value of each slice. Leaving the loop cancels the work. */
-  async *stream<Name extends keyof Streams>(
-    name: Name,
-    args: Streams[Name]["args"],
-  ): AsyncGenerator<Streams[Name]["result"]> {
-    let reply = await this.begin(name, args);
-    try {
-      for (;;) {
-        if ("value" in reply) yield reply.value as Streams[Name]["result"];
-        if (reply.job === undefined) return;
-        reply = await this.send({ job: reply.job });
-      }
-    } finally {
-      if (reply.job !== undefined) this.tell({ cancel: reply.job });
-    }
+  stream<Name extends keyof Streams>(name: Name, args: Streams[Name]["args"]) {
+    return (this.sandboxFor(name, args) ?? this.shared).stream(name, args);
   }
 
   close(): void {
-    this.tell({ close: true });
-  }
-
-  private begin(call: string, args: object): Promise<Reply> {
-    const [attached, bytes] = Object.entries(args).find(([, value]) => value instanceof Uint8Array) ?? [];
-    return this.send({ call, args: attached ? { ...args, [attached]: null } : args, attached }, bytes);
-  }
-
-  private tell(request: object): void {
-    this.send(request).catch(() => {}); // a dead Python has let go of everything already
-  }
-
-  private async send(request: object, attachment?: Uint8Array): Promise<Reply> {
-    const { text, buffer } = await this.transport.exchange(
-      JSON.stringify({ lab: this.lab, ...request }),
-      attachment,
-    );
-    const reply = decode(text, buffer) as Reply;
-    if (reply.trace) console.error(reply.trace);
-    if (reply.error) throw new Refusal(reply.error);
-    return reply;
+    this.shared.close();
   }
 }

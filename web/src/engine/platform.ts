@@ -1,6 +1,7 @@
 /** All that a lab takes from the place where it runs. */
 
 import type { Bytes } from "./pack";
+import type { Sandbox, SandboxListener } from "./sandbox";
 import type { Transport } from "./transport";
 
 export interface Platform {
@@ -11,6 +12,8 @@ export interface Platform {
   home: URL | null;
   /** The whole of MelonLab as one HTML file that opens on this scene. */
   offlineCopy?(sceneJson: string | null): Promise<Blob>;
+  /** Starts a Python in which it is safe to run anyone's code. */
+  sandbox?(listener: SandboxListener): Sandbox;
   /** The site's first drawing waits for this. */
   headStart?(): Promise<unknown>;
 }

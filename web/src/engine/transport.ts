@@ -11,14 +11,17 @@ export interface Reply {
   buffer: ArrayBuffer;
 }
 
-export interface Transport {
+export interface Channel {
+  /** Answers come in the order asked. Rejects with a RuntimeFailure if Python cannot start, or dies. */
+  exchange(request: string, attachment?: Uint8Array): Promise<Reply>;
+}
+
+export interface Transport extends Channel {
   readonly state: ReadonlySignal<TransportState>;
   /** Rises whenever a fresh Python, which knows nothing of earlier calls, takes over. */
   readonly generation: ReadonlySignal<number>;
   /** Each lab that uses it calls this. */
   start(): void;
-  /** Answers come in the order asked. Rejects with a RuntimeFailure if Python cannot start, or dies. */
-  exchange(request: string, attachment?: Uint8Array): Promise<Reply>;
   /** Try again after a failure. */
   retry(): void;
   /** End a call that cannot pause, such as the reading of a file. */

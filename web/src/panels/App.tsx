@@ -14,6 +14,7 @@ import { languageTag } from "../words";
 import { Intake } from "./data";
 import { CompareDialog } from "./evaluate";
 import { ExportDialog } from "./export";
+import { Guard } from "./Guard";
 import { Header } from "./Header";
 import { listenToKeys } from "./keys";
 import { Lecture } from "./lecture";
@@ -98,10 +99,12 @@ export function App({ lab }: { lab: Lab }) {
         {site && !lab.simple && !lab.hides("timeline") && <Skip />}
         {!lab.hides("header") && <Header />}
         <InsetsContext.Provider value={INSETS}>
-          {lab.presenting.value ? <Lecture /> : <Body />}
+          <Guard>{lab.presenting.value ? <Lecture /> : <Body />}</Guard>
           {!lab.hides("data") && <Intake />}
           <Progress />
-          <OpenDialog />
+          <Guard>
+            <OpenDialog />
+          </Guard>
         </InsetsContext.Provider>
       </Root>
     </LabContext.Provider>

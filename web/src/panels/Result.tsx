@@ -13,7 +13,7 @@ addStyles(styles);
 export function ResultSheet({ steerable }: { steerable: boolean }) {
   const lab = useLab();
   const { t } = lab.words;
-  const [lang, fit] = [lab.lang.value, lab.fitKey.value];
+  const [lang, fit] = [lab.lang.value, lab.fit.setup.value.ids.fit];
   const { value: result, error } = useStream("scene.result", { lang });
   useLayoutEffect(() => {
     lab.resultShown.value = true;

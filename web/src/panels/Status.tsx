@@ -18,6 +18,8 @@ export function Progress() {
     return (
       <Pill label={t("data.reading", { name: reading.name })} action="action.stop" onClick={reading.stop} />
     );
+  if (lab.code.holdingUp.value)
+    return <Pill label={t("code.working")} action="action.stop" onClick={() => lab.code.stop()} />;
   const share = fit.progress.value;
   if (fit.stopped.value)
     return (

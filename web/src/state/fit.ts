@@ -2,6 +2,7 @@
 
 import { batch, computed, signal } from "@preact/signals";
 import { type Client, noticeOf } from "../engine/client";
+import { isFrame, type SandboxLine } from "../engine/sandbox-line";
 import type { Advance, Change, DataFacts, Draft, Frame, Notice, Scene, Setup } from "../generated/messages";
 import { OPENING } from "./opening";
 
@@ -29,6 +30,11 @@ function overlaid<Base extends Change>(base: Base, change: Change): Base {
   return { ...base, ...change, settings: { ...base.settings, ...change.settings }, edits };
 }
 
+/** The work goes on, in whichever Python has taken the sandbox's place. */
+function unlessSandboxEnded(error: unknown): void {
+  if (noticeOf(error).key !== "runtime.code_ended") throw error;
+}
+
 export class Fit {
   /** The last scene that Python accepted. */
   readonly accepted = signal<Scene>(OPENING.setup.scene);
@@ -49,12 +55,21 @@ export class Fit {
   readonly failure = signal<Notice | null>(null);
   /** Rises when the moment on show has changed. It is 0 until Python first has one. */
   readonly revision = signal(0);
+  /** Which run of the user's code is in force, counted from 1. It is 0 while none is. */
+  readonly codeRun = signal(0);
+  /** The fit's id. The same scene gives another fit with each run of her code. */
+  readonly key = computed(() => `${this.setup.value.ids.fit}${this.codeRun.value || ""}`);
 
   private readonly queue = signal<Request[]>([]);
   private underWay?: Request;
   private interrupted?: Request;
   private generation = 0;
   private unfinished = false;
+  /** The Python that is to fit the accepted scene has not been given it yet. */
+  private behind = false;
+  private arriving?: { line: SandboxLine; arrived: () => void };
+  private codeRuns = 0;
+  private tableHandedOver = false;
   private closed = false;
   private frameOf = OPENING.setup.ids.fit;
   private patience = 0;
@@ -113,6 +128,29 @@ export class Fit {
     });
   }
 
+  /**
+   * Fit in this sandbox from now on, or with null in the shared Python, which settles the scene in either case.
+   * Resolves when calls go there.
+   */
+  moveTo(line: SandboxLine | null): Promise<void> {
+    const left = this.client.sandboxed.peek();
+    this.arriving?.line.close();
+    this.arriving?.arrived();
+    this.arriving = undefined;
+    left?.close();
+    return new Promise((arrived) =>
+      batch(() => {
+        if (line) this.arriving = { line, arrived };
+        else arrived();
+        if (!line && left) {
+          [this.client.sandboxed.value, this.codeRun.value, this.behind] = [null, 0, true];
+          [this.frame.value, this.failure.value, this.stopped.value] = [null, null, false];
+        }
+        if (line || left) this.run();
+      }),
+    );
+  }
+
   /** Nothing more is asked, and Python lets go of the session. */
   close(): void {
     this.closed = true;
@@ -139,7 +177,13 @@ export class Fit {
   /** Move along the timeline. Says whether there was anywhere to go. */
   async play(steps: number, seconds: number): Promise<boolean> {
     const from = this.frame.peek()?.timeline.step;
+    const [line, setup] = [this.client.sandboxed.peek(), this.setup.peek()];
     const frame = await this.client.call("scene.play", { steps, seconds });
+    if (line) {
+      line.require(() => isFrame(frame));
+      if (this.busy.peek() || setup !== this.setup.peek()) return true; // a change has overtaken it
+      this.client.call("scene.played_to", { step: frame.timeline.step }).catch(() => {});
+    }
     batch(() => {
       this.frame.value = frame;
       this.accepted.value = { ...this.accepted.peek(), step: frame.timeline.step };
@@ -159,11 +203,15 @@ export class Fit {
     return this.generation !== this.client.transport.generation.peek();
   }
 
+  private get isSandboxed(): boolean {
+    return this.client.sandboxed.peek() !== null;
+  }
+
   private async work(): Promise<void> {
     await Promise.resolve(); // changes made in one breath go as one
     try {
       // Nothing is awaited between finding no task and ceasing to be busy, or a request could slip between.
-      for (let task = this.next(); task; task = this.next()) await task;
+      for (let task = this.next(); task; task = this.next()) await task.catch(unlessSandboxEnded);
     } catch (error) {
       // If Python is gone, the lab runs this again when another is up.
       if (!this.client.isInterruption(error)) this.problem.value = noticeOf(error);
@@ -178,9 +226,11 @@ export class Fit {
   private next(): Promise<void> | null {
     if (this.closed) return null;
     if (this.opened.peek() && this.isForgotten) return this.reopen();
+    if (this.opened.peek() && (this.behind || this.arriving)) return this.catchUp();
     const request = this.queue.peek()[0];
     if (request) return this.answer(request);
-    if (this.unfinished) return this.stopped.peek() ? null : this.advance().then((more) => this.show(more));
+    if (this.unfinished)
+      return this.stopped.peek() ? null : this.advance(this.client.call("scene.advance", {}));
     return this.dragging ? this.nextMove() : null;
   }
 
@@ -199,10 +249,29 @@ export class Fit {
     this.take(await this.open(draft), draft.table);
   }
 
+  private catchUp(): Promise<void> {
+    this.behind = false;
+    batch(() => {
+      if (!this.arriving) return;
+      [this.client.sandboxed.value, this.codeRun.value] = [this.arriving.line, ++this.codeRuns];
+      [this.stopped.value, this.tableHandedOver] = [false, false];
+      this.show({ frame: null, progress: 0, done: false, halted: false, failure: null });
+      this.arriving.arrived();
+      this.arriving = undefined;
+    });
+    if (!this.isSandboxed) return this.reopen();
+    // What is put aside is about her other tables, and a checkpoint is of a fit without this code.
+    const { table, aside: _, checkpoint: __, ...scene } = this.accepted.peek();
+    const draft = this.tableHandedOver ? scene : { ...scene, table };
+    this.tableHandedOver ||= table !== undefined;
+    return this.advance(this.client.call("code.follow", { draft, halted: this.stopped.peek() }));
+  }
+
   private open({ table, ...draft }: Draft): Promise<Setup> {
     const held = this.opened.peek() && !this.isForgotten && this.accepted.peek().table;
     const same_table = table !== undefined && table === held;
-    return this.client.call("scene.open", { draft: same_table ? draft : { ...draft, table }, same_table });
+    const whole = same_table ? draft : { ...draft, table };
+    return this.client.call("scene.open", { draft: whole, same_table, unfitted: this.isSandboxed });
   }
 
   private async answer(request: Request): Promise<void> {
@@ -212,7 +281,11 @@ export class Fit {
       const asked = "change" in request ? request.change : request.draft();
       if (!asked) return void leaveQueue();
       const setup = await ("change" in request
-        ? this.client.call("scene.change", { change: request.change, halted: this.stopped.peek() })
+        ? this.client.call("scene.change", {
+            change: request.change,
+            halted: this.stopped.peek(),
+            unfitted: this.isSandboxed,
+          })
         : this.open(asked));
       batch(() => {
         leaveQueue();
@@ -235,10 +308,17 @@ export class Fit {
     }
   }
 
-  private advance(): Promise<Advance> {
-    return this.client.call("scene.advance", {}).catch((error) => {
+  private async advance(call: Promise<Advance>): Promise<void> {
+    const line = this.client.sandboxed.peek();
+    const more = await call.catch((error): Advance => {
       if (this.client.isInterruption(error)) throw error;
       return { frame: null, progress: 0, done: true, halted: false, failure: noticeOf(error) };
+    });
+    if (!line) return this.show(more);
+    line.require(() => {
+      if (more.frame && !isFrame(more.frame)) return false;
+      this.show(more);
+      return true;
     });
   }
 
@@ -250,6 +330,7 @@ export class Fit {
     batch(() => {
       if (subject(setup, data) !== subject(this.setup.peek(), this.data.peek())) this.frame.value = null;
       this.generation = this.client.transport.generation.peek();
+      this.behind ||= this.isSandboxed;
       this.opened.value = true;
       this.setup.value = setup;
       this.accepted.value = scene.data === "table" ? { table, ...scene } : scene;
@@ -264,17 +345,22 @@ export class Fit {
       this.unfinished = !done;
       this.progress.value = progress;
       this.failure.value = failure;
-      if (frame || failure) [this.frame.value, this.frameOf] = [frame, this.setup.peek().ids.fit];
+      if (frame || failure) [this.frame.value, this.frameOf] = [frame, this.key.peek()];
       if (frame && (!done || this.queue.peek().length > 0)) this.revise(false);
       if (done) {
         clearTimeout(this.patience);
         [this.patience, this.slow.value, this.stopped.value] = [0, false, false];
-      } else this.patience ||= setTimeout(() => (this.slow.value = true), PATIENCE_MS);
+      } else this.patience ||= setTimeout(() => this.losePatience(), PATIENCE_MS);
       if (this.slow.peek()) this.dropOutdatedFrame();
     });
   }
 
+  private losePatience(): void {
+    this.slow.value = true;
+    this.dropOutdatedFrame();
+  }
+
   private dropOutdatedFrame(): void {
-    if (this.frameOf !== this.setup.peek().ids.fit) this.frame.value = null;
+    if (this.frameOf !== this.key.peek()) this.frame.value = null;
   }
 }

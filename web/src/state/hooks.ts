@@ -81,23 +81,34 @@ export function useStream<Name extends keyof Streams>(
   });
 }
 
-function useAnswer<Value>(name: string, args: object | null, key: unknown, ask: () => AsyncGenerator<Value>) {
+function useAnswer<Value>(
+  name: string,
+  args: object | null,
+  key: unknown,
+  ask: () => AsyncGenerator<Value>,
+): Answer<Value> {
   const { fit, client, transport } = useLab();
   const [answer, setAnswer] = useState<Answer<Value>>({ running: args !== null });
+  const answeredBy = useRef<unknown>(null);
   const previous = useRef(Promise.resolve());
   const revision = fit.revision.value;
   // A key of the caller's own is asked about once, so it waits for the fit to finish.
   const asked = useRef<unknown>(undefined);
   if (revision > 0 && (key === undefined || !fit.busy.value)) asked.current = key ?? revision;
-  const worker = useRef(0);
-  if (!fit.busy.value && transport.state.value.phase === "ready") worker.current = transport.generation.value;
+  const worker = useRef("0 0");
+  if (!fit.busy.value && transport.state.value.phase === "ready")
+    worker.current = `${transport.generation.value} ${fit.codeRun.value}`;
+  // What the user's code worked out goes with it.
+  const isWithdrawn = () => answeredBy.current !== null && answeredBy.current !== client.sandboxed.value;
 
   useEffect(() => {
     if (asked.current === undefined) return;
     let wanted = true;
     const follow = async () => {
       if (!wanted) return;
-      setAnswer(({ value }) => ({ value, running: args !== null }));
+      const stays = !isWithdrawn();
+      setAnswer(({ value }) => ({ value: stays ? value : undefined, running: args !== null }));
+      answeredBy.current = client.sandboxFor(name, args ?? {});
       let error: Notice | undefined;
       let passing = false;
       try {
@@ -124,5 +135,5 @@ function useAnswer<Value>(name: string, args: object | null, key: unknown, ask: 
       wanted = false;
     };
   }, [name, JSON.stringify(args), asked.current, worker.current]);
-  return answer;
+  return isWithdrawn() ? { running: args !== null } : answer;
 }

@@ -70,6 +70,8 @@ export class Keeper {
       // If the worker dies meanwhile, the lab settles again on the next one and this is repeated.
       if (visit.settled.value) this.timer = setTimeout(() => this.store().catch(() => {}), PAUSE_MS);
     });
+    // Her code may take the tab with it.
+    visit.watch(() => lab.code.phase.value === "starting" && untracked(() => this.put()));
     const leave = () => void this.put();
     addEventListener("pagehide", leave, { signal: visit.ended });
     document.addEventListener("visibilitychange", leave, { signal: visit.ended });

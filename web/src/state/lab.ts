@@ -6,6 +6,7 @@ import { DARK, LIGHT, prefersDark, type Theme } from "../figures/theme";
 import gallery from "../generated/gallery.json";
 import type { Change, Draft, LessonPage, Notice } from "../generated/messages";
 import { chooseLanguage, Words } from "../words";
+import { Code } from "./code";
 import { StepMotion } from "./motion";
 import { FRAMING, namesIn } from "./options";
 import { recall, remember } from "./storage";
@@ -21,6 +22,7 @@ export interface Host extends HTMLElement {
 export type Layout = "simple" | "all";
 
 export class Lab extends Work {
+  readonly code: Code;
   readonly presenting = signal(false);
   /** The side bar is drawn up, where it is otherwise out of sight. */
   readonly drawer = signal(false);
@@ -69,6 +71,12 @@ export class Lab extends Work {
 
   constructor(readonly host: Host) {
     super(host.platform.transport);
+    this.code = new Code(this, host.platform);
+  }
+
+  override close(): void {
+    super.close();
+    this.code.end();
   }
 
   get words(): Words {

@@ -51,7 +51,7 @@ export class Work {
   readonly reading = signal<{ name: string; stop: () => void } | null>(null);
 
   /** Python's ids, which stay the same with the step and the view. `lab/ids.py` says what each covers. */
-  readonly fitKey = computed(() => this.fit.setup.value.ids.fit);
+  readonly fitKey = computed(() => this.fit.key.value);
   readonly dataKey = computed(() => this.fit.setup.value.ids.data);
   readonly source = computed(() => this.fit.setup.value.ids.source);
 
@@ -106,7 +106,8 @@ export class Work {
   sweepKey(...varied: string[]): string {
     const { model, settings } = this.fit.accepted.value;
     const held = this.controls.filter(({ group, name }) => group === "model" && !varied.includes(name));
-    return JSON.stringify([this.dataKey.value, model, held.map(({ name }) => settings[name])]);
+    const values = held.map(({ name }) => settings[name]);
+    return JSON.stringify([this.dataKey.value, model, values, this.fit.codeRun.value]);
   }
 
   /** Start Python, if need be. With no scene of its own, the lab shows the opening example meanwhile. */

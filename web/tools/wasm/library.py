@@ -8,7 +8,7 @@ from pathlib import Path
 
 SOURCE, OUTPUT = Path("/source"), Path("/output")
 NOT_IN_THE_PAGE = ("cli/", "__main__.py")
-NOT_AT_START = re.compile(r"(families/\w+/)?(teach|export)\b")
+NOT_AT_START = re.compile(r"(families/\w+/)?(teach|export)\b|lab/(running|calls/code)\b")
 KEPT_AS_SOURCE = ("melonlab/data/cells.py",)  # an exported tree takes its text along
 
 

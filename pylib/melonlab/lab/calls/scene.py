@@ -17,7 +17,7 @@ from ..links import read_fields, with_lessons_table
 from ..memo import Memo
 from ..result import write_result
 from ..run import Timeline
-from ..scenes import Draft, Scene, resolve
+from ..scenes import STEP, Draft, Scene, resolve
 from ..session import Scores, Session, Summary
 
 FIRST_SLICE = 0.05  # long enough that a small fit never shows half done
@@ -65,12 +65,15 @@ class Result(TypedDict):
     document: Document
 
 
-def open(session: Session, draft: Draft, same_table: bool = False) -> Setup:
-    """With ``same_table`` the draft is on the table on show, which saves sending that again."""
+def open(session: Session, draft: Draft, same_table: bool = False, unfitted: bool = False) -> Setup:
+    """With ``same_table`` the draft is on the table on show, which saves sending that again.
+
+    The scene stays ``unfitted`` while a sandbox does the fitting, with the user's own code.
+    """
     table = session.resolved.own_table if same_table else session.table
     whole = read_fields(with_model_laid_over(draft))
     resolved = resolve(whole if same_table else with_lessons_table(whole), table, session.before)
-    setup = _setup(session.turn_to(resolved), [], halted=False)
+    setup = _setup(session.turn_to(resolved), [], False, unfitted)
     # The page holds these, and they would only be sent back with every change.
     setup["scene"] = resolved.scene.copy()
     resolved.scene.pop("table", None)
@@ -80,15 +83,26 @@ def open(session: Session, draft: Draft, same_table: bool = False) -> Setup:
     return setup
 
 
-def change(session: Session, change: Change, halted: bool = False) -> Setup:
+def change(session: Session, change: Change, halted: bool = False, unfitted: bool = False) -> Setup:
     """A fit that is ``halted`` stays so, unless the change calls for another."""
-    run = session.run
+    run, before = session.run, vars(session).copy()
     resolved, lost = changed(session.resolved, change)
     session.turn_to(resolved)
-    return _setup(session, lost, halted and session.run is run)
+    try:
+        return _setup(session, lost, halted and session.run is run, unfitted)
+    except BaseException:
+        # The page takes it that nothing has changed, and may ask again once it has another pack.
+        vars(session).update(before)
+        raise
 
 
-def _setup(session: Session, lost: list[Notice], halted: bool) -> Setup:
+def played_to(session: Session, step: int) -> None:
+    """A sandbox has played the timeline to this step."""
+    session.scene["step"] = STEP.check(step)
+
+
+def _setup(session: Session, lost: list[Notice], halted: bool, unfitted: bool) -> Setup:
+    unstarted: Advance = {"frame": None, "progress": 0.0, "done": False, "halted": halted, "failure": None}
     shown, family = (session.experiment, session.plane), session.resolved.family
     setup: Setup = {
         "scene": session.scene,
@@ -101,7 +115,7 @@ def _setup(session: Session, lost: list[Notice], halted: bool) -> Setup:
         "has_images": session.resolved.pixels is not None,
         "controls": controls(session.resolved),
         "data": None if DESCRIBED.get(session, shown) else data_facts(*shown),
-        "first": advance(session, halted),
+        "first": unstarted if unfitted else advance(session, halted),
     }
     DESCRIBED.keep(session, True, shown)
     return setup

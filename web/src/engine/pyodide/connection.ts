@@ -7,7 +7,7 @@ import type { WorkerApi } from "./worker";
 
 // Of all kinds of address, only `data:` starts a worker on every host, from file:// and in a sandboxed iframe.
 // Without a name of its own, the script would put that whole address in every stack trace.
-const WORKER_ADDRESS = `data:text/javascript,${encodeURIComponent(`${WORKER_SOURCE}//# sourceURL=melonlab-worker.js`)}`;
+export const WORKER_ADDRESS = `data:text/javascript,${encodeURIComponent(`${WORKER_SOURCE}//# sourceURL=melonlab-worker.js`)}`;
 
 export class Connection {
   private readonly worker = new Worker(WORKER_ADDRESS, { type: "module" });

@@ -32,8 +32,24 @@ def attempt(request: str, attachment: Any = None) -> tuple[str, bytes] | list[An
         return bridge.handle(request, None if attachment is None else attachment.to_bytes())
     except NotDownloaded as missing:
         return [missing.args[0], "job" not in json.loads(request)]  # a stream that has raised is over
+    finally:
+        if streams:  # her code may have redirected them, or left a line unfinished
+            sys.stdout, sys.stderr = streams
+            sys.stdout.flush()
+            sys.stderr.flush()
 
 
+def become_sandbox() -> None:
+    """Every tier is in place, and what is printed goes to the page a line at a time."""
+    sys.meta_path.remove(LaterTiers)
+    sys.path_importer_cache.clear()
+    sys.argv = ["your_code.py"]
+    streams.extend([sys.stdout, sys.stderr])
+    for stream in streams:
+        stream.reconfigure(line_buffering=True)
+
+
+streams: list[Any] = []
 sys.meta_path.append(LaterTiers)
 # Importing makes many objects and no garbage, so collecting meanwhile, or scanning them later, is wasted.
 gc.disable()

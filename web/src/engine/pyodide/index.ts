@@ -5,6 +5,7 @@ import type { Platform } from "../platform";
 import { download, home } from "./download";
 import { keepSiteOffline, offlineCopy } from "./offline";
 import { Runtime } from "./runtime";
+import { WalledPython } from "./sandbox";
 
 const SETTLING_MS = 1000; // the first fit goes before the downloads that fill the offline cache
 
@@ -18,5 +19,6 @@ export const pyodide: Platform = {
   pack: download,
   home,
   offlineCopy,
+  sandbox: (listener) => new WalledPython(listener),
   headStart: () => runtime.headStart(),
 };

@@ -1,7 +1,7 @@
 // Starts Pyodide from packs, with no request of its own, and calls the library in it.
 
 import { loadPyodide, type PyodideAPI } from "pyodide";
-import { type Bytes, evaluate, unpack } from "../pack";
+import { type Bytes, evaluate, text, unpack } from "../pack";
 import type { Reply } from "../transport";
 import host from "./host.py";
 
@@ -22,12 +22,15 @@ export class Python {
     this.attempt = pyodide.runPython(`${host}\nattempt`, { filename: "host.py" });
   }
 
-  static async start(download: Download): Promise<Python> {
-    const [interpreter, core, library] = ["pyodide", "core", "melonlab"].map((name) =>
-      download(name).then(unpack),
+  /** A `whole` one has every tier from the start, so that no import ever makes it repeat a call. */
+  static async start(download: Download, whole = false): Promise<Python> {
+    const open = (name: string) => download(name).then(unpack);
+    const [interpreter, core, library] = ["pyodide", "core", "melonlab"].map(open);
+    const later = Promise.all([core, library]).then((packs) =>
+      Promise.all(whole ? ["random", ...tiersNamedIn(packs)].map(open) : []),
     );
-    const [pyodide, files] = await Promise.all([boot(interpreter, core), library, core]);
-    write(pyodide.FS, files);
+    const [pyodide, files, tiers] = await Promise.all([boot(interpreter, core), library, later]);
+    for (const pack of [files, ...tiers]) write(pyodide.FS, pack);
     return new Python(pyodide, download);
   }
 
@@ -53,6 +56,11 @@ export class Python {
 }
 
 type Files = Map<string, Bytes>;
+
+function tiersNamedIn(packs: Files[]): Set<string> {
+  const listings = packs.flatMap((files) => [...files].filter(([name]) => name.endsWith(".tiers.json")));
+  return new Set(listings.flatMap(([, listing]) => Object.values<string>(JSON.parse(text(listing)))));
+}
 
 async function boot(interpreter: Promise<Files>, core: Promise<Files>): Promise<PyodideAPI> {
   const files = await interpreter;

@@ -3,6 +3,7 @@
 import { expose, transfer } from "comlink";
 import type { Reply } from "../transport";
 import { type Download, Python } from "./python";
+import { serveSandbox } from "./sandboxed";
 
 let python: Python;
 let queue: Promise<unknown> = Promise.resolve();
@@ -31,3 +32,5 @@ function dieIfFatal(error: Error): Promise<never> {
 
 export type WorkerApi = typeof api;
 expose(api);
+// A sandbox's frame hands over a port and nothing else, which Comlink ignores.
+addEventListener("message", ({ data, ports }) => data === null && serveSandbox(ports[0]), { once: true });

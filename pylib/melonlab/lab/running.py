@@ -1,0 +1,111 @@
+"""Runs a student's text as a script, and tells its errors by her own lines alone.
+
+Nothing here makes it safe to run. The page does, by calling this only inside a sandbox: see docs/code.md.
+"""
+
+import linecache
+import sys
+import traceback
+from contextlib import suppress
+from types import ModuleType
+from typing import Any, NoReturn, TypedDict
+
+from ..errors import MelonError, Notice, notice
+
+FILE = "<your code>"  # its name in tracebacks, which is how her frames are told from ours
+MOST_CALLS = 8
+LONGEST_MESSAGE = 2000
+# What tutorials import that the page does not have. Each has a message that says what to use instead.
+ABSENT = ("sklearn", "pandas", "matplotlib")
+
+
+class CodeCall(TypedDict):
+    line: int
+    function: str  # empty at the top level
+
+
+class Fault(TypedDict):
+    notice: Notice
+    line: int | None  # from 1
+    column: int | None  # from 1, for a syntax error
+    calls: list[CodeCall]  # how her code came to that line, ending with it
+
+
+def run_text(text: str) -> dict[str, Any]:
+    """Its globals when it has ended. ``sys.exit()`` is an end like any other, unless it reports a failure."""
+    script = ModuleType("__main__")
+    vars(script)["input"] = _no_input
+    linecache.cache[FILE] = (
+        len(text),
+        None,
+        text.splitlines(keepends=True),
+        FILE,
+    )  # for inspect and warnings
+    # doctest, unittest, pickle and dataclasses look for her names there.
+    main, sys.modules["__main__"] = sys.modules["__main__"], script
+    try:
+        exec(compile(text, FILE, "exec", dont_inherit=True, optimize=0), vars(script))
+    except SystemExit as end:
+        if end.code not in (None, 0):
+            raise
+    finally:
+        sys.modules["__main__"] = main
+    return vars(script)
+
+
+def _no_input(prompt: object = "") -> NoReturn:
+    raise MelonError("code_input")
+
+
+def calls_in(error: BaseException) -> list[CodeCall]:
+    """Her part of the traceback, less a recursion's repeats. Empty if the error is not from her code."""
+    calls: list[CodeCall] = []
+    for frame, line in traceback.walk_tb(error.__traceback__):
+        name = frame.f_code.co_name
+        call: CodeCall = {"line": line, "function": "" if name == "<module>" else name}
+        if frame.f_code.co_filename == FILE and calls[-1:] != [call]:
+            calls.append(call)
+    if not calls and error.__cause__:
+        return calls_in(error.__cause__)
+    return calls[-MOST_CALLS:]
+
+
+def fault_of(error: BaseException) -> Fault:
+    if isinstance(error, SyntaxError) and error.filename == FILE:
+        said = notice("code.raised", kind=type(error).__name__, message=error.msg)
+        return {"notice": said, "line": error.lineno, "column": error.offset or None, "calls": []}
+    calls = calls_in(error)
+    return {
+        "notice": _told(error),
+        "line": calls[-1]["line"] if calls else None,
+        "column": None,
+        "calls": calls,
+    }
+
+
+def _told(error: BaseException) -> Notice:
+    match error:
+        case MelonError():
+            return error.notice
+        case MemoryError():
+            return notice("code.memory")
+        case SystemExit():
+            return notice("code.exited", status=error.code or 0)
+        case ModuleNotFoundError(name=str(name)) if name in ABSENT:
+            return notice(f"code.absent.{name}")
+        case ModuleNotFoundError(name=str(name)):
+            return notice("code.absent", name=name)
+    kind, message = type(error).__name__, _message(error)
+    return (
+        notice("code.raised", kind=kind, message=message)
+        if message
+        else notice("code.raised.bare", kind=kind)
+    )
+
+
+def _message(error: BaseException) -> str:
+    """Python's own words, with its "Did you mean"."""
+    with suppress(Exception):  # her exception's own methods may fail
+        lines = traceback.TracebackException.from_exception(error).format_exception_only()
+        return "".join(lines).partition(": ")[2].strip()[:LONGEST_MESSAGE]
+    return ""

@@ -1,0 +1,186 @@
+/** Runs the user's code in a sandbox, and has the lab fit there while that code is in force. */
+
+import { batch, effect, signal, untracked } from "@preact/signals";
+import { noticeOf } from "../engine/client";
+import type { Platform } from "../engine/platform";
+import type { Sandbox } from "../engine/sandbox";
+import { isFault, SandboxLine } from "../engine/sandbox-line";
+import { RuntimeFailure } from "../engine/transport";
+import type { Fault, Notice } from "../generated/messages";
+import type { Work } from "./work";
+
+const SHOWN_CHARACTERS = 20_000;
+const PRINT_MS = 50;
+/** A call that takes longer than this may never end. */
+const PATIENCE_MS = 400;
+
+export class Code {
+  readonly phase = signal<"idle" | "starting" | "running" | "ran">("idle");
+  /** The text that is in force. */
+  readonly ran = signal<string | null>(null);
+  /** What has been printed since the last Run, or the end of it. */
+  readonly output = signal("");
+  readonly error = signal<Fault | null>(null);
+  /** The sandbox has been at one call for a while. */
+  readonly holdingUp = signal(false);
+
+  private sandbox?: Sandbox;
+  private turn = 0;
+  private printed = "";
+  private printing = 0;
+  private stopWatching?: () => void;
+
+  constructor(
+    private readonly work: Work,
+    private readonly platform: Platform,
+  ) {}
+
+  get available(): boolean {
+    return this.platform.sandbox !== undefined;
+  }
+
+  /** Start the sandbox ahead of a Run. If that fails, Run tries again and says why. */
+  warm(): void {
+    if (this.available) this.open();
+  }
+
+  /** Says whether the code is in force now. */
+  run(text: string): Promise<boolean> {
+    if (this.holdingUp.peek() || this.phase.peek() === "running") this.end();
+    return this.work.during(this.execute(text, ++this.turn));
+  }
+
+  stop(): void {
+    if (this.phase.peek() !== "idle") this.end(new RuntimeFailure("code_stopped").notice);
+  }
+
+  /** The lab has met something that makes no sense. Says whether a sandbox can be to blame. */
+  distrust(): boolean {
+    if (!this.stopWatching) return false;
+    this.end(new RuntimeFailure("code_garbled").notice);
+    return true;
+  }
+
+  /** End the sandbox, and with it all that any code has left behind. */
+  end(reason?: Notice): void {
+    this.turn++;
+    this.stopWatching?.();
+    this.sandbox?.close(new RuntimeFailure("code_ended"));
+    this.sandbox = this.stopWatching = undefined;
+    batch(() => {
+      this.withdraw();
+      this.finish(reason ? { notice: reason, line: null, column: null, calls: [] } : null);
+      this.holdingUp.value = false;
+    });
+  }
+
+  private async execute(text: string, turn: number): Promise<boolean> {
+    const { fit } = this.work;
+    const isCurrent = () => turn === this.turn;
+    this.printed = "";
+    batch(() => {
+      [this.output.value, this.error.value, this.phase.value] = ["", null, "starting"];
+    });
+    // The last run's pictures may stay for the moment that a quick run takes, and no longer.
+    const outdating = setTimeout(() => isCurrent() && this.withdraw(), PATIENCE_MS);
+    try {
+      const sandbox = this.open();
+      if (!fit.opened.peek()) await fit.idle();
+      this.stopWatching ??= this.watchWork();
+      await sandbox.ready;
+      if (!isCurrent()) return false;
+      this.phase.value = "running";
+      const line = this.lineTo(sandbox);
+      const fault = await line.call("code.run", { text });
+      if (!isCurrent()) return false;
+      if (fault) {
+        line.require(() => isFault(fault));
+        line.close();
+        this.withdraw();
+        this.finish(null);
+        this.blame(fault);
+        return false;
+      }
+      clearTimeout(outdating);
+      this.showPrinted();
+      await fit.moveTo(line);
+      if (isCurrent()) batch(() => ([this.ran.value, this.phase.value] = [text, "ran"]));
+    } catch (error) {
+      if (isCurrent()) this.end(noticeOf(error));
+    } finally {
+      clearTimeout(outdating);
+    }
+    return isCurrent();
+  }
+
+  private open(): Sandbox {
+    if (this.sandbox) return this.sandbox;
+    const sandbox = this.platform.sandbox?.({
+      printed: (text) => this.print(text),
+      ended: ({ notice }) => this.end(notice),
+    });
+    if (!sandbox) throw new RuntimeFailure("no_sandbox");
+    sandbox.ready.catch(() => {
+      if (this.sandbox === sandbox) this.sandbox = undefined;
+    });
+    this.sandbox = sandbox;
+    return sandbox;
+  }
+
+  /** Each run has a fresh session, which knows nothing that an earlier one worked out. */
+  private lineTo(sandbox: Sandbox): SandboxLine {
+    const exchange = async (request: string, attachment?: Uint8Array) => {
+      const waiting = setTimeout(() => (this.holdingUp.value = true), PATIENCE_MS);
+      const reply = await sandbox.exchange(request, attachment).finally(() => clearTimeout(waiting));
+      this.holdingUp.value = false;
+      return reply;
+    };
+    return new SandboxLine(
+      { exchange },
+      { fault: (fault) => this.blame(fault), garbled: () => this.distrust() },
+    );
+  }
+
+  /** She ran it on this work and this table. It gets no other without another Run. */
+  private watchWork(): () => void {
+    const { serial, source, fit } = this.work;
+    const given = { serial: serial.peek(), source: source.peek() };
+    return effect(() => {
+      const isOtherTable = fit.accepted.value.table !== undefined && source.value !== given.source;
+      if (serial.value !== given.serial) untracked(() => this.end());
+      else if (isOtherTable) {
+        const reason = this.ran.peek() === null ? undefined : new RuntimeFailure("code_other_table").notice;
+        untracked(() => this.end(reason));
+      }
+    });
+  }
+
+  private blame(fault: Fault): void {
+    // A Python that has once filled its memory never gives it back.
+    if (fault.notice.key === "code.memory") this.end();
+    this.error.value = fault;
+  }
+
+  private withdraw(): void {
+    void this.work.fit.moveTo(null);
+    this.ran.value = null;
+  }
+
+  private finish(error: Fault | null): void {
+    this.showPrinted();
+    [this.error.value, this.phase.value] = [error, "idle"];
+  }
+
+  private print(text: string): void {
+    this.printed += text;
+    this.printing ||= setTimeout(() => this.showPrinted(), PRINT_MS);
+  }
+
+  private showPrinted(): void {
+    clearTimeout(this.printing);
+    this.printing = 0;
+    if (this.printed.length > SHOWN_CHARACTERS)
+      this.printed = `…\n${this.printed.slice(-SHOWN_CHARACTERS).replace(/^.{0,500}\n/, "")}`;
+    this.output.value = this.printed;
+  }
+}
