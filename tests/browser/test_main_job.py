@@ -54,14 +54,15 @@ def test_each_family_learns_an_opened_file_as_the_native_library_does(open_lab, 
 
 
 def test_the_opening_example_is_drawn_before_python_arrives(open_lab):
-    lab = open_lab(url="about:blank", status=None)
+    lab = open_lab(url="about:blank", status=None, newcomer=True)
     held_up = []
     lab.context.route("**/pyodide*", lambda route: held_up.append(route))
     lab.open(status="loading")
     expect(lab.page.get_by_role("progressbar")).to_be_visible()
     wait_for_pictures(lab)
+    question = lab.page.locator(".sheet h3").inner_text()
     until(lambda: lab.paint() or held_up)  # routes are handled only while the page is being asked something
     for route in held_up:
         route.continue_()
     lab.context.unroute_all()
-    lab.wait()
+    expect(lab.wait().page.locator(".sheet h3")).to_have_text(question)

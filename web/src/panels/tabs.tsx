@@ -65,7 +65,7 @@ function tabsOf(family: FamilyView): Record<"model" | "data" | "worked" | "score
     worked: [WORKED_TAB, ...(family.workedTabs ?? []), ...practiceTabs],
     scores: [
       ...(family.scoreTabs ?? []).map((tab) => unless(hasOneStride, tab)),
-      ...scoreTabs.map((tab) => unless(hasOneRow, tab)),
+      ...scoreTabs.map((tab) => (tab.id === "predict" ? tab : unless(hasOneRow, tab))),
     ],
   };
 }

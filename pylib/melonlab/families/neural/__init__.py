@@ -21,6 +21,8 @@ FAMILY = Family(
             "validation_share": "0",
             "noise": "0.2",
             "hidden_layer_sizes": "4",
+            "solver": "sgd",  # whose update is one line of working
+            "learning_rate_init": "0.2",
         },
         homework={"model": "mlp", "data": "mazur"},
         opening_blocks=(0, -2),
