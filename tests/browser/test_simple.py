@@ -108,7 +108,7 @@ def test_other_views_come_on_request_or_by_link_and_can_be_closed(first):
         return shown.evaluate_all("tabs => tabs.map(tab => tab.dataset.tab)")
 
     assert names() == ["plot", "gram", "worked", "folds"]
-    press(first, "Close “k-fold”")
+    assert press(first, "Close “k-fold”").element.evaluate(FOCUSED) == "Views"
     press(first, "Views").page.locator("[data-view=multipliers]").click()
     until(lambda: names() == ["plot", "multipliers", "worked"])
 

@@ -1,6 +1,7 @@
 /** The way from one layout to the other. */
 
 import { useLab } from "../state/hooks";
+import { passFocus } from "../ui/focus";
 import { Button } from "../ui/widgets";
 
 export function LayoutButton() {
@@ -10,8 +11,7 @@ export function LayoutButton() {
   const other = lab.simple ? "all" : "simple";
   const turn = () => {
     lab.chooseLayout(other);
-    // This button goes with its layout, and the focus passes to the one that leads back.
-    requestAnimationFrame(() => lab.host.shadowRoot?.querySelector<HTMLElement>(".layout-button")?.focus());
+    passFocus(lab, ".layout-button");
   };
   return <Button label={lab.words.t(`layout.${other}`)} class="layout-button" onClick={turn} />;
 }

@@ -5,6 +5,7 @@ import { familyOf } from "../families";
 import { useLab } from "../state/hooks";
 import { save } from "../state/saving";
 import { saveSceneFile } from "../state/scene-file";
+import { passFocus } from "../ui/focus";
 import { Button, IconButton, Message, Select } from "../ui/widgets";
 import { Remark } from "./Remark";
 import { unknownParts } from "./share/parts";
@@ -90,7 +91,10 @@ export function TargetQuestion() {
   const { columns, target, notices } = lab.data;
   const guessed = notices.some(({ key }) => key === "read.target_guessed");
   if (!guessed || lab.notes.value.unconfirmed !== lab.source.value) return null;
-  const confirm = () => lab.note("unconfirmed");
+  const confirm = () => {
+    lab.note("unconfirmed");
+    passFocus(lab, ".timeline .play");
+  };
   const choose = async (column: string) => (await lab.change({ settings: { target: column } })) ?? confirm();
   return (
     <fieldset class="message target-question" aria-label={t("data.confirm")}>

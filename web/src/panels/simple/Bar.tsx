@@ -28,7 +28,7 @@ export function Bar() {
   const { drawer } = lab;
   const adjust = () => {
     drawer.value = !drawer.value;
-    if (drawer.value) reveal(lab, "data");
+    if (drawer.value && lab.host.hasAttribute("site")) reveal(lab, "data");
   };
   return (
     <div class="control-bar">

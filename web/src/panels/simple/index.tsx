@@ -2,6 +2,7 @@
 
 import { useLab } from "../../state/hooks";
 import { addStyles } from "../../styles";
+import { passFocus } from "../../ui/focus";
 import { Button, IconButton } from "../../ui/widgets";
 import { ReadingNotes } from "../data";
 import { isDrawn } from "../data/Gallery";
@@ -13,12 +14,15 @@ import { Side } from "../Side";
 import { ScoreLine } from "../Status";
 import { paneTabs } from "../tabs";
 import { Bar } from "./Bar";
+import bar from "./bar.css";
 import { Introduction, needsIntroduction } from "./Introduction";
-import styles from "./simple.css";
+import narrow from "./narrow.css";
+import frame from "./simple.css";
 import { viewsOf } from "./views";
 import { Welcome } from "./Welcome";
+import welcome from "./welcome.css";
 
-addStyles(styles);
+addStyles(frame + welcome + bar + narrow);
 
 /** A table of no more leaves most of the room to the picture. */
 const FEW_COLUMNS = 4;
@@ -70,6 +74,10 @@ function View({ name }: { name: PaneName }) {
   // A table can be looked at in several ways, none of which is the picture of it.
   const tabbed = name === "data" && !isDrawn(lab.scene.data);
   const view = shown.id === "worked" && needsIntroduction(lab) ? { ...shown, View: Introduction } : shown;
+  const close = () => {
+    lab.set(`${name}_tab`, "");
+    passFocus(lab, "[data-menu=views] > button");
+  };
   const pastes = name === "data" && lab.checksHomework && !lab.hides("data") && !lab.locks("data");
   return (
     <Pane name={name} tabs={paneTabs(lab)[name]} only={tabbed ? undefined : view}>
@@ -85,11 +93,7 @@ function View({ name }: { name: PaneName }) {
         </p>
       )}
       {shown !== usual && !tabbed && (
-        <IconButton
-          icon="close"
-          label={t("views.close", { view: t(shown.label) })}
-          onClick={() => lab.set(`${name}_tab`, "")}
-        />
+        <IconButton icon="close" label={t("views.close", { view: t(shown.label) })} onClick={close} />
       )}
     </Pane>
   );
