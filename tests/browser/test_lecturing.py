@@ -28,8 +28,8 @@ def test_an_enlarged_pane_has_the_whole_height_beside_the_working(lab):
 def test_the_plot_stays_put_while_its_legend_grows(lab):
     lab.show({"model": "svm", "data": "blank"}, status="error")
     box = box_of(lab.page.locator("[data-figure=plot]"))
-    first = (box["x"] + 0.3 * box["width"], box["y"] + 0.2 * box["height"])
-    for name, place, status in (("A", first, "error"), ("B", (first[0] + 90, first[1]), "ready")):
+    first = (box["x"] + 0.45 * box["width"], box["y"] + 0.2 * box["height"])
+    for name, place, status in (("A", first, "error"), ("B", (first[0] + 60, first[1]), "ready")):
         button(lab, f"Add points of class {name}").click()
         lab.page.mouse.click(*place)
         lab.wait(status)

@@ -49,6 +49,13 @@ def test_no_sentence_names_the_winner_before_the_answer():
     assert "texture" in inline(document.blocks[answer]["spans"])
 
 
+def test_under_pre_pruning_the_answer_waits_for_the_validation_rows():
+    draft = {"model": "cart", "data": "moons", "settings": {"pruning": "pre"}, "step": 0}
+    blocks = scene.worked(opened(draft), "en")["step"].blocks
+    marks = [block.get("answers") or block.get("id") for block in blocks]
+    assert marks.index("validated") < marks.index(True)
+
+
 def test_the_steepest_weight_is_the_one_that_plain_descent_moves_most():
     X, y, start = [[3.0, -9.0]], [1.0], [{"W": [[0.5, 0.5]], "b": [0.0]}]
     net = ml.MLPRegressor((), solver="sgd", max_iter=1, alpha=0, initial_weights=start).fit(X, y)

@@ -33,7 +33,8 @@ export function Sheet({ document, children }: { document: Document; children?: C
     <article
       ref={sheet}
       class="sheet"
-      onPointerOver={(event) => {
+      // Not on pointerover, which also comes when a line moves under a resting pointer.
+      onPointerMove={(event) => {
         if (!(event.target instanceof HTMLCanvasElement)) lab.hover.value = tagOf(event.target);
       }}
       onPointerLeave={() => (lab.hover.value = null)}

@@ -78,6 +78,7 @@ export class Clicker {
   }
 
   press = (direction: Direction): void => {
+    this.lab.hover.value = null;
     if (this.lab.player.playing.peek()) this.lab.player.pause();
     else this.waiting.push(direction);
     this.catchUp();

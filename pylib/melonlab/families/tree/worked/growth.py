@@ -48,7 +48,7 @@ def _the_outcome(facts: GrowthFacts, terms: Terms, scores: Scores) -> list[Block
     node, writer = facts.node, terms.writer
     if facts.children and facts.chosen:
         split = writer.result("tree.split", node=node.id + 1, test=scores.test(facts.chosen))
-        return [*scores.curve(facts.chosen), *_children(facts, terms), split]
+        return [*_children(facts, terms), split]
     if facts.children:
         return _children(facts, terms)
     verdict = "tree.waiting" if node.stop == Stop.WAITING else "tree.leaf"
@@ -115,6 +115,8 @@ def _the_choice(facts: GrowthFacts, terms: Terms, scores: Scores) -> list[Block]
     if facts.forced:
         blocks.append(writer.note("tree.forced", test=scores.test(facts.forced)))
         blocks += scores.sum(facts.forced)
+    if facts.children and facts.chosen:
+        blocks += scores.curve(facts.chosen)
     return blocks
 
 

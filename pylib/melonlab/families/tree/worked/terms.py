@@ -134,6 +134,8 @@ class Terms:
     def _count(self, name: str, count: float) -> Rich:
         label = self.label(name)
         spans = self.writer.rich("tree.count", label=label, count=count)
+        if all(span["kind"] == "text" for span in spans):  # one span lights up as one
+            spans = text_span("".join(span["text"] for span in spans))
         return [{**span, "tag": label[0]["tag"]} for span in spans]
 
     def whereabouts(self, node: Node) -> Block:
