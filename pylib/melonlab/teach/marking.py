@@ -17,6 +17,7 @@ from ..errors import MelonError
 LONGEST = 60  # characters
 # Leeways, as shares of the scale, by how roughly the working was rounded.
 LAST_STEP_ONLY, THREE_PLACES, TWO_PLACES = 0.0005, 0.002, 0.011
+HUNDREDTH = 0.01
 _LOOKALIKES = str.maketrans(dict(zip("−–—‐﹣。⁄∕÷×", "-----.///*", strict=True)))
 _DECIMAL = r"(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d{1,3})?"
 _TERM = re.compile(rf"([+-]?)({_DECIMAL})?(?:\*?√({_DECIMAL}))?", re.ASCII)
@@ -100,8 +101,40 @@ class Number:
             return Verdict("percent")
         return verdict
 
+    @property
+    def size(self) -> float:
+        return abs(self.value) if self.scale is None else self.scale
+
+    @property
+    def tolerance(self) -> float:
+        """How far from the value honest working to two places may end."""
+        return TWO_PLACES * self.size + HUNDREDTH / 2
+
+    @property
+    def telling_slips(self) -> dict[str, float]:
+        """Those that working to three places can tell from the right answer."""
+        near = THREE_PLACES * self.size + HUNDREDTH / 20
+        return {name: slip for name, slip in self.slips.items() if near < abs(slip - self.value) < math.inf}
+
+    def settle(self, typed: Typed) -> Verdict:
+        """Marks an answer that cannot be asked for again, so that a doubt is settled in her favour.
+
+        A short answer counts as padded to two places, since a spreadsheet drops the zeros.
+        """
+        value, unit = typed.value, min(typed.unit, HUNDREDTH)
+
+        def fits(target: float, leeway: float) -> bool:
+            return abs(value - target) <= unit / 2 * 1.001 + leeway * self.size + 1e-9
+
+        slips = sorted((abs(value - slip), name, slip) for name, slip in self.telling_slips.items())
+        _, name, slip = slips[0] if slips else (0, None, math.nan)
+        if abs(value - self.value) > self.tolerance + 1e-9:
+            return Verdict("slip", name) if fits(slip, TWO_PLACES) else Verdict("wrong")
+        told = unit < HUNDREDTH and fits(slip, LAST_STEP_ONLY) and not fits(self.value, THREE_PLACES)
+        return Verdict("slip", name) if told else Verdict("right")
+
     def _verdict(self, value: float, unit: float) -> Verdict:
-        scale = abs(self.value) if self.scale is None else self.scale
+        scale = self.size
         noise = 1e-12 if scale else 1e-12 + 2e-4 * abs(self.value)  # even givens are rounded
         too_short = unit > self.coarsest * 1.001
         rounding = 0.0 if too_short else unit / 2 * 1.001

@@ -1,18 +1,30 @@
 """A question is one quantity of a worked step, asked for before it is shown.
 
 Its answer comes from the step's facts and its working from the step's own writing. The only arithmetic
-in the exercises is that of the slips.
+in the exercises is that of the slips, and of carrying a student's own numbers forward.
 """
 
 import math
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 from ..worked.document import Block, Rich
 from ..worked.writer import Tex, Writer, formula, joined, math_span
-from .marking import Choice, Number, Selection
+from .marking import Choice, Count, Number, Selection
 
 MOST_DIGITS = 12
+
+
+@dataclass(frozen=True)
+class Follows:
+    """How an answer comes from earlier ones, so that a right step from a wrong number can earn its mark.
+
+    ``rule`` takes her answers to the questions that it ``needs``: a number, an option's place, or a set of
+    places. It gives a number or, where several would be right or it is a choice, a set of them.
+    """
+
+    needs: Sequence[str]
+    rule: Callable[..., float | set[int] | set[float]]
 
 
 @dataclass(frozen=True)
@@ -22,9 +34,19 @@ class Question:
     prompt: Rich
     hint: Rich
     working: list[Block]
-    answer: Number | Choice | Selection
+    answer: Number | Count | Choice | Selection
     symbol: str = ""  # the TeX before the box for a number
     options: list[Rich] = field(default_factory=list)
+    part: str = ""  # on a worksheet, the letter of the task that it belongs to
+    id: str = ""  # and its column in a table of answers: lower case, and the same in every variant
+    follows: Follows | None = None
+
+    def on_sheet(self, part: str, id: str, follows: Follows | None = None, scale: float = 0.0) -> "Question":
+        """A sheet has no givens, so a number may need a larger ``scale`` there than in practice."""
+        answer = self.answer
+        if isinstance(answer, Number):
+            answer = replace(answer, scale=max(answer.size, scale))
+        return replace(self, part=part, id=id, follows=follows, answer=answer)
 
 
 @dataclass(frozen=True)
@@ -47,7 +69,7 @@ class Asker:
         self,
         name: str,
         symbol: str,
-        answer: Number,
+        answer: Number | Count,
         givens: list[Block],
         working: list[Block],
         **values: object,

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Literal, TypedDict
 
 from ...errors import MelonError
-from ...teach.marking import Number, Outcome, Selection
+from ...teach.marking import Count, Number, Outcome, Selection
 from ...teach.questions import Practice, Question
 from ...worked.document import Block, Rich
 from ..memo import Memo
@@ -56,7 +56,7 @@ def mark(session: Session, lang: str, skip: bool, index: int, typed: str, chosen
     if not 0 <= index < len(questions):
         raise MelonError("no_such_question")
     answer = questions[index].answer
-    outcome, slip = answer.mark(typed) if isinstance(answer, Number) else answer.mark(chosen)
+    outcome, slip = answer.mark(typed) if isinstance(answer, Number | Count) else answer.mark(chosen)
     return {"outcome": outcome, "slip": slip}
 
 

@@ -12,6 +12,7 @@ from ...params import Param
 from ...registry import MODELS, family_of
 from ...worked.document import Document, without_pseudocode
 from ...worked.writer import Writer
+from .answers import in_brief, to_write_in, with_blanks
 from .problem import Dice, Problem
 
 Part = Literal["sheet", "key"]
@@ -56,16 +57,22 @@ def _batch(model: str, seed: int) -> int:
     return _worksheet(model).number + SEED_STRIDE * int(SEED.check(seed))
 
 
+def writer_for(model: str, lang: str, notation: str) -> Writer:
+    return Writer(lang, notation, _worksheet(model).digits)
+
+
 def written(
     problem: Problem, part: Part, model: str, variant: int, seed: int, lang: str, notation: str
 ) -> list[Document]:
     """What the student gets, or its key. Only the key tells the seed."""
-    writer = Writer(lang, notation, _worksheet(model).digits)
+    writer = writer_for(model, lang, notation)
+    questions = problem.questions(writer)
     topic, mark = writer.word(f"worksheet.topic.{model}"), batch_mark(model, seed)
     title = writer.rich(f"worksheet.title.{part}", topic=topic, variant=variant, mark=mark)
     if part == "sheet":
         name = writer.paragraph("worksheet.name", blank="_" * 24)
-        return [Document(title, [name, *problem.statement(writer)])]
+        tasks = with_blanks(problem.statement(writer), questions, lambda asked: to_write_in(asked, writer))
+        return [Document(title, [name, *tasks])]
     origin = writer.note("worksheet.origin", model=model, seed=str(seed), variant=variant)
-    front = Document(title, [origin, *problem.answers(writer)])
+    front = Document(title, [origin, *in_brief(questions, writer), *problem.answers(writer)])
     return [front, *map(without_pseudocode, problem.working(writer))]

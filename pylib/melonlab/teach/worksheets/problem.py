@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from random import Random
+from string import ascii_lowercase
 from typing import Protocol, TypeVar
 
 from ...worked.document import Block, Document, Rich
 from ...worked.writer import Writer, text_span
+from ..questions import Question
 
 Item = TypeVar("Item")
 
@@ -31,15 +33,18 @@ class Problem(Protocol):
     def statement(self, writer: Writer) -> list[Block]: ...
 
     def answers(self, writer: Writer) -> list[Block]:
-        """In brief, for marking."""
+        """In brief, for marking by eye."""
+
+    def questions(self, writer: Writer) -> list[Question]:
+        """What is handed in, in order. Each belongs to one of the statement's ``lettered`` parts."""
 
     def working(self, writer: Writer) -> list[Document]: ...
 
 
 def lettered(parts: Sequence[Rich], first: int = 0) -> list[Block]:
     return [
-        {"kind": "paragraph", "spans": text_span(f"({chr(ord('a') + place)}) ") + part}
-        for place, part in enumerate(parts, first)
+        {"kind": "paragraph", "id": f"part:{letter}", "spans": text_span(f"({letter}) ") + part}
+        for letter, part in zip(ascii_lowercase[first:], parts, strict=False)
     ]
 
 

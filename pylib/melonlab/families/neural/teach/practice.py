@@ -49,21 +49,21 @@ class NetworkQuestions:
         match self.facts.phase:
             case "forward":
                 for n in sorted({1, top}):
-                    yield from self._forward(n, self._unit(n))
+                    yield from self.forward(n, self._unit(n))
             case "loss":
-                yield self._loss()
+                yield self.loss()
             case "backward":
-                yield from (self._delta(n, self._unit(n)) for n in (top, top - 1) if n)
+                yield from (self.delta(n, self._unit(n)) for n in (top, top - 1) if n)
             case "gradient":
-                yield from (self._gradient(self._weight(n)) for n in sorted({1, top}, reverse=True))
+                yield from (self.gradient(self.steepest(n)) for n in sorted({1, top}, reverse=True))
             case "update" if self.facts.setup.optimiser.tex:  # without its rule she could not answer
-                yield from self._update(self._weight(top))
+                yield from self.update(self.steepest(top))
 
     def _unit(self, n: int) -> int:
         """The one that this row teaches most, so never a ReLU that is off while another is on."""
         return int(np.abs(self.facts.back[n - 1].delta).argmax())
 
-    def _weight(self, n: int) -> Weight:
+    def steepest(self, n: int) -> Weight:
         return Weight(n, self._unit(n), int(np.abs(self.facts.layers[n - 1].a_in).argmax()))
 
     def _sum(self, weights: Sequence[Weight], w: Floats, names: Sequence[str], values: Floats) -> list[Block]:
@@ -77,7 +77,7 @@ class NetworkQuestions:
         rest = self.writer.paragraph("practice.other_terms", sum=float(w[others] @ values[others]))
         return [*blocks, rest] if len(others) else blocks
 
-    def _forward(self, n: int, unit: int) -> Iterator[Question]:
+    def forward(self, n: int, unit: int) -> Iterator[Question]:
         layer, ask = self.facts.layers[n - 1], self.ask
         sources, worked = range(len(layer.a_in)), unit_sum(layer, unit, self.writer)
         z, a, b = float(layer.z[unit]), float(layer.a[unit]), float(layer.b[unit])
@@ -99,7 +99,7 @@ class NetworkQuestions:
     def _is_worded(self, question: str) -> bool:
         return f"practice.ask.{question}" in catalogue(self.writer.lang)
 
-    def _loss(self) -> Question:
+    def loss(self) -> Question:
         facts = self.facts
         out, value = facts.layers[-1].a, float(facts.row_losses[facts.followed])
         name = "softmax" if facts.layers[-1].f == SOFTMAX else "binary"
@@ -115,7 +115,7 @@ class NetworkQuestions:
         worked = find(loss(facts, self.writer), "row_loss")
         return self.ask.number(f"loss.{name}", r"\ell", Number(value, slips), givens, worked, row=self.row)
 
-    def _delta(self, n: int, unit: int) -> Question:
+    def delta(self, n: int, unit: int) -> Question:
         facts, ask = self.facts, self.ask
         layer, back = facts.layers[n - 1], facts.back[n - 1]
         delta, a = float(back.delta[unit]), float(layer.a[unit])
@@ -146,7 +146,7 @@ class NetworkQuestions:
         answer = Number(delta, slips, scale)
         return ask.number(name, s.entry("delta", n, unit), answer, givens, worked, row=self.row, slope=slope)
 
-    def _gradient(self, weight: Weight) -> Question:
+    def gradient(self, weight: Weight) -> Question:
         n, unit, source = weight
         layer, delta = self.facts.layers[n - 1], float(self.facts.back[n - 1].delta[unit])
         sent, own = float(layer.a_in[source]), float(layer.a[unit])
@@ -159,7 +159,7 @@ class NetworkQuestions:
         answer = Number(value, {"own_output": delta * own, "sign": -value})
         return self.ask.number("gradient", symbol, answer, [given], [with_id("gradient", line)], row=self.row)
 
-    def _update(self, weight: Weight) -> Iterator[Question]:
+    def update(self, weight: Weight) -> Iterator[Question]:
         facts, ask, optimiser = self.facts, self.ask, self.facts.setup.optimiser
         change, name = facts.update_of(weight), s.weight_symbol(self.network, weight)
         worked, move = weight_update(facts, weight, self.writer), change.new - change.old

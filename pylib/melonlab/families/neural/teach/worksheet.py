@@ -9,12 +9,14 @@ from ....arrays import Floats
 from ....data.table import Column, Table
 from ....neural import MLPRegressor
 from ....neural.history import History
+from ....teach.questions import Question
 from ....teach.worksheets.problem import Dice, lettered
 from ....worked.document import Block, Document, Rich
 from ....worked.writer import Tex, Writer, formula, joined, math_span
 from ..worked import symbols as s
 from ..worked.facts import PHASES, BatchFacts, batch_facts, setup_of
 from ..worked.writing import write
+from .sheet_questions import network_questions
 
 WEIGHTS = [tenths / 10 for tenths in range(-9, 10) if abs(tenths) > 1]
 BIASES = [tenths / 10 for tenths in range(-5, 6) if tenths]
@@ -86,6 +88,9 @@ class NetworkProblem:
             writer.paragraph("worksheet.network.example", **example),
             *lettered([writer.rich(f"worksheet.network.{task}", **example) for task in tasks]),
         ]
+
+    def questions(self, writer: Writer) -> list[Question]:
+        return [*network_questions(self.facts, writer)]
 
     def answers(self, writer: Writer) -> list[Block]:
         facts = self.facts

@@ -74,17 +74,22 @@ def update_questions(facts: UpdateFacts, writer: Writer) -> Iterator[Question]:
 
 
 def solution_questions(svm: SvmSteps, writer: Writer) -> Iterator[Question]:
-    facts, ask = solution_facts(svm), Asker(writer)
+    facts = solution_facts(svm)
     by_hand = facts.w is not None and len(facts.w) <= MOST_FEATURES
     yield _support(facts, _some_rows(svm), by_hand, writer)
     if facts.subject.classes and facts.w_squared > 0:
-        given = ask.known({r"\lVert\mathbf{w}\rVert^2": facts.w_squared})
-        if by_hand and facts.w is not None:
-            given = ask.known({r"\mathbf{w}": vector(facts.w, writer), "b": facts.offset.b})
-        slips = {"half_width": facts.width / 2, "no_root": 2 / facts.w_squared}
-        symbol = rf"\text{{{writer.word('svm.margin_width')}}}"
-        working = find(write_solution(facts, writer).blocks, "width")
-        yield ask.number("margin", symbol, Number(facts.width, slips), [given], working)
+        yield margin_question(facts, by_hand, writer)
+
+
+def margin_question(facts: SolutionFacts, by_hand: bool, writer: Writer) -> Question:
+    ask = Asker(writer)
+    given = ask.known({r"\lVert\mathbf{w}\rVert^2": facts.w_squared})
+    if by_hand and facts.w is not None:
+        given = ask.known({r"\mathbf{w}": vector(facts.w, writer), "b": facts.offset.b})
+    slips = {"half_width": facts.width / 2, "no_root": 2 / facts.w_squared}
+    symbol = rf"\text{{{writer.word('svm.margin_width')}}}"
+    working = find(write_solution(facts, writer).blocks, "width")
+    return ask.number("margin", symbol, Number(facts.width, slips), [given], working)
 
 
 def _some_rows(svm: SvmSteps) -> list[Variable]:

@@ -12,14 +12,16 @@ from ....arrays import Floats, Ints
 from ....pausing import finish
 from ....svm import SVC
 from ....svm.training import Choice
+from ....teach.questions import Question
 from ....teach.worksheets.problem import Dice, is_round, lettered
-from ....worked.document import Block, Document, find
+from ....worked.document import Block, Document, find, with_id
 from ....worked.writer import Tex, Writer, formula, table
 from ..worked.facts import SolutionFacts, SvmSteps, Variable, solution_facts
 from ..worked.parts import alpha_symbol, combination, signed, vector
 from ..worked.solution import write_solution
 from ..worked.update import pair_blocks
 from ..worked.update_facts import UpdateFacts, update_facts
+from .sheet_questions import margin_questions, smo_questions
 
 POINTS, SIDE = 6, 7
 GRID = list(product(range(SIDE + 1), repeat=2))
@@ -131,6 +133,10 @@ class SvmProblem:
             *lettered(soft, len(hard)),
         ]
 
+    def questions(self, writer: Writer) -> list[Question]:
+        hard = margin_questions(self.solution, self.rows, self._widest_margin(writer), writer)
+        return [*hard, *smo_questions(self.update, self._function(writer), writer)]
+
     def answers(self, writer: Writer) -> list[Block]:
         solution, update = self.solution, self.update
         assert solution.w is not None
@@ -160,15 +166,19 @@ class SvmProblem:
         ]
         return [*lettered(answers), self._plane(solved=True)]
 
-    def working(self, writer: Writer) -> list[Document]:
+    def _function(self, writer: Writer) -> Block:
+        """f(x), before the update."""
         current = [
             (v.sign * v.alpha, rf"\,{vector(v.x, writer)}\cdot\mathbf{{x}}") for v in self.update.listed
         ]
-        f = formula(
+        return formula(
             r"f(\mathbf{x})",
             r"\sum_i \alpha_i y_i\,\mathbf{x}_i\cdot\mathbf{x} + b",
             combination([*current, (self.update.old_b, "")], writer),
         )
+
+    def working(self, writer: Writer) -> list[Document]:
+        f = self._function(writer)
         pair = {"first": self.update.first.row + 1, "second": self.update.second.row + 1}
         return [
             Document(writer.rich("worksheet.svm.hard_title"), self._widest_margin(writer)),
@@ -188,14 +198,21 @@ class SvmProblem:
             return formula(combination(zip(factors, unknowns, strict=True), writer), writer.number(value))
 
         check: list[object] = [Tex(r"y f(\mathbf{x})"), *(v.sign * v.f for v in self.rows)]
-        return [
+        line = [
             writer.paragraph("worksheet.svm.guess", rows=self._support_rows(writer)),
             *(equation([*v.x, 1], ["w_1", "w_2", "b"], v.sign) for v in support),
             writer.paragraph("worksheet.svm.solved", w=vector(solution.w, writer), b=solution.offset.b),
+        ]
+        multipliers = [
             *(equation([v.sign * v.x[k] for v in support], alphas, w[k]) for k in range(len(w))),
             equation([v.sign for v in support], alphas, 0),
             writer.paragraph("worksheet.svm.check", alphas=self._alphas(writer)),
-            table(writer, [writer.rich("column.row"), *(v.row + 1 for v in self.rows)], [check]),
+        ]
+        heads = [writer.rich("column.row"), *(v.row + 1 for v in self.rows)]
+        return [
+            *(with_id("line", block) for block in line),
+            *(with_id("alphas", block) for block in multipliers),
+            with_id("check", table(writer, heads, [check])),
             *find(write_solution(solution, writer).blocks, "width"),
         ]
 

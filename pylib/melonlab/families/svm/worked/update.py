@@ -127,11 +127,14 @@ def _peak(facts: UpdateFacts, writer: Writer) -> list[Block]:
         )
     ]
     blocks: list[Block] = [
-        formula(
-            tagged(f"row:{v.row}", f"E_{k}"),
-            rf"f(\mathbf{{x}}_{k}) - {'y' if subject.classes else 'z'}_{k}",
-            f"{number(v.f)} - {factor(v.z)}",
-            number(v.error),
+        with_id(
+            f"E{k}",
+            formula(
+                tagged(f"row:{v.row}", f"E_{k}"),
+                rf"f(\mathbf{{x}}_{k}) - {'y' if subject.classes else 'z'}_{k}",
+                f"{number(v.f)} - {factor(v.z)}",
+                number(v.error),
+            ),
         )
         for k, v in ((1, first), (2, second))
     ]

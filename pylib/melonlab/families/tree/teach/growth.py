@@ -48,18 +48,18 @@ class GrowthQuestions:
     def __iter__(self) -> Iterator[Question]:
         facts = self.facts
         if not self.terms.regression or (len(facts.rows) <= MOST_TERMS and (facts.weights == 1).all()):
-            yield self._impurity()
+            yield self.node_impurity()
         # The candidates take turns, so that being asked about one says nothing of the winner.
         if small := [c for c in facts.candidates if len(c.branches) <= MOST_TERMS]:
-            yield from self._score(small[facts.node.id % len(small)])
+            yield from self.scores_of(small[facts.node.id % len(small)])
         if len(facts.candidates) > 1 and facts.tied and facts.node.stop != Stop.CHANCE:
-            yield self._feature()
+            yield self.best_feature()
         if facts.tied and facts.context.settings.min_gain and not facts.forced:
             yield self._enough_gain()
         if facts.validation:
             yield self._pre_pruning()
 
-    def _impurity(self) -> Question:
+    def node_impurity(self) -> Question:
         terms, value = self.terms, self.impurity
         givens = [terms.whereabouts(self.facts.node), *all_counts(terms, self.part)]
         givens += total_weight(self.writer, self.part)
@@ -94,7 +94,7 @@ class GrowthQuestions:
         blocks = [*total_weight(writer, candidate.known, D), grid]
         return [terms.known_rows(candidate.known), *blocks] if candidate.rho < 1 else blocks
 
-    def _score(self, candidate: Candidate) -> Iterator[Question]:
+    def scores_of(self, candidate: Candidate) -> Iterator[Question]:
         terms, known, a = self.terms, candidate.known, self.terms.feature_tex(candidate.feature)
         D, name = "D" if candidate.rho == 1 else r"\tilde D", self.scores.test(candidate)
         worked, branches = self.scores.sum(candidate), self._branches(candidate, D)
@@ -153,7 +153,7 @@ class GrowthQuestions:
             "ratio", symbol, answer, [self.ask.known(givens)], find(worked, "ratio"), test=name
         )
 
-    def _feature(self) -> Question:
+    def best_feature(self) -> Question:
         facts, terms, writer = self.facts, self.terms, self.writer
         ranked = sorted(facts.candidates, key=lambda c: (c is not facts.tied[0], not c.eligible, -c.score))
         kept = {candidate.feature for candidate in ranked[:MOST_OPTIONS]}

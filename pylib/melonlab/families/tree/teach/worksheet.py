@@ -1,13 +1,16 @@
 """A tree problem: ten rows, three features, and a tree of two or three splits with no close call in it."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import product
+from functools import cache
+from itertools import pairwise, product
 from typing import TypedDict
 
 import numpy as np
 
 from ....data.table import Column, Table
 from ....pausing import finish
+from ....teach.questions import Question
 from ....teach.worksheets.problem import Dice, lettered
 from ....tree import C45Classifier, CARTClassifier, ID3Classifier, TreeEstimator
 from ....tree.structure import Stop
@@ -19,6 +22,7 @@ from ..worked.growth_facts import GrowthFacts, growth_facts
 from ..worked.prediction import write_prediction, write_rules
 from ..worked.scores import Scores
 from ..worked.terms import Terms
+from .sheet_questions import Ending, root_questions, tree_questions
 
 ROWS = 10
 CLEAR = 0.02  # the least difference between two scores that decides anything
@@ -100,6 +104,12 @@ def _is_clear(facts: GrowthFacts) -> bool:
     return all(best - second > CLEAR + 1e-9 for best, second, *_ in ranked)
 
 
+def _ending(steps: TreeSteps, prediction: PredictionFacts) -> Ending:
+    tree = steps.history.tree
+    leaves = np.count_nonzero(tree.summary.rows[tree.leaves])
+    return Ending(int(leaves), VALUES["Y"].index(str(prediction.prediction)))
+
+
 @dataclass(frozen=True)
 class TreeProblem:
     model: str
@@ -143,6 +153,31 @@ class TreeProblem:
             writer.paragraph(f"worksheet.tree.rules.{self.model}"),
             *lettered(tasks),
         ]
+
+    def questions(self, writer: Writer) -> list[Question]:
+        writer, tree = self._terms(writer).writer, self.steps.history.tree
+        rules = write_rules(self.steps.rules(tree), writer).blocks
+        route = write_prediction(self.prediction, writer, []).blocks
+        right = _ending(self.steps, self.prediction)
+        endings = cache(lambda root: [*self._endings({(): root})])
+        last = tree_questions(right, endings, VALUES["Y"], (rules, route), writer)
+        return [*root_questions(self.splits[0], writer), *last]
+
+    def _endings(self, chosen: dict[tuple[int, ...], int]) -> Iterator[Ending]:
+        """With these features at these paths, and every way of breaking the ties below them."""
+        splits = [{"path": [*path], "feature": self.features[k]} for path, k in chosen.items()]
+        estimator, X, y = _estimator(self.model), _table(self.features, self.rows), np.array(self.labels)
+        history = finish(estimator.fit_steps(X, y, splits=splits))
+        steps, tree = TreeSteps(estimator, history), history.tree
+        for node in history.searched.tolist():
+            path = tuple(
+                tree.children_of(above).index(below) for above, below in pairwise(tree.path_to(node))
+            )
+            if path not in chosen and len(tied := growth_facts(steps, node).tied) > 1:
+                for candidate in tied:
+                    yield from self._endings(chosen | {path: candidate.feature})
+                return
+        yield _ending(steps, steps.prediction(tree, estimator.encode(_table(self.features, [self.new]))[0]))
 
     def answers(self, writer: Writer) -> list[Block]:
         terms, root = self._terms(writer), self.splits[0]

@@ -1,0 +1,90 @@
+"""A worksheet's questions on paper: the blanks on the sheet, and the answers in the key."""
+
+from collections.abc import Callable, Iterator, Sequence
+from string import ascii_uppercase
+
+from ...worked.document import Block, Rich
+from ...worked.writer import Writer, joined, math_span, table, text_span
+from ..marking import Choice, Count, Number
+from ..questions import Question
+
+BLANK = "_" * 10
+PLACES = 6  # of an answer as data
+
+
+def with_blanks(
+    statement: list[Block], questions: Sequence[Question], blanks: Callable[[list[Question]], list[Block]]
+) -> Iterator[Block]:
+    """The statement, with ``blanks`` for each part's questions after that part."""
+    for block in statement:
+        yield block
+        if asked := [question for question in questions if block.get("id") == f"part:{question.part}"]:
+            yield from blanks(asked)
+
+
+def to_write_in(questions: list[Question], writer: Writer) -> list[Block]:
+    """Blanks that have a symbol share a line; the others have a line each."""
+    lines: list[list[Rich]] = []
+    for before, question in zip([None, *questions], questions, strict=False):
+        label = text_span(f"[{question.id}] ")
+        if question.symbol:
+            blank = label + math_span(f"{question.symbol} =") + text_span(f" {BLANK}")
+        else:
+            blank = label + question.prompt + _offered(question, writer) + text_span(f" {BLANK}")
+        if not (before and before.symbol and question.symbol and len(lines[-1]) < _per_line(question)):
+            lines.append([])
+        lines[-1].append(blank)
+    return [{"kind": "paragraph", "id": "blanks", "spans": joined(line, "\u2003")} for line in lines]
+
+
+def _per_line(question: Question) -> int:
+    return 2 if r"\text" in question.symbol else 3  # one that holds a name is long
+
+
+def _offered(question: Question, writer: Writer) -> Rich:
+    if not question.options:
+        return []
+    if not isinstance(question.answer, Choice):
+        return text_span(" ") + writer.rich("worksheet.several")
+    letters = letters_of(question)
+    options = [
+        text_span(f"{letters[place]}. " if letters else "") + option
+        for place, option in enumerate(question.options)
+    ]
+    return text_span(" ") + writer.rich("worksheet.one_of", options=joined(options, " / "))
+
+
+def plain(spans: Rich) -> str:
+    return "".join(span["text"] for span in spans)
+
+
+def letters_of(question: Question) -> str:
+    """A letter for each option of a choice, unless an option might be taken for one."""
+    names = {plain(option).upper() for option in question.options}
+    lettered = isinstance(question.answer, Choice) and names.isdisjoint(ascii_uppercase)
+    return ascii_uppercase[: len(question.options)] if lettered else ""
+
+
+def number_text(value: float) -> str:
+    return f"{round(value, PLACES) + 0.0:.{PLACES}f}".rstrip("0").removesuffix(".")
+
+
+def answer_text(question: Question) -> str:
+    """A right answer, as a student might type it."""
+    answer = question.answer
+    if isinstance(answer, Number | Count):
+        return number_text(answer.value)
+    right = sorted(answer.right)[:1] if isinstance(answer, Choice) else sorted(answer.right)
+    return " ".join(plain(question.options[place]) for place in right)
+
+
+def shown_answer(question: Question, writer: Writer) -> Rich:
+    answer = question.answer
+    return writer.cell(float(answer.value) if isinstance(answer, Number) else answer_text(question))
+
+
+def in_brief(questions: Sequence[Question], writer: Writer, across: int = 8) -> list[Block]:
+    """The ids over their answers."""
+    size = -(-len(questions) // -(-len(questions) // across))  # rows of even length
+    runs = (questions[start : start + size] for start in range(0, len(questions), size))
+    return [table(writer, [q.id for q in run], [[shown_answer(q, writer) for q in run]]) for run in runs]
