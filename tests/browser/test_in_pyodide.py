@@ -9,7 +9,7 @@ import re
 import zipfile
 from importlib.metadata import files
 
-from web.tools.runtime import LATER_TIERS
+from web.tools.runtime import LATER_PARTS, LATER_TIERS
 from web.tools.shell import ROOT
 
 PYTEST_AND_ITS_NEEDS = ["pytest", "pluggy", "iniconfig", "packaging", "pygments"]
@@ -51,7 +51,11 @@ def test_known_answers_and_readers(open_lab):
           for (const tier of tiers) await python.install(tier);
           return python.pyodide.runPython(code, { globals: python.pyodide.toPy(given) });
         }""",
-        [RUN, [*LATER_TIERS, "teach", "rest"], {"bundle": bundle(), "chosen": sorted(set(chosen))}],
+        [
+            RUN,
+            [*LATER_TIERS, *LATER_PARTS, "extras", "rest"],
+            {"bundle": bundle(), "chosen": sorted(set(chosen))},
+        ],
     )
     status, report = output.split("\n", 1)
     assert status == "0", report

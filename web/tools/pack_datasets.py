@@ -12,8 +12,8 @@ from typing import Any
 import numpy as np
 from sklearn import datasets
 
-from melonlab.data.builtin import FOLDER
 from melonlab.data.packing import pack_table
+from melonlab.data.sets.real import FOLDER
 from melonlab.data.table import Column, Table
 
 

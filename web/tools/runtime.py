@@ -8,6 +8,7 @@ import json
 import re
 import shutil
 import tempfile
+from functools import partial
 from pathlib import Path
 
 from .cache import Input, cached
@@ -32,6 +33,12 @@ LATER_TIERS = {
     "workbooks": ["python_calamine", "zipfile", "encodings.cp437"],
     "algebra": ["numpy.linalg._umath_linalg", "numpy.ma"],
 }
+# The parts of MelonLab that the page does not start with, as patterns for their paths.
+LATER_PARTS = {
+    "teach": r"(families/\w+/)?(teach|export)\b"
+    r"|lab/(running|script|exports|lesson_files|quantities|calls/(code|export|lessons|practice|worksheet))\b",
+    "tables": r"data/sets/real\b",
+}
 UNUSED_FONTS = re.compile(r"Fraktur|Script|Typewriter|SansSerif-(Bold|Italic)|Caligraphic-Bold")
 
 
@@ -46,11 +53,13 @@ def wheels(purpose: str) -> Path:
     return cached("wheels", [pins, *WASM_WHEELS], download)
 
 
-def outside_imports() -> list[str]:
-    """What the library, but for its command line, imports from the standard library and numpy."""
+def outside_imports(later: bool) -> list[str]:
+    """What the library's first parts, or its later ones, import from the standard library and numpy."""
     names = set()
     for name, path in files_under(LIBRARY).items():
         if not name.endswith(".py") or name.startswith(("cli", "__main__")):
+            continue
+        if later != any(re.match(pattern, name) for pattern in LATER_PARTS.values()):
             continue
         for statement in ast.walk(ast.parse(path.read_bytes(), path)):
             if isinstance(statement, ast.Import):
@@ -61,16 +70,17 @@ def outside_imports() -> list[str]:
     return sorted(name for name in names if name.split(".")[0] not in elsewhere)
 
 
-def in_pyodide(script: str, source: Path, folder: Path, *arguments: str | Path) -> None:
+def in_pyodide(script: str, source: Path, folder: Path, given: object) -> None:
     """Run wasm/<script>.py on ``source``, and make a pack of each folder that it writes."""
     with tempfile.TemporaryDirectory() as output:
-        node("wasm/run.mjs", script, source, output, *arguments)
+        node("wasm/run.mjs", script, source, output, json.dumps(given))
         for tier in Path(output).iterdir():
             write_pack(folder, tier.name, files_under(tier))
 
 
 def python_packs() -> Path:
-    tiers = json.dumps({"core": outside_imports() + USED_UNSEEN} | LATER_TIERS)
+    tiers = {"core": outside_imports(later=False) + USED_UNSEEN} | LATER_TIERS
+    tiers["extras"] = outside_imports(later=True)
 
     def make(folder: Path) -> None:
         print("Compiling and trimming the Python runtime", flush=True)
@@ -82,7 +92,7 @@ def python_packs() -> Path:
             trim(Path(modules))
             in_pyodide("tiers", Path(modules), folder, tiers)
 
-    return cached("python", [*RECIPE, REQUIREMENTS / "page.txt", tiers], make)
+    return cached("python", [*RECIPE, REQUIREMENTS / "page.txt", json.dumps(tiers)], make)
 
 
 def interpreter_pack() -> Path:
@@ -94,7 +104,7 @@ def interpreter_pack() -> Path:
 
 
 def library_pack() -> Path:
-    return cached("library", [*RECIPE, LIBRARY], lambda folder: in_pyodide("library", LIBRARY, folder))
+    return cached("library", [*RECIPE, LIBRARY], partial(in_pyodide, "library", LIBRARY, given=LATER_PARTS))
 
 
 def katex_pack() -> Path:

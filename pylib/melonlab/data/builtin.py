@@ -74,8 +74,12 @@ def _watermelon(features: dict[str, str], unknown: Any = None, **settings: Any) 
 
 
 def _real(name: str, image_side: int | None = None) -> Dataset:
-    file = FOLDER / f"{name}.packed"
-    return Dataset("real", lambda: unpack_table(file.read_text()), glossary=name, image_side=image_side)
+    def read() -> Table:
+        from .sets import real
+
+        return unpack_table((real.FOLDER / f"{name}.packed").read_text())
+
+    return Dataset("real", read, glossary=name, image_side=image_side)
 
 
 BOOK: Settings = {"nominal_splits": "one_vs_rest", "value_order": "appearance"}

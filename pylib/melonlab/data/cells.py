@@ -8,7 +8,7 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, NamedTuple
 
 GAPS = frozenset(
@@ -29,8 +29,10 @@ LEDGER_ZERO = re.compile(rf"\s*(?:{MONEY}\s*-\s*|-\s*{MONEY}\s*|-   )")  # in Ex
 TRUTHS = {"true": 1.0, "false": 0.0}
 
 
-def _number_form(point: str, thousands: str) -> re.Pattern[str]:
-    """Numbers as people write them: 1,234.5 and 12% and ($5) and −3."""
+@cache
+def _number_form(point: str) -> re.Pattern[str]:
+    """Numbers as people write them with this decimal mark: 1,234.5 and 12% and ($5) and −3."""
+    thousands = ", '’" if point == "." else ". '’"
     whole = rf"(?:[0-9]+|[1-9][0-9]{{0,2}}(?:[{thousands}][0-9]{{2,3}})*[{thousands}][0-9]{{3}})"
     digits = rf"(?:{whole}(?:[{point}][0-9]*)?|[{point}][0-9]+)"
     amount = rf"(?:{MONEY} *)?{digits}(?: *{MONEY})?"
@@ -39,7 +41,6 @@ def _number_form(point: str, thousands: str) -> re.Pattern[str]:
     return re.compile(rf"'?(?:{signed}|(?:{MONEY} *)?\({amount}\))")  # accountants bracket a loss
 
 
-FORMS = {".": _number_form(".", ", '’"), ",": _number_form(",", ". '’")}  # by decimal mark
 _SIGNS = dict.fromkeys(" '’)", "") | dict.fromkeys("−–(", "-") | {"%": "e-2"}
 _TO_PLAIN = {".": str.maketrans(_SIGNS | {",": ""}), ",": str.maketrans(_SIGNS | {".": "", ",": "."})}
 
@@ -139,7 +140,7 @@ def is_number(text: str) -> bool:
 def decimal_marks(text: str) -> list[str]:
     """Those with which the text is a number: both for 1,500 and 7, and only the comma for 1,5."""
     text = unicodedata.normalize("NFKC", text)  # full-width digits, no-break spaces
-    return [mark for mark, form in FORMS.items() if form.fullmatch(text)]
+    return [mark for mark in ".," if _number_form(mark).fullmatch(text)]
 
 
 def is_missing(cell: Any) -> bool:

@@ -1,8 +1,9 @@
 """A fitted tree as rules, as a Graphviz drawing, and as Python that needs no library."""
 
 from collections.abc import Iterator
-from importlib.resources import files
+from pathlib import Path
 
+from ..data import cells
 from ..data.dialects import stored_dialect
 from ..tree import TreeEstimator
 from ..tree.conditions import Condition, condition_into, simplified
@@ -134,7 +135,7 @@ def to_python(model: TreeEstimator) -> str:
             f"    {schema.names[f]!r}: {(schema.categories[f], stored_dialect(schema.dialects[f]))!r},"
             for f in used
         ),
-        cells=files("melonlab.data").joinpath("cells.py").read_text("utf-8").split('"""\n', 1)[1],
+        cells=Path(cells.__file__).read_text("utf-8").split('"""\n', 1)[1],
         nodes="\n".join(f"    {node + 1}: {_python_node(model, node)!r}," for node in range(len(tree))),
         outputs=tree.summary.value.shape[1],
     )

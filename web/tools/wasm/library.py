@@ -1,5 +1,6 @@
 """Compiles MelonLab for the page, where compiling at every start would take longer than all the rest."""
 
+import ast
 import importlib.util
 import json
 import marshal
@@ -8,14 +9,25 @@ from pathlib import Path
 
 SOURCE, OUTPUT = Path("/source"), Path("/output")
 NOT_IN_THE_PAGE = ("cli/", "__main__.py")
-NOT_AT_START = re.compile(r"(families/\w+/)?(teach|export)\b|lab/(running|calls/code)\b")
 KEPT_AS_SOURCE = ("melonlab/data/cells.py",)  # an exported tree takes its text along
+
+
+def without_annotations(source: bytes) -> ast.Module:
+    """Python 3.14 would compile one more function for each that has any. Classes need theirs."""
+    module = ast.parse(source)
+    for node in ast.walk(module):
+        if isinstance(node, ast.FunctionDef):
+            node.returns = None
+        elif isinstance(node, ast.arg):
+            node.annotation = None
+    return module
 
 
 def store(tier: str, name: str, data: bytes) -> None:
     """Put a file in a tier. Python source goes in compiled, without its docstrings and asserts."""
     if name.endswith(".py") and name not in KEPT_AS_SOURCE:
-        code = compile(data, name, "exec", dont_inherit=True, optimize=2)
+        source = without_annotations(data) if name.startswith("melonlab/") else data
+        code = compile(source, name, "exec", dont_inherit=True, optimize=2)
         name, data = f"{name}c", importlib.util.MAGIC_NUMBER + bytes(12) + marshal.dumps(code)
     path = OUTPUT / tier / name
     path.parent.mkdir(parents=True, exist_ok=True)
@@ -27,11 +39,14 @@ def source_files() -> dict[str, Path]:
     return {str(path.relative_to(SOURCE)): path for path in paths}
 
 
-def main() -> None:
+def main(later_parts: str) -> None:
+    """``later_parts`` gives each tier but the first a pattern, for the paths of the modules that it holds."""
     later = {}
     for name, path in source_files().items():
-        if part := NOT_AT_START.match(name):
-            later[f"melonlab.{part[0].replace('/', '.')}"] = "teach"
+        tier = "melonlab"
+        for other, pattern in json.loads(later_parts).items():
+            if part := re.match(pattern, name):
+                tier = later[f"melonlab.{part[0].replace('/', '.')}"] = other
         if not name.startswith(NOT_IN_THE_PAGE):
-            store("teach" if part else "melonlab", f"melonlab/{name}", path.read_bytes())
+            store(tier, f"melonlab/{name}", path.read_bytes())
     store("melonlab", "melonlab.tiers.json", json.dumps(later).encode())
