@@ -17,6 +17,7 @@ from ..worked.parts import sign_symbol, signed, task, vector
 from ..worked.solution import decision_function, write_solution
 from ..worked.update import pair_blocks, pair_cells
 from ..worked.update_facts import UpdateFacts, update_facts
+from .partner import partner_questions
 
 MOST_OPTIONS = 8
 MOST_FEATURES = 3  # for which she works out f(x) herself
@@ -28,7 +29,10 @@ def practice(run: SvmRun, moment: Moment, writer: Writer, skip: bool) -> Practic
     step, shown = moment.step + 1, run.shown(moment.view)
     updates, passed = shown.solver.steps, shown.is_joint(step)
     step += passed  # a joint step is not one to do by hand, and a pair always follows it
-    questions = [*update_questions(update_facts(shown, step), writer)] if step <= updates and not skip else []
+    questions = []
+    if step <= updates and not skip:
+        facts = update_facts(shown, step)
+        questions = [*partner_questions(facts, writer), *update_questions(facts, writer)]
     if passed and questions:
         note = writer.note("practice.after_joint")
         questions[0] = replace(questions[0], givens=[note, *questions[0].givens])

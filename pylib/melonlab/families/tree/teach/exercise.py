@@ -5,7 +5,8 @@ from ....teach.questions import Practice
 from ....worked.writer import Writer
 from ..run import TreeRun
 from ..worked.growth_facts import GrowthFacts
-from ..worked.pruning_facts import PruningFacts
+from ..worked.pruning_facts import ChoiceFacts, PruningFacts
+from .alpha import alpha_questions
 from .growth import GrowthQuestions
 from .pruning import PruningQuestions
 
@@ -16,4 +17,6 @@ def practice(run: TreeRun, moment: Moment, writer: Writer, skip: bool) -> Practi
     if isinstance(facts, GrowthFacts):
         questions = [*GrowthQuestions(facts, writer)]
         return Practice(step, questions, can_choose=bool(questions))
+    if isinstance(facts, ChoiceFacts):
+        return Practice(step, alpha_questions(facts, writer))
     return Practice(step, [*PruningQuestions(facts, writer)] if isinstance(facts, PruningFacts) else [])

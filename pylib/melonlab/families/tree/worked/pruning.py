@@ -170,7 +170,7 @@ def write_choice(facts: ChoiceFacts, writer: Writer) -> Document:
         writer.paragraph("tree.sequence", rows=total),
         *terms.grid(heads, rows, last + 1),
         *([writer.note("tree.cv_parts")] if facts.in_parts and "cv" in losses else []),
-        *as_answer([writer.result(f"tree.chosen.{how}", **values)]),
+        *as_answer([with_id("verdict", writer.result(f"tree.chosen.{how}", **values))]),
         writer.pseudocode("tree.code.weakest_link", (4,)),
     ]
     return Document(writer.rich("tree.label.choose"), blocks, writer.rich("tree.ask.choose"))
