@@ -52,7 +52,7 @@ class SupportVectorMachine(Estimator, SharedArguments):
         neighbour = vars(draft).pop("_neighbour", None)
         training = draft.begin(X, y, sample_weight, chosen)
         if neighbour and (betas := draft._inherited(neighbour, training)):
-            training.start_from(betas)
+            yield from training.start_from(betas)
         yield from training.run()
         vars(self).update(vars(draft.after(training, MOST_STEPS)))
         vars(self).pop("_neighbour", None)
@@ -61,7 +61,8 @@ class SupportVectorMachine(Estimator, SharedArguments):
 
     def start_near(self, neighbour: Self) -> None:
         """Let the next fit begin at the α of a model with another C, γ or ε, fitted to the same rows."""
-        self._neighbour = neighbour
+        if type(neighbour) is type(self) and hasattr(neighbour, "_rows"):  # a model file keeps no rows
+            self._neighbour = neighbour
 
     def _inherited(self, neighbour: Self, training: Training) -> list[Floats]:
         """Its β for each SVM. There are none if the start could change the end, as it can with two tops."""

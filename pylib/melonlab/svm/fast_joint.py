@@ -16,11 +16,13 @@ from .fast_smo import columns_at, summed
 from .joint import System, solve_exactly
 from .smo import Smo
 
-ZIGZAGS, ZIGZAGS_EACH = 10, 0.4  # before a joint step: these, and so many for each free variable
+ZIGZAGS, ZIGZAGS_EACH = 7, 0.7  # before a joint step: these, and so many for each free variable
 BY_HAND, ZIGZAGS_BY_HAND = 30, 100  # with as few rows as a book's example, the first waits for so many
-ALWAYS_EXACT, NEVER_EXACT = 150, 1200  # free variables
-ROUNDS, PRODUCTS, SHORTENINGS = 6, 30, 6  # the most that one rough solution takes
-GAIN = 1000  # by which a round of conjugate gradients aims to cut the squared errors
+ALWAYS_EXACT, NEVER_EXACT = 150, 1600  # free variables
+MOST_MOVED = 3000  # more would take too much memory
+ROUNDS, PRODUCTS, SHORTENINGS = 4, 30, 6  # the most that one rough solution takes
+FAR = 10  # widths of the box
+GAIN = 100  # by which a round of conjugate gradients aims to cut the squared errors
 STACKED = 40_000  # cells of the rows, up to which one matrix of them is quicker than a list
 
 
@@ -41,7 +43,8 @@ class JointSteps:
         """Make a joint step if one is due and helps. Returns the variables that it moved."""
         free = smo.box.free()
         if self.is_due(smo.zigzags, len(free)):
-            smo.zigzags, rows = 0, list(map(smo.row, free.tolist()))
+            smo.zigzags = 0
+            rows = list(map(smo.row, free.tolist())) if len(free) <= MOST_MOVED else []
             stacked = np.array(rows) if len(rows) * len(smo.E) <= STACKED else rows
             if (yield from self.move(free, stacked, smo.E, smo.box.arrays, smo.tol)):
                 smo.box.mark_bounds()
@@ -52,7 +55,7 @@ class JointSteps:
         self, free: Ints, rows: Any, E: Floats, box: tuple[Floats, ...], tol: float
     ) -> Generator[None, None, bool]:
         """Update E and β in place, from the free variables' rows of K. ``box`` is β and its two bounds."""
-        if len(free) < 3:  # a pair would do as well
+        if len(rows) < 3:  # a pair would do as well
             return False
         gradient = -E[free].astype(float)
         gradient -= gradient.sum() / len(free)  # b takes up any constant
@@ -88,6 +91,9 @@ class JointSteps:
             if not moving.any() or np.ptp(gradient[moving]) < tol / 2:
                 break
             d = yield from self._conjugate_gradients(system, gradient, moving)
+            if (overshoot := np.abs(d / (system.high - system.low)).max()) > FAR:
+                d *= FAR / overshoot
+                self.products += len(d)  # K is all but singular, which the exact solution does not mind
             for _ in range(SHORTENINGS):
                 if (trial := system.made_feasible(beta + d)) is not None:
                     pull = system.pull(trial - beta)

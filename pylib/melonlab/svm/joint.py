@@ -20,8 +20,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Bools, Floats
-from ..products import product
+from ..products import HAS_BLAS, product
 
+FEW = 160  # rows, up to which LAPACK is quicker. The page does without it: it is a download of its own
+RIDGE_GROWTH = [100.0**power for power in range(10)]  # for a kernel that fails Mercer's condition
 PANEL = 24  # rows that are eliminated together
 PAUSE_CELLS = 2_000_000  # of W, read between two pauses
 
@@ -68,8 +70,11 @@ def solve_exactly(system: System, ridge: Floats) -> Generator[None, None, Floats
     With more free rows than the kernel has dimensions, K is singular and the dual a ramp. A tiny ``ridge``
     on K's diagonal puts a peak far up that ramp, so the step runs to the edge of the box.
     """
-    while (W := (yield from inverse_root(system.K + np.diag(ridge)))) is None:
-        ridge = ridge * 100  # for rounding, or a kernel that fails Mercer's condition
+    for growth in RIDGE_GROWTH:
+        if (W := (yield from inverse_root(system.K + np.diag(growth * ridge)))) is not None:
+            break
+    else:
+        return None
     beta, normals = system.beta.copy(), np.empty_like(W)
     edges = np.array([system.high, system.low])
     rooms, stopped = edges - beta, {}
@@ -112,6 +117,11 @@ def _refined(system: System, beta: Floats, W: Floats, normals: Floats) -> Floats
 
 def inverse_root(K: Floats) -> Generator[None, None, Floats | None]:
     """W = L⁻¹, where L Lᵀ = K (Cholesky), by elimination in [K | I]. None unless K is positive definite."""
+    if HAS_BLAS and len(K) <= FEW:
+        try:
+            return np.linalg.inv(np.linalg.cholesky(K))
+        except np.linalg.LinAlgError:
+            return None
     size = len(K)
     R = np.eye(size, 2 * size, size)
     R[:, :size] = K

@@ -44,18 +44,20 @@ class SharedRows:
         self.size = max(map(len, classes))
         padded = np.concatenate([rows[np.arange(self.size) % len(rows)] for rows in classes])
         self._rows_at = dual.kernel.row_blocks(dual.X, padded)
-        self._kept = np.empty((sum(map(len, classes)), len(classes), self.size))
-        self._slot, self._count = np.full(len(padded), -1), 0
+        self._classes = len(classes)
+        self._kept = np.empty((sum(map(len, classes)) * len(classes), self.size))  # a line for each class
+        self._first_line, self._used = np.full(len(padded), -1), 0
 
-    def of(self, places: Ints, sides: Ints) -> Floats:
+    def of(self, places: Ints, sides: Ints, out: Floats | None = None) -> Floats:
         """For each place among the padded rows, its row against two classes."""
-        if (slots := self._slot[places]).min() < 0:
-            new = np.array(sorted(set(places[slots < 0].tolist())))
-            first, self._count = self._count, self._count + len(new)
-            self._kept[first : self._count].reshape(len(new), -1)[:] = self._rows_at(new)
-            self._slot[new] = np.arange(first, self._count)
-            slots = self._slot[places]
-        K: Floats = self._kept[slots[:, None], sides]
+        if (firsts := self._first_line[places]).min() < 0:
+            new = np.array(sorted(set(places[firsts < 0].tolist())))
+            start, self._used = self._used, self._used + len(new) * self._classes
+            self._kept[start : self._used] = self._rows_at(new).reshape(-1, self.size)
+            self._first_line[new] = np.arange(start, self._used, self._classes)
+            firsts = self._first_line[places]
+        into = None if out is None else out.reshape(len(places), 2, self.size)
+        K: Floats = self._kept.take(firsts[:, None] + sides, axis=0, out=into, mode="clip")
         return K.reshape(len(places), -1)
 
 
@@ -94,6 +96,7 @@ class Lockstep:
         classes, sides = _classes([solver.dual for solver in solvers])
         self.K = SharedRows(solvers[0].dual, classes)
         self.lines = self._lines(np.array([len(rows) for rows in classes])[sides], sides)
+        self._scratch = np.empty((3, *self.lines.E.shape))
         self.pairs: list[tuple[Ints, Ints, Floats]] = []  # the SVMs that stepped, their variables and values
         self.joints: list[list[tuple[int, list[int], list[float]]]] = [[] for _ in solvers]
         self.ends: list[tuple[State, bool]] = [(solver.state, False) for solver in solvers]
@@ -152,20 +155,22 @@ class Lockstep:
     def _step(self, lines: Lines) -> tuple[Bools, Bools]:
         """``Smo.choose_pair`` and ``Smo.update``. Says which are below the top, and which of them zigzag."""
         E, beta, starts = lines.E, lines.beta, np.arange(0, lines.E.size, lines.E.shape[1])
-        i = starts + (E + lines.rise_penalty).argmin(axis=1)
-        E_i, K_i = E.take(i), self.K.of(lines.place.take(i), lines.sides)
-        lead = E - E_i[:, None]
+        lead, promise, K_i = self._scratch[:, : len(E)]
+        i = starts + np.add(E, lines.rise_penalty, out=lead).argmin(axis=1)
+        self.K.of(lines.place.take(i), lines.sides, out=K_i)
+        np.subtract(E, E.take(i)[:, None], out=lead)
         lead -= lines.fall_penalty
-        promise = lines.half + (lines.half.take(i) + lines.flat)[:, None]
-        promise -= K_i
-        np.abs(np.divide(lead, promise, out=promise), out=promise)
+        half_eta = np.subtract(lines.half, K_i, out=promise)
+        half_eta += (lines.half.take(i) + lines.flat)[:, None]
+        np.abs(np.divide(lead, half_eta, out=promise), out=promise)
         promise *= lead
         j = starts + promise.argmax(axis=1)
-        climbing = lead.max(axis=1) > self.tol
+        if not (climbing := lead.take(j) > self.tol).all():
+            climbing[~climbing] = lead[~climbing].max(axis=1) > self.tol
         stepping = climbing & (lines.zigzags < lines.patience)
 
-        K_i -= self.K.of(lines.place.take(j), lines.sides)
-        peak = (E.take(j) - E_i) / np.maximum(K_i.take(i) - K_i.take(j), lines.flat)
+        K_i -= self.K.of(lines.place.take(j), lines.sides, out=lead)
+        peak = (E.take(j) - E.take(i)) / np.maximum(K_i.take(i) - K_i.take(j), lines.flat)
         cells = np.array([i, j])
         old, edges = beta.take(cells), np.array([lines.high.take(i), lines.low.take(j)])
         rooms = np.abs(edges - old)

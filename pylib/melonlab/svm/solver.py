@@ -6,11 +6,11 @@ looks at some of them alone (see working_set.py). Only the whole gradient can en
 
 import math
 from collections.abc import Generator, Iterator, Mapping
-from functools import cache, cached_property
+from functools import cache
 
 import numpy as np
 
-from ..arrays import Ints
+from ..arrays import Floats, Ints
 from ..errors import MelonError
 from .dual import Dual, State
 from .fast_joint import JointSteps
@@ -22,7 +22,8 @@ from .working_set import CatchingUp, working_rows, working_set
 
 Pairs = Mapping[int, tuple[int, int]]  # for some steps, the two rows to take instead of SMO's own choice
 SLICE_CELLS = 300_000  # variables × steps between two pauses: a few milliseconds
-LOCAL = 0.1  # a round ends when its own gap is this share of the whole gap
+SWAMPED = 2  # times the span of z
+LOCAL = 0.2  # a round ends when its own gap is this share of the whole gap
 
 
 class Solver:
@@ -82,19 +83,31 @@ class Solver:
             self.reach(self.dual.start().moved_to(self.state.beta))
             self.converged = False
             yield from self._climb_to_the_top(limit, chosen)
-        vars(self).pop("_catching_up", None)  # with its rows of K
 
     def _climb_to_the_top(self, limit: int, chosen: Pairs) -> Iterator[None]:
-        count = len(self.dual.z)
-        while not self.converged and self.steps < limit:
+        count, catching_up = len(self.dual.z), CatchingUp(self.dual, self.tol, self.cache_bytes)
+        while self._goes_on(limit):
             active = np.arange(count) if self.steps + 1 in chosen else working_set(self.state, self.tol)
             if len(active) < count:
                 stops = [step - 1 for step in chosen if step > self.steps]
-                yield from self._round(active, min(limit, self.steps + 10 * len(active), *stops))
+                yield from self._round(active, min(limit, self.steps + 10 * len(active), *stops), catching_up)
             else:
+                # Her own pair may be any two rows, so a large fit sets its rounds aside for that one step.
                 aside = self.steps + 1 in chosen and len(working_set(self.state, self.tol)) < count
                 yield from self._whole(self.steps + 1 if aside else limit, chosen)
         self.converged = self.converged or self.state.gap <= self.tol
+
+    def _goes_on(self, stop: int) -> bool:
+        return not self.converged and self.steps < stop and not (self.steps and self._is_swamped())
+
+    def _is_swamped(self) -> bool:
+        """Whether rounding, added up as a random walk, dwarfs the margin. More steps would only chase it."""
+        terms = self.dual.diagonal * self.state.beta
+        return math.sqrt(terms.dot(terms)) * 2.0**-52 > SWAMPED * max(float(np.ptp(self.dual.z)), self.tol)
+
+    def start_at(self, beta: Floats) -> Iterator[None]:
+        """Such a fit has an end, but no earlier steps to go back to."""
+        self.reach((yield from CatchingUp(self.dual, self.tol, self.cache_bytes).moved(self.state, beta)))
 
     def _smo(self, active: Ints, tol: float) -> Smo:
         row = working_rows(self.dual, active, self.tol, self.cache_bytes)
@@ -102,12 +115,12 @@ class Solver:
 
     def _whole(self, stop: int, chosen: Pairs) -> Iterator[None]:
         smo = self._smo(np.arange(len(self.dual.z)), self.tol)
-        while not self.converged and self.steps < stop:
+        while self._goes_on(stop):
             self.converged = yield from self._slice(smo, stop, chosen)
             self.reach(State(self.dual, smo.beta, smo.gradient))
             yield
 
-    def _round(self, active: Ints, stop: int) -> Iterator[None]:
+    def _round(self, active: Ints, stop: int, catching_up: CatchingUp) -> Iterator[None]:
         """The best for a working set is not the best for all, so an early round need not be exact."""
         smo, first = self._smo(active, max(self.tol / 2, LOCAL * self.state.gap)), self.steps + 1
         while not (yield from self._slice(smo, stop, {})) and len(self.history) < stop:
@@ -115,13 +128,9 @@ class Solver:
         beta = self.state.beta.copy()
         beta[active] = smo.beta
         self.shrunk.append(range(first, len(self.history) + 1))
-        self.reach((yield from self._catching_up.moved(self.state, beta)))
+        self.reach((yield from catching_up.moved(self.state, beta)))
         self.converged = self.state.gap <= self.tol or self.steps < first
         yield
-
-    @cached_property
-    def _catching_up(self) -> CatchingUp:
-        return CatchingUp(self.dual, self.tol, self.cache_bytes)
 
 
 class PairsAlone(Solver):

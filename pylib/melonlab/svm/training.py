@@ -18,7 +18,7 @@ from .solver import Pairs, PairsAlone, Solver
 
 MOST_STEPS = 10_000_000
 TOGETHER = 0.9  # the share of the work that SVMs in lockstep do before the last few go on alone
-THRIFT = 2.5  # how much longer SVMs in lockstep keep to pairs, which cost them less
+THRIFT = 1.5  # how much longer SVMs in lockstep keep to pairs, which cost them less
 
 
 class Choice(NamedTuple):
@@ -94,10 +94,10 @@ class Training:
                 share = max(share, 0.75 * min(caught, 1) + 0.25 * max(closed, 0), solver.steps / self.limit)
             yield share
 
-    def start_from(self, betas: list[Floats]) -> None:
-        """Begin somewhere other than at 0. Such a fit has an end, but no earlier steps to go back to."""
+    def start_from(self, betas: list[Floats]) -> Iterator[float]:
+        """Before ``run``, to begin somewhere other than at 0."""
         for solver, beta in zip(self.solvers, betas, strict=True):
-            solver.reach(solver.state.moved_to(beta))
+            yield from (0.0 for _ in solver.start_at(beta))
 
     def state(self, svm: int, step: int) -> State:
         """The SVM after that step, reached from whichever known state differs least."""
@@ -112,10 +112,10 @@ class Training:
 
     def doubts(self) -> list[ConvergenceWarning]:
         """Why the finished fit may not be the optimum."""
-        if gaps := [solver.state.gap for solver in self.solvers if not solver.converged]:
+        if gaps := [s.state.gap for s in self.solvers if not s.converged and s.steps >= self.limit]:
             return [
                 ConvergenceWarning("svm_limit", setting="max_iter", steps=self.limit, gap=f"{max(gaps):.3g}")
             ]
-        if any(solver.state.rounding > max(solver.tol, 1e-3) for solver in self.solvers):
+        if any(not s.converged or s.state.rounding > max(s.tol, 1e-3) for s in self.solvers):
             return [ConvergenceWarning("svm_rounding")]
         return []

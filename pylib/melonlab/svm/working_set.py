@@ -4,6 +4,7 @@ A step then costs as much as the set is large. The other variables' gradients ca
 """
 
 from collections.abc import Generator
+from functools import cached_property
 
 import numpy as np
 
@@ -11,12 +12,12 @@ from ..arrays import Floats, Ints
 from ..products import HAS_BLAS
 from .dual import Dual, State
 from .fast_smo import handicap, kernel_rows, leeway
-from .kernel import Row
+from .kernel import BLOCK_CELLS, Row, Rows
 
-AT_ONCE = 300  # rows, up to which BLAS makes the whole of K sooner than the rows that are needed
+AT_ONCE = 700  # rows, up to which BLAS makes the whole of K sooner than the rows that are needed
 WHOLE, WHOLE_LINEAR = 3000, 1000  # variables, up to which the set is all. A linear f catches up cheaply
 FEWEST_NEW, MOST_NEW = 200, 600  # variables at a bound that can rise, and as many that can fall
-MOST_FREE = 2500
+MOST_FREE = 2500  # beyond this, the free variables must compete for a place too
 BLOCK_BYTES = 1 << 22
 
 
@@ -47,21 +48,25 @@ def working_set(state: State, tol: float) -> Ints:
 
 
 def working_rows(dual: Dual, active: Ints, tol: float, cache_bytes: float) -> Row:
-    if len(active) < len(dual.z):
-        return kernel_rows(dual, tol, cache_bytes, active)
-    if not HAS_BLAS or len(dual.rows) > AT_ONCE:
-        return kernel_rows(dual, tol, cache_bytes)
-    K = dual.kernel.gram(dual.X, dual.rows)
-    return (list(K) if dual.copies == 1 else list(np.hstack([K, K])) * 2).__getitem__
+    """K among the working set."""
+    whole = len(active) == len(dual.z)
+    rows = dual.rows if whole else dual.rows[active % len(dual.rows)]
+    if not HAS_BLAS or len(rows) > AT_ONCE or len(rows) * len(active) > max(BLOCK_CELLS, cache_bytes / 8):
+        return kernel_rows(dual, tol, cache_bytes, None if whole else active)
+    K = dual.kernel.gram(dual.X, rows)
+    return (list(K) if len(rows) == len(active) else list(np.hstack([K, K])) * 2).__getitem__
 
 
 class CatchingUp:
     """Brings the whole gradient up to date. Free variables will move again, so their rows of K are kept."""
 
     def __init__(self, dual: Dual, tol: float, cache_bytes: float) -> None:
-        self.dual, self.cache_bytes = dual, cache_bytes
-        self.rows_at = dual.kernel.row_blocks(dual.X, dual.rows, leeway(dual, tol))
+        self.dual, self.tol, self.cache_bytes = dual, tol, cache_bytes
         self.kept: dict[int, Floats] = {}
+
+    @cached_property
+    def rows_at(self) -> Rows:
+        return self.dual.kernel.row_blocks(self.dual.X, self.dual.rows, leeway(self.dual, self.tol))
 
     def moved(self, state: State, beta: Floats) -> Generator[None, None, State]:
         """``state.moved_to(beta)``, with pauses."""

@@ -30,14 +30,15 @@ def test_the_written_system_is_the_one_that_was_solved(kind):
         d = np.array([old.sign * (new.alpha - old.alpha) for old, new in zip(before, after, strict=True)])
         rows, free = X[[v.row for v in before]], [0 < v.alpha < v.C for v in after]
         K = (rows @ rows.T + 1) ** 2
-        assert step.facts.gram == pytest.approx(K[:4, :4])
+        written = len(before) if len(before) <= 4 else 3
+        assert step.facts.gram == pytest.approx(K[:written, :written])
         assert d.sum() == pytest.approx(0, abs=1e-8)
         assert np.ptp((K @ d + [v.error for v in before])[free]) < 1e-4  # all that is left is Δb
         assert step.facts.stopped == free.count(False)
         for lang in ("en", "zh"):
             text = step.to_markdown(lang)
             assert not re.search(r"\{\{[a-z]+\}\}|\bnan\b|None", text)
-            assert text.count(r"\Delta b") == 1 + min(4, len(before))
+            assert text.count(r"\Delta b") == 1 + written
 
 
 def test_a_joint_step_is_on_the_timeline_and_practice_passes_over_it():

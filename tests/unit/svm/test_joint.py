@@ -6,8 +6,9 @@ from scipy.optimize import linprog
 from sklearn.metrics.pairwise import pairwise_kernels
 
 import melonlab as ml
+from melonlab.errors import ConvergenceWarning
 from melonlab.pausing import finish
-from melonlab.svm import fast_kernels, lockstep, working_set
+from melonlab.svm import fast_kernels, joint, lockstep, working_set
 from melonlab.svm.kernels import RBF, Linear, Polynomial
 
 pytestmark = pytest.mark.filterwarnings("ignore::melonlab.errors.ConvergenceWarning")
@@ -48,7 +49,8 @@ def assert_optimal(model, X, y, weights=1.0):
 
 
 @pytest.mark.parametrize("seed", range(60))
-def test_every_mercer_kernel_converges_at_every_c(seed):
+def test_every_mercer_kernel_converges_at_every_c(monkeypatch, seed):
+    monkeypatch.setattr(joint, "HAS_BLAS", seed < 30)  # the others as in the page
     rng, classes = np.random.default_rng(seed), 2 * (seed % 5 < 3)
     X, y = table(seed, rng.choice([25, 120]), rng.choice([1, 2, 6]), classes)
     shapes = (X, X.round(), X[rng.integers(0, 12, len(X))], (X + 2) * 10 ** rng.uniform(-2, 2, X.shape[1]))
@@ -57,6 +59,20 @@ def test_every_mercer_kernel_converges_at_every_c(seed):
     settings |= {"C": rng.choice([0.01, 10, 1000, 1000]), "coef0": rng.choice([0.0, 1.0]), "max_iter": 5000}
     model = (ml.SVC if classes else ml.SVR)(**settings).fit(X, y, weights)
     assert_optimal(model, X, y, weights)
+
+
+def test_the_plain_inverse_root_is_lapacks():
+    A = np.random.default_rng(0).normal(size=(170, 200))
+    assert finish(joint.inverse_root(A @ A.T)) == pytest.approx(np.linalg.inv(np.linalg.cholesky(A @ A.T)))
+    assert finish(joint.inverse_root(A @ A.T - 100 * np.eye(170))) is None
+
+
+def test_a_fit_that_rounding_has_swamped_stops_and_says_so():
+    X, y = table(0, 100, 1, classes=0)
+    with pytest.warns(ConvergenceWarning, match="rounding blurs"):
+        model = ml.SVR(kernel="poly", degree=8, gamma=100, coef0=1, C=1000).fit(X, y)
+    assert not model.converged_
+    assert model.n_iter_ < 20_000
 
 
 def test_class_weights_and_unscaled_columns():
@@ -150,7 +166,7 @@ def test_the_last_bit_does_not_change_the_steps(kernel):
 def test_the_books_examples_are_pairs_alone(name, kernel):
     X, y = ml.load_dataset(name).xy()
     C = np.inf if name.startswith("lihang") else 1
-    both, pairs = (trained(ml.SVC(kernel=kernel, C=C, joint_steps=joint), X, y) for joint in (True, False))
+    both, pairs = (trained(ml.SVC(kernel=kernel, C=C, joint_steps=on), X, y) for on in (True, False))
     assert steps_of(both) == steps_of(pairs)
 
 
@@ -189,14 +205,15 @@ def test_a_hard_margin_is_found_exactly_where_a_linear_program_finds_one(seed):
             list(zip(range(30), model.fit_steps(unscaled, y), strict=False))
 
 
-@pytest.mark.parametrize("name", ["wine", "breast-cancer"])
-def test_unscaled_real_tables_have_a_hard_margin(name):
+@pytest.mark.parametrize(("name", "blur"), [("wine", 1e-3), ("breast-cancer", 0.1)])
+def test_unscaled_real_tables_have_a_hard_margin(name, blur):
+    """Breast cancer's α reach 1e8 and its K 1e7, so the last bit of one α shows in f(x)."""
     X, y = ml.load_dataset(name).xy()
     model = ml.SVC(kernel="linear", C=np.inf, max_iter=5000).fit(X, y)
     assert model.converged_
     assert model.score(X, y) == 1
     f, first_two = model.decisions(X)[:, 0], np.isin(y, model.classes_[:2])
-    assert np.abs(f[first_two]).min() == pytest.approx(1, abs=0.01)
+    assert np.abs(f[first_two]).min() == pytest.approx(1, abs=blur)
 
 
 @pytest.mark.parametrize("change", [{"C": 30}, {"C": 3}, {"gamma": 0.6}])

@@ -10,8 +10,8 @@ from ....worked.writer import Tex, Writer, formula, math_span, tagged
 from .facts import MOST_LISTED, Offset, Subject, SvmSteps, Variable
 from .parts import combination, offset_blocks, row_cell, sign_symbol, task, title
 
-MOST_WRITTEN = 4  # equations, and unknowns in each
-MOST_UNFOLDED = 12  # rows of the table
+MOST_WRITTEN = 4  # equations, and unknowns in each. One fewer if dots stand for the rest
+MOST_UNFOLDED = 16  # rows of the table
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class JointFacts:
 
 def joint_facts(svm: SvmSteps, step: int) -> JointFacts:
     before, after, moved = svm.state(step - 1), svm.state(step), np.array(svm.moved_at(step))
-    written = np.array([svm.dual.row_of(t) for t in moved[:MOST_WRITTEN].tolist()])
+    written = np.array(list(map(svm.dual.row_of, moved[: MOST_WRITTEN - (len(moved) > MOST_WRITTEN)])))
     still_free = moved[after.free[moved]]
     return JointFacts(
         subject=svm.subject,
