@@ -1,5 +1,6 @@
 """Runs code in a lab's sandbox through ``lab.code``, as the Code pane does."""
 
+import json
 from textwrap import dedent
 
 from browser.waiting import until
@@ -54,3 +55,47 @@ def change(lab, **change):
 def reason(lab):
     """Why the code is not in force, once there is a reason."""
     return until(lambda: state(lab)["error"])["notice"]["key"]
+
+
+# Every way to make a request that a worker has. Each asks for a path of its own name.
+WAYS_OUT = """async (origin) => {
+  delete self.fetch; // Pyodide's start leaves a stand-in over the real one
+  const ended = (it) => new Promise((end) => (it.onerror = it.onmessage = it.onloadend = end));
+  const nested = (type, script) => {
+    const worker = new Worker(`data:text/javascript,${encodeURIComponent(script)}`, { type });
+    worker.addEventListener("error", (event) => event.preventDefault());
+    return ended(worker);
+  };
+  const ways = {
+    fetch: (url) => fetch(url, { mode: "no-cors" }),
+    keepalive: (url) => fetch(url, { mode: "no-cors", keepalive: true }),
+    xhr: (url) => {
+      const request = new XMLHttpRequest();
+      request.open("GET", url);
+      request.send();
+      return ended(request);
+    },
+    websocket: (url) => ended(new WebSocket(url.replace("http", "ws"))),
+    events: async (url) => {
+      const source = new EventSource(url);
+      await ended(source);
+      source.close();
+    },
+    import: (url) => import(url),
+    font: (url) => new FontFace("f", `url(${url})`).load(),
+    "worker-fetch": (url) => nested("classic", `fetch("${url}").catch(String).then(() => postMessage(0))`),
+    "worker-scripts": (url) => nested("classic", `importScripts("${url}"); postMessage(0)`),
+    "worker-import": (url) => nested("module", `import "${url}"; postMessage(0)`),
+  };
+  await Promise.allSettled(Object.entries(ways).map(async ([name, way]) => way(`${origin}/${name}`)));
+  return Object.keys(ways).join(" ");
+}"""
+
+
+def through_js(function, argument=None):
+    """Python that calls an asynchronous JavaScript function, and prints what it returns."""
+    script = f"({function})({json.dumps(argument)}).catch(String).then((text) => say(text))"
+    return (
+        "import js\nfrom pyodide.ffi import create_proxy\n"
+        f"js.Function('say', {script!r})(create_proxy(print))"
+    )

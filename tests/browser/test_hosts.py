@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 
 from browser.driving import INSECURE_HOST, PATIENCE_MS
 from browser.hosting import Host
+from browser.sandboxing import printed
 from web.tools.shell import SITE
 
 CORS = {"Access-Control-Allow-Origin": "*"}
@@ -31,6 +32,7 @@ def test_a_module_script_from_another_origin_installs_nothing(open_lab):
             assert lab.summary()["scores"]["train"] > 0.8
             lab.page.clock.run_for(1500)  # longer than the site waits before it does
             assert lab.page.evaluate("registered") == []
+            assert printed(lab, "print(6 * 7)") == "42\n"
 
 
 def test_a_sandboxed_iframe(open_lab):
@@ -44,6 +46,7 @@ def test_a_sandboxed_iframe(open_lab):
             )
             expect(framed).to_have_attribute("status", "ready", timeout=PATIENCE_MS)
             assert framed.evaluate("lab => lab.summary()")["model"] == "svm"
+            assert framed.evaluate("({ lab }) => lab.code.run('print(6 * 7)')")
 
 
 def failure_shown(lab, key):

@@ -9,6 +9,7 @@ import openpyxl
 import pytest
 
 from browser.hosting import Host
+from browser.sandboxing import printed
 from web.tools.shell import SITE, files_under
 from web.tools.site import write_service_worker
 
@@ -22,10 +23,11 @@ def workbook():
 
 
 def uses_every_part(lab):
-    """Formulas, built-in data and workbooks each come from a pack of their own."""
+    """Formulas, built-in data, workbooks and her own code each come from a pack of their own."""
     lab.show({"step": 0}).element.locator(".katex").first.wait_for()
     assert lab.show({"model": "svm", "data": "iris"}).summary()["rows"] == 150
     assert lab.open_file("melons.xlsx", workbook()).summary()["target"] == "ripe"
+    assert printed(lab, "import numpy as np; np.random.seed(0); print(np.random.randint(100))") == "44\n"
 
 
 def test_the_zip_is_the_site_with_its_licences(release):

@@ -1,4 +1,4 @@
-"""All three families in Firefox and WebKit. Run by ``python build.py test --full``.
+"""All three families, and the sandbox, in Firefox and WebKit. Run by ``python build.py test --full``.
 
 These are the system's own browsers, driven by the WebDriver protocol: see docs/building.md.
 """
@@ -17,6 +17,8 @@ from urllib.request import Request, urlopen
 import pytest
 
 from browser.driving import PATIENCE_MS
+from browser.hosting import Host
+from browser.sandboxing import WAYS_OUT, through_js
 
 pytestmark = pytest.mark.full("Firefox", "geckodriver", "WebKitWebDriver")
 DRIVERS = {
@@ -47,6 +49,27 @@ const until = async (condition) => {
   }
   return JSON.stringify(summaries); // as text, since geckodriver rounds the last digit of numbers
 })().then(done, (error) => done(JSON.stringify(String(error))));
+"""
+RUN_CODE = """
+const [probing, control, done] = arguments;
+const element = document.querySelector("melon-lab");
+const until = async (condition) => {
+  while (!condition()) await new Promise((later) => setTimeout(later, 100));
+};
+(async () => {
+  await until(() => element.getAttribute("status") === "ready");
+  const { code } = element.lab;
+  if (!(await code.run(probing))) return code.error.value;
+  await until(() => code.output.value);
+  const ways = code.output.value;
+  void code.run("print('looping')\\nwhile True: pass");
+  await until(() => code.output.value === "looping\\n");
+  code.stop();
+  await element.summary();
+  const unwalled = new Worker(`data:text/javascript,${encodeURIComponent(control)}`, { type: "module" });
+  await new Promise((ended) => (unwalled.onmessage = ended));
+  return ways;
+})().then(done, (error) => done(String(error)));
 """
 
 
@@ -108,3 +131,15 @@ def test_every_family_scores_as_in_chromium(session, form, host, release, in_chr
     send(f"{session}/url", {"url": host.url if form == "site" else (release / "melonlab.html").as_uri()})
     answer = send(f"{session}/execute/async", {"script": TRAIN, "args": [SCENES]})
     assert json.loads(answer) == in_chromium
+
+
+@pytest.mark.parametrize("form", ["site", "single file"])
+def test_code_runs_and_stops_and_no_request_leaves_its_sandbox(session, form, host, release):
+    send(f"{session}/url", {"url": host.url if form == "site" else (release / "melonlab.html").as_uri()})
+    with Host() as walled, Host() as unwalled:
+        control = f"({WAYS_OUT})('{unwalled.origin}').then((ways) => postMessage(ways))"
+        scripts = [through_js(WAYS_OUT, walled.origin), control]
+        ways = send(f"{session}/execute/async", {"script": RUN_CODE, "args": scripts})
+    assert walled.requests == []
+    # WebKit loads no font in such a worker, with or without a policy.
+    assert {*unwalled.requests, "/font"} == {f"/{way}" for way in ways.split()}

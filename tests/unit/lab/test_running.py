@@ -7,8 +7,10 @@ import pytest
 
 from melonlab.errors import MelonError
 from melonlab.lab.bridge import Bridge
-from melonlab.lab.calls import code, scene
+from melonlab.lab.calls import code, lessons, scene
+from melonlab.lab.links import opened
 from melonlab.lab.session import Session
+from melonlab.teach.lessons.library import find_lesson
 from melonlab.words import LANGUAGES, say
 
 
@@ -122,3 +124,14 @@ def test_a_change_that_has_to_be_sent_again_still_names_what_it_lost(monkeypatch
         patch.setattr(scene, "advance", missing)
         scene.change(session, {"data": "sine"})
     assert [lost["key"] for lost in scene.change(session, {"data": "sine"})["lost"]] == ["lost.model"]
+
+
+@pytest.mark.parametrize("lesson", ["entropy", "cart", "gain"])
+def test_a_lesson_reads_the_same_with_its_numbers_carried_from_a_sandbox(lesson):
+    for number in range(1, len(find_lesson(lesson).pages) + 1):
+        shared, sandbox = (opened({"lesson": lesson, "page": str(number)}) for _ in range(2))
+        measured = lessons.measured(sandbox.finish(), lesson, number, "zh")
+        carried = lessons.page(shared, lesson, number, "zh", measured)
+        assert carried == lessons.page(sandbox, lesson, number, "zh")
+        for nonsense in ("", "[1]", measured.replace("[", "[[],")):
+            assert lessons.page(shared, lesson, number, "zh", nonsense)["missing"] == [*json.loads(measured)]

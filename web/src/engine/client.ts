@@ -14,11 +14,18 @@ export { decode, noticeOf, Refusal } from "./line";
  */
 const NEVER_IN_SANDBOX = new Set([
   ...["books", "data", "share", "scene.open", "scene.change", "scene.played_to", "export.describe_model"],
-  ...["lessons.contents", "lessons.example", "lessons.holds_table"],
+  ...["lessons.contents", "lessons.example", "lessons.holds_table", "lessons.page"],
   ...["worksheet.order", "worksheet.pages", "worksheet.text"],
 ]);
-/** Any other call that is given a file stays out of the sandbox too. */
-const FILE_FOR_MODEL = "predict.file";
+
+/** A file stays out of the sandbox too, unless its rows are for the model that is there. */
+function holdsOtherFile(name: string, args: { model_file?: string }): boolean {
+  if (args.model_file !== undefined) return true;
+  return name !== "predict.file" && Object.values(args).some((value: unknown) => value instanceof Uint8Array);
+}
+
+/** Only `state/code.ts` runs code, over a line of its own to a sandbox. */
+export type Callable = Exclude<keyof Calls, "code.run">;
 
 export class Client {
   readonly sandboxed = signal<SandboxLine | null>(null);
@@ -37,12 +44,16 @@ export class Client {
 
   /** The sandbox that would answer this call now, if any. */
   sandboxFor(name: string, args: object): SandboxLine | null {
-    const hasFile = Object.values(args).some((value) => value instanceof Uint8Array);
     const isKeptOut = NEVER_IN_SANDBOX.has(name) || NEVER_IN_SANDBOX.has(name.split(".")[0]);
-    return isKeptOut || (hasFile && name !== FILE_FOR_MODEL) ? null : this.sandboxed.peek();
+    return isKeptOut || holdsOtherFile(name, args) ? null : this.sandboxed.peek();
   }
 
-  call<Name extends keyof Calls>(name: Name, args: Calls[Name]["args"]) {
+  async call<Name extends Callable>(name: Name, args: Calls[Name]["args"]) {
+    const line = this.sandboxed.peek();
+    if (line && name === "lessons.page") {
+      const numbers = line.call("lessons.measured", args as Calls["lessons.measured"]["args"]);
+      return this.shared.call(name, { ...args, measured: await numbers.then(String).catch(() => "") });
+    }
     return (this.sandboxFor(name, args) ?? this.shared).call(name, args);
   }
 

@@ -1,6 +1,6 @@
 /** Runs the user's code in a sandbox, and has the lab fit there while that code is in force. */
 
-import { batch, effect, signal, untracked } from "@preact/signals";
+import { batch, computed, effect, signal, untracked } from "@preact/signals";
 import { noticeOf } from "../engine/client";
 import type { Platform } from "../engine/platform";
 import type { Sandbox } from "../engine/sandbox";
@@ -22,8 +22,9 @@ export class Code {
   readonly output = signal("");
   readonly error = signal<Fault | null>(null);
   /** The sandbox has been at one call for a while. */
-  readonly holdingUp = signal(false);
+  readonly holdingUp = computed(() => this.overdue.value > 0);
 
+  private readonly overdue = signal(0);
   private sandbox?: Sandbox;
   private turn = 0;
   private printed = "";
@@ -51,7 +52,8 @@ export class Code {
   }
 
   stop(): void {
-    if (this.phase.peek() !== "idle") this.end(new RuntimeFailure("code_stopped").notice);
+    if (this.phase.peek() !== "idle" || this.holdingUp.peek())
+      this.end(new RuntimeFailure("code_stopped").notice);
   }
 
   /** The lab has met something that makes no sense. Says whether a sandbox can be to blame. */
@@ -70,7 +72,6 @@ export class Code {
     batch(() => {
       this.withdraw();
       this.finish(reason ? { notice: reason, line: null, column: null, calls: [] } : null);
-      this.holdingUp.value = false;
     });
   }
 
@@ -130,10 +131,17 @@ export class Code {
   /** Each run has a fresh session, which knows nothing that an earlier one worked out. */
   private lineTo(sandbox: Sandbox): SandboxLine {
     const exchange = async (request: string, attachment?: Uint8Array) => {
-      const waiting = setTimeout(() => (this.holdingUp.value = true), PATIENCE_MS);
-      const reply = await sandbox.exchange(request, attachment).finally(() => clearTimeout(waiting));
-      this.holdingUp.value = false;
-      return reply;
+      let late = false;
+      const waiting = setTimeout(() => {
+        late = true;
+        this.overdue.value++;
+      }, PATIENCE_MS);
+      try {
+        return await sandbox.exchange(request, attachment);
+      } finally {
+        clearTimeout(waiting);
+        if (late) this.overdue.value--;
+      }
     };
     return new SandboxLine(
       { exchange },
@@ -162,7 +170,7 @@ export class Code {
   }
 
   private withdraw(): void {
-    void this.work.fit.moveTo(null);
+    this.work.fit.moveBack();
     this.ran.value = null;
   }
 

@@ -5,6 +5,7 @@ import { type Client, noticeOf } from "../engine/client";
 import { isFrame, type SandboxLine } from "../engine/sandbox-line";
 import type { Advance, Change, DataFacts, Draft, Frame, Notice, Scene, Setup } from "../generated/messages";
 import { OPENING } from "./opening";
+import { Venue } from "./venue";
 
 type Asking =
   // Laid over the scene as it is by then. Waiting changes of one `gesture` go as one.
@@ -55,21 +56,15 @@ export class Fit {
   readonly failure = signal<Notice | null>(null);
   /** Rises when the moment on show has changed. It is 0 until Python first has one. */
   readonly revision = signal(0);
-  /** Which run of the user's code is in force, counted from 1. It is 0 while none is. */
-  readonly codeRun = signal(0);
+  readonly venue: Venue;
   /** The fit's id. The same scene gives another fit with each run of her code. */
-  readonly key = computed(() => `${this.setup.value.ids.fit}${this.codeRun.value || ""}`);
+  readonly key = computed(() => `${this.setup.value.ids.fit}${this.venue.codeRun.value || ""}`);
 
   private readonly queue = signal<Request[]>([]);
   private underWay?: Request;
   private interrupted?: Request;
   private generation = 0;
   private unfinished = false;
-  /** The Python that is to fit the accepted scene has not been given it yet. */
-  private behind = false;
-  private arriving?: { line: SandboxLine; arrived: () => void };
-  private codeRuns = 0;
-  private tableHandedOver = false;
   private closed = false;
   private frameOf = OPENING.setup.ids.fit;
   private patience = 0;
@@ -98,7 +93,9 @@ export class Fit {
     ),
   );
 
-  constructor(private readonly client: Client) {}
+  constructor(private readonly client: Client) {
+    this.venue = new Venue(client);
+  }
 
   ask(request: Request): void {
     const queue = this.queue.peek();
@@ -128,27 +125,19 @@ export class Fit {
     });
   }
 
-  /**
-   * Fit in this sandbox from now on, or with null in the shared Python, which settles the scene in either case.
-   * Resolves when calls go there.
-   */
-  moveTo(line: SandboxLine | null): Promise<void> {
-    const left = this.client.sandboxed.peek();
-    this.arriving?.line.close();
-    this.arriving?.arrived();
-    this.arriving = undefined;
-    left?.close();
-    return new Promise((arrived) =>
-      batch(() => {
-        if (line) this.arriving = { line, arrived };
-        else arrived();
-        if (!line && left) {
-          [this.client.sandboxed.value, this.codeRun.value, this.behind] = [null, 0, true];
-          [this.frame.value, this.failure.value, this.stopped.value] = [null, null, false];
-        }
-        if (line || left) this.run();
-      }),
-    );
+  /** Fit in this sandbox from now on. Resolves when calls go there. */
+  moveTo(line: SandboxLine): Promise<void> {
+    this.run();
+    return this.venue.setOutFor(line);
+  }
+
+  /** Fit in the shared Python again. What a sandbox worked out goes at once. */
+  moveBack(): void {
+    batch(() => {
+      if (!this.venue.leave()) return;
+      [this.frame.value, this.failure.value, this.stopped.value] = [null, null, false];
+      this.run();
+    });
   }
 
   /** Nothing more is asked, and Python lets go of the session. */
@@ -177,7 +166,7 @@ export class Fit {
   /** Move along the timeline. Says whether there was anywhere to go. */
   async play(steps: number, seconds: number): Promise<boolean> {
     const from = this.frame.peek()?.timeline.step;
-    const [line, setup] = [this.client.sandboxed.peek(), this.setup.peek()];
+    const [line, setup] = [this.venue.sandbox, this.setup.peek()];
     const frame = await this.client.call("scene.play", { steps, seconds });
     if (line) {
       line.require(() => isFrame(frame));
@@ -203,10 +192,6 @@ export class Fit {
     return this.generation !== this.client.transport.generation.peek();
   }
 
-  private get isSandboxed(): boolean {
-    return this.client.sandboxed.peek() !== null;
-  }
-
   private async work(): Promise<void> {
     await Promise.resolve(); // changes made in one breath go as one
     try {
@@ -226,7 +211,7 @@ export class Fit {
   private next(): Promise<void> | null {
     if (this.closed) return null;
     if (this.opened.peek() && this.isForgotten) return this.reopen();
-    if (this.opened.peek() && (this.behind || this.arriving)) return this.catchUp();
+    if (this.opened.peek() && this.venue.behind) return this.catchUp();
     const request = this.queue.peek()[0];
     if (request) return this.answer(request);
     if (this.unfinished)
@@ -250,28 +235,20 @@ export class Fit {
   }
 
   private catchUp(): Promise<void> {
-    this.behind = false;
     batch(() => {
-      if (!this.arriving) return;
-      [this.client.sandboxed.value, this.codeRun.value] = [this.arriving.line, ++this.codeRuns];
-      [this.stopped.value, this.tableHandedOver] = [false, false];
+      if (!this.venue.arrive()) return;
+      this.stopped.value = false;
       this.show({ frame: null, progress: 0, done: false, halted: false, failure: null });
-      this.arriving.arrived();
-      this.arriving = undefined;
     });
-    if (!this.isSandboxed) return this.reopen();
-    // What is put aside is about her other tables, and a checkpoint is of a fit without this code.
-    const { table, aside: _, checkpoint: __, ...scene } = this.accepted.peek();
-    const draft = this.tableHandedOver ? scene : { ...scene, table };
-    this.tableHandedOver ||= table !== undefined;
-    return this.advance(this.client.call("code.follow", { draft, halted: this.stopped.peek() }));
+    if (!this.venue.sandbox) return this.reopen();
+    return this.advance(this.venue.follow(this.accepted.peek(), this.stopped.peek()));
   }
 
   private open({ table, ...draft }: Draft): Promise<Setup> {
     const held = this.opened.peek() && !this.isForgotten && this.accepted.peek().table;
     const same_table = table !== undefined && table === held;
     const whole = same_table ? draft : { ...draft, table };
-    return this.client.call("scene.open", { draft: whole, same_table, unfitted: this.isSandboxed });
+    return this.client.call("scene.open", { draft: whole, same_table, unfitted: !!this.venue.sandbox });
   }
 
   private async answer(request: Request): Promise<void> {
@@ -284,7 +261,7 @@ export class Fit {
         ? this.client.call("scene.change", {
             change: request.change,
             halted: this.stopped.peek(),
-            unfitted: this.isSandboxed,
+            unfitted: !!this.venue.sandbox,
           })
         : this.open(asked));
       batch(() => {
@@ -309,7 +286,7 @@ export class Fit {
   }
 
   private async advance(call: Promise<Advance>): Promise<void> {
-    const line = this.client.sandboxed.peek();
+    const line = this.venue.sandbox;
     const more = await call.catch((error): Advance => {
       if (this.client.isInterruption(error)) throw error;
       return { frame: null, progress: 0, done: true, halted: false, failure: noticeOf(error) };
@@ -330,7 +307,7 @@ export class Fit {
     batch(() => {
       if (subject(setup, data) !== subject(this.setup.peek(), this.data.peek())) this.frame.value = null;
       this.generation = this.client.transport.generation.peek();
-      this.behind ||= this.isSandboxed;
+      this.venue.behind ||= this.venue.sandbox !== null;
       this.opened.value = true;
       this.setup.value = setup;
       this.accepted.value = scene.data === "table" ? { table, ...scene } : scene;

@@ -3,7 +3,7 @@
 import type { ReadonlySignal } from "@preact/signals";
 import { createContext } from "preact";
 import { useContext, useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
-import { noticeOf } from "../engine/client";
+import { type Callable, noticeOf } from "../engine/client";
 import type { Calls, Notice, Streams } from "../generated/messages";
 import type { Lab } from "./lab";
 import { Tween } from "./motion";
@@ -56,11 +56,7 @@ export interface Answer<Value> {
  * The result of a call, asked again when the arguments or `key` change. The key is by default the moment on
  * show; pass `lab.fitKey.value` for what does not depend on the step. Null arguments ask nothing.
  */
-export function useCall<Name extends keyof Calls>(
-  name: Name,
-  args: Calls[Name]["args"] | null,
-  key?: unknown,
-) {
+export function useCall<Name extends Callable>(name: Name, args: Calls[Name]["args"] | null, key?: unknown) {
   const { client } = useLab();
   return useAnswer<Calls[Name]["result"]>(name, args, key, async function* () {
     if (args) yield await client.call(name, args);
@@ -97,7 +93,7 @@ function useAnswer<Value>(
   if (revision > 0 && (key === undefined || !fit.busy.value)) asked.current = key ?? revision;
   const worker = useRef("0 0");
   if (!fit.busy.value && transport.state.value.phase === "ready")
-    worker.current = `${transport.generation.value} ${fit.codeRun.value}`;
+    worker.current = `${transport.generation.value} ${fit.venue.codeRun.value}`;
   // What the user's code worked out goes with it.
   const isWithdrawn = () => answeredBy.current !== null && answeredBy.current !== client.sandboxed.value;
 

@@ -42,5 +42,13 @@ export function record(lab: Lab, result: Result): void {
   const { asked, right } = tallyOf(result.topic);
   const unaided = result.correct && result.attempts === 1 && !result.hinted;
   setTally(result.topic, { asked: asked + 1, right: right + Number(unaided) });
-  announce(lab, result);
+  announce(lab, lab.code.ran.peek() === null ? result : inOurWords(lab, result));
+}
+
+/** The names came from the user's code, which could otherwise spell out her data to the host in them. */
+function inOurWords({ words }: Lab, { question, slips, ...result }: Result): Result {
+  const known = (group: string, name: unknown) =>
+    typeof name === "string" && words.has(`practice.${group}.${name}`);
+  const ours = slips?.filter((slip) => known("slip", slip));
+  return { ...result, question: known("ask", question) ? question : "", slips: ours };
 }

@@ -107,7 +107,7 @@ export class Work {
     const { model, settings } = this.fit.accepted.value;
     const held = this.controls.filter(({ group, name }) => group === "model" && !varied.includes(name));
     const values = held.map(({ name }) => settings[name]);
-    return JSON.stringify([this.dataKey.value, model, values, this.fit.codeRun.value]);
+    return JSON.stringify([this.dataKey.value, model, values, this.fit.venue.codeRun.value]);
   }
 
   /** Start Python, if need be. With no scene of its own, the lab shows the opening example meanwhile. */

@@ -17,6 +17,7 @@ from ...teach.lessons.text import Measure, Mention, Share
 from ...teach.marking import Choice, Count, Number, Outcome
 from ..lesson_files import packed_file
 from ..quantities import measure_of
+from ..quantities.carried import measure_from, packed_values
 from ..session import Session
 
 Rich = Sequence[Phrase]
@@ -80,9 +81,15 @@ def contents(session: Session, lang: str) -> list[LessonEntry]:
     ]
 
 
-def page(session: Session, lesson: str, number: int, lang: str) -> LessonPage:
+def measured(session: Session, lesson: str, number: int, lang: str) -> str:
+    return packed_values(measure_of(session), mentions_on(find_page(lesson, number), lang))
+
+
+def page(session: Session, lesson: str, number: int, lang: str, measured: str | None = None) -> LessonPage:
+    """Its numbers are the session's, unless a sandbox has ``measured`` them."""
     shown, whole = find_page(lesson, number), find_lesson(lesson)
-    words, measure, data = shown.words(lang), measure_of(session), session.scene["data"]
+    words, data = shown.words(lang), session.scene["data"]
+    measure = measure_of(session) if measured is None else measure_from(measured)
     prose = prose_of(shown, measure, session.writer(lang))
     spans = prose.phrases
     question: LessonQuestion = {

@@ -12,6 +12,7 @@ const SILENCE_MS = 4000;
 const SCRIPT = `onmessage = ({ source, data, ports: [news, port] }) => {
   if (source !== parent) return;
   onmessage = null;
+  news.postMessage("alive");
   try {
     const worker = new Worker(data, { type: "module" });
     worker.onerror = worker.onmessage = (event) => {
@@ -20,7 +21,6 @@ const SCRIPT = `onmessage = ({ source, data, ports: [news, port] }) => {
       news.postMessage("ended");
     };
     worker.postMessage(null, [port]);
-    news.postMessage("made");
   } catch {
     news.postMessage("ended");
   }
@@ -39,7 +39,7 @@ export function wallIn(port: MessagePort, onEnd: () => void): () => void {
   }
   const news = new MessageChannel();
   let silence = 0;
-  news.port1.onmessage = ({ data }) => (data === "made" ? clearTimeout(silence) : onEnd());
+  news.port1.onmessage = ({ data }) => (data === "alive" ? clearTimeout(silence) : onEnd());
   frame.onload = () => {
     frame.onload = onEnd; // it was moved, and the worker is gone
     frame.contentWindow?.postMessage(WORKER_ADDRESS, "*", [news.port2, port]);

@@ -47,7 +47,7 @@ export function FilePredictions({ file, modelFile, onStop }: Props) {
     return () => {
       wanted = false;
     };
-  }, [file, modelFile, options.value]);
+  }, [file, modelFile, options.value, lab.fit.venue.codeRun.value]);
 
   const { sheets = [], understood = {}, result, progress = 0 } = state.value ?? {};
   const failure = error.value ?? state.value?.failure;
