@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from .export.model_file import load as load
     from .export.model_file import save as save
     from .export.prepared import PreparedModel as PreparedModel
+    from .imported import from_sklearn as from_sklearn
     from .neural import Activation as Activation
     from .neural import MLPClassifier as MLPClassifier
     from .neural import MLPRegressor as MLPRegressor
@@ -54,6 +55,7 @@ _HOMES = {
     "load_dataset": "data.builtin",
     "split": "evaluate.parts",
     "explain": "worked.explain",
+    "from_sklearn": "imported",
     "save": "export.model_file",
     "load": "export.model_file",
     "MelonError": "errors",

@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
@@ -16,8 +16,17 @@ from .errors import MelonError, joined
 from .params import HasParams, Param
 
 
+class Origin(NamedTuple):
+    """What is known of a fit that scikit-learn made."""
+
+    kind: str  # its class
+    record: dict[str, Any]  # the family's own, as plain JSON data
+    sample_weight: list[float] | None = None
+
+
 class Estimator(HasParams, KnowsColumns):
     TAKES_TEXT_AND_GAPS: ClassVar[bool] = False
+    origin_: Origin | None = None  # None for a fit of our own
 
     def fit_steps(self, X: Any, y: Any, *args: Any, **kwargs: Any) -> Iterator[float]:
         """Fit a little at a time, yielding the share done. A caller that stops asking has paused the fit."""
@@ -47,7 +56,7 @@ class Estimator(HasParams, KnowsColumns):
         """Remember the columns of the training rows, and return them encoded."""
         schema, matrix = Schema.learn(X)
         self._require_usable(schema, matrix)
-        self.schema_ = schema
+        self.schema_, self.origin_ = schema, None
         return matrix
 
     def encode(self, X: Any) -> Floats:

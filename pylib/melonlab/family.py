@@ -70,6 +70,9 @@ class Family:
     products: tuple[str, ...] = ()  # further forms in which its models can be exported
     export: Reference | None = None  # from a model, one of the products and a language to the text
 
+    sklearn_kinds: tuple[str, ...] = ()  # the classes of scikit-learn whose fitted models it can take over
+    imported: Reference = ".imported"  # a module for those: see ``melonlab.imported``
+
     first_step: int = 0  # −1 if there is something to see before anything is done
     printed_step: int | None = None  # of the figures in a printed solution; None is the last
     several_targets: bool = False

@@ -35,7 +35,9 @@ def test_answers_that_cannot_be_compared_get_an_error_and_not_a_score_of_zero(es
         estimator().fit(X, [0, 0, 1, 1]).score(X, y)
 
 
-def test_explain_says_what_to_pass_for_a_prepared_model():
-    model = ml.PreparedModel(None, ml.CARTClassifier().fit(X, [0, 0, 1, 1]))
-    with pytest.raises(ml.MelonError, match=r"model\.estimator"):
-        ml.explain(model, X, [0, 0, 1, 1])
+def test_explain_takes_a_prepared_model_with_its_raw_rows():
+    y, preparation = [0, 0, 1, 1], ml.Preparation().fit(X)
+    model = ml.PreparedModel(preparation, ml.CARTClassifier().fit(preparation.transform(X), y))
+    assert ml.explain(model, X, y)[0].facts.chosen.threshold == pytest.approx(0)
+    with pytest.raises(ml.MelonError, match="from_sklearn"):
+        ml.explain(preparation, X, y)

@@ -11,8 +11,14 @@ from melonlab.lab.prebuilt import gallery, opening, welcomes
 from .typescript import messages
 
 
+def page_words(lang: str) -> dict[str, str]:
+    """Without those about scikit-learn's models, which only a native Python says."""
+    unused = json.loads((words.FOLDER / "en/imported.json").read_bytes())
+    return {key: text for key, text in words.catalogue(lang).items() if key not in unused}
+
+
 def write_sources(folder: Path) -> None:
-    catalogues = {lang: words.catalogue(lang) for lang in words.LANGUAGES}
+    catalogues = {lang: page_words(lang) for lang in words.LANGUAGES}
     sources = {
         "messages.ts": messages(bridge.signatures(), bridge.extra_types()),
         "words.json": json.dumps(catalogues, ensure_ascii=False),

@@ -4,8 +4,9 @@
      "params": {...}, "columns": {...}, "classes": [...], "state": {...},
      "targets": [...], "target_dialect": {...}, "preparation": {...}}
 
-``state`` is the family's own. The last three are there only for a prepared model. Numbers are written in
-full, so a loaded model predicts exactly what the saved one did.
+``state`` is the family's own. The last three are there only for a prepared model, and ``origin`` is added
+to one that scikit-learn fitted. Numbers are written in full, so a loaded model predicts exactly what the
+saved one did.
 """
 
 import json
@@ -23,7 +24,7 @@ from ..data.schema import Schema
 from ..data.table import Column, Table
 from ..data.targets import class_label
 from ..errors import MelonError, MelonTypeError
-from ..estimator import Classifier, Estimator
+from ..estimator import Classifier, Estimator, Origin
 from ..family import VERSION
 from ..params import Param
 from ..registry import MODELS, estimator_class, model_name
@@ -84,6 +85,7 @@ def _stored_estimator(estimator: Estimator) -> dict[str, Any]:
         "params": {name: _plain(p, params[name]) for name, p in estimator.declared().items()},
         "columns": estimator.schema_.state(),
         **({"classes": estimator.class_order_.tolist()} if isinstance(estimator, Classifier) else {}),
+        **({"origin": estimator.origin_._asdict()} if estimator.origin_ else {}),
     }
 
 
@@ -105,6 +107,7 @@ def _restored(stored: dict[str, Any]) -> Estimator | PreparedModel:
     if isinstance(estimator, Classifier):
         estimator.class_order_ = _classes(stored["classes"])
     estimator.restore_state(stored["state"])
+    estimator.origin_ = Origin(**stored["origin"]) if "origin" in stored else None
     model: Estimator | PreparedModel = estimator
     if "targets" in stored:
         preparation = None if stored["preparation"] is None else Preparation.from_state(stored["preparation"])

@@ -81,7 +81,7 @@ class MLP(Estimator, SharedArguments):
         if (fresh := fresh_state(state.theta, settings)).optimiser != state.optimiser:
             state = fresh
         trainer = self._trainer(state, settings, self.encode(X), y, None)
-        self.state_ = state
+        self.state_, self.origin_ = state, None
         finish(self._train(trainer, state.epoch + 1))
         _warn_of(rate_doubts(trainer, state.rate, np.empty(0), state))  # one epoch shows only divergence
         return self

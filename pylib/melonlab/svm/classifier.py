@@ -138,10 +138,13 @@ class SVC(SupportVectorMachine, Classifier):
         return coef
 
     def votes(self, decisions: Floats) -> Floats:
-        """For each row, how many SVMs chose each class. f(x) = 0 goes to the earlier class."""
+        """For each row, how many SVMs chose each class. f(x) = 0 goes to the earlier, or as in LIBSVM."""
+        return self._votes(decisions, zero_to_earlier=self.origin_ is None)
+
+    def _votes(self, decisions: Floats, zero_to_earlier: bool) -> Floats:
         votes = np.zeros((len(self.class_order_), len(decisions)))
         for f, (positive, negative) in zip(decisions.T, self.svm_pairs, strict=True):
-            won = f >= 0 if positive < negative else f > 0
+            won = f >= 0 if (positive < negative) == zero_to_earlier else f > 0
             votes[positive] += won
             votes[negative] += ~won
         return votes.T
@@ -161,4 +164,4 @@ class SVC(SupportVectorMachine, Classifier):
         positive, negative = np.eye(len(self.class_order_))[np.transpose(self.svm_pairs)]
         confidence: Floats = decisions @ (positive - negative)
         nudge: Floats = confidence / (3 * (np.abs(confidence) + 1))  # never as much as a vote
-        return self.in_sorted_order(self.votes(decisions) + nudge)
+        return self.in_sorted_order(self._votes(decisions, zero_to_earlier=True) + nudge)

@@ -92,7 +92,7 @@ class TreeEstimator(Estimator):
             raise MelonError("tree_scale", name="sample_weight")
         sample = Sample(matrix, target, weight, np.arange(len(matrix)))
         sample = sample if weight.all() else sample.take(weight.nonzero()[0])
-        return suited_to(sample, self._growth(settings), settings["growth"]), sample
+        return suited_to(sample, self.growth_settings(settings), settings["growth"]), sample
 
     def as_sample(self, X: Any, y: Any) -> Sample:
         """Other rows than the training rows, encoded as they were."""
@@ -111,7 +111,7 @@ class TreeEstimator(Estimator):
         """The classes as text, in the order of the tree's own arrays; None in regression."""
         return None
 
-    def _growth(self, settings: Settings) -> GrowthSettings:
+    def growth_settings(self, settings: Settings) -> GrowthSettings:
         schema, classes = self.schema_, self.class_names
         first = [feature_index(schema, name, "attribute_order") for name in settings["attribute_order"] or ()]
         return GrowthSettings(

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from ..arrays import Array
 from ..data.schema import Schema
 from ..data.table import number_text
-from .structure import NONE, Tests, Tree, subset_values
+from .structure import ANY, NONE, Tests, Tree, subset_values
 
 Relation = Literal["≤", ">", "=", "≠", "∈", "∉"]
 
@@ -32,7 +32,7 @@ class Condition(NamedTuple):
 
 def in_full(number: float) -> str:
     """Every figure of it, with a true minus sign."""
-    return number_text(number).replace("-", "−")
+    return "∞" if number == ANY else number_text(number).replace("-", "−")
 
 
 def condition(tests: Tests, members: Array, schema: Schema, node: int, branch: int) -> Condition:

@@ -94,8 +94,8 @@ class C45Classifier(TreeClassifier):
             settings = settings | {"class_order": j48.class_order(y, settings["class_order"])}
         return super()._learn_target(y, rows, settings)
 
-    def _growth(self, settings: Settings) -> GrowthSettings:
-        growth = replace(super()._growth(settings | {"criterion": "entropy"}), by_ratio=True)
+    def growth_settings(self, settings: Settings) -> GrowthSettings:
+        growth = replace(super().growth_settings(settings | {"criterion": "entropy"}), by_ratio=True)
         if settings["convention"] != "j48":
             return growth
         declared = len({*self.class_names, *(settings["class_order"] or ())})

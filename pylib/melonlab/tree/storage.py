@@ -19,6 +19,7 @@ def dump(tree: Tree) -> dict[str, Any]:
         "subsets": [tree.subset_of(node) for node in subsets.nonzero()[0].tolist()],
         "stop": tree.stop.tolist(),
         **{name: part.tolist() for name, part in tree.summary._asdict().items()},
+        **({} if tree.takes_gaps is None else {"takes_gaps": tree.takes_gaps.astype(int).tolist()}),
     }
 
 
@@ -38,7 +39,13 @@ def restore(state: dict[str, Any], schema: Schema, outputs: int, binary: bool) -
         members.append(member_keys(node, _whole(listed, 0, values[node])))
     tests = Tests(feature, threshold, subset, branches, first_child)
     stop = _whole(state["stop"], 0, len(Stop))
-    tree = Tree(tests, np.sort(np.concatenate(members)), _summary(state, nodes, outputs), stop)
+    gaps = _whole(state["takes_gaps"], 0, 2) == 1 if "takes_gaps" in state else None
+    tree = Tree(
+        tests, np.sort(np.concatenate(members)), _summary(state, nodes, outputs), stop, takes_gaps=gaps
+    )
+    _require(
+        gaps is None or (len(gaps) == nodes and (tree.sum_of_children(tree.share, tree.inner) == 1).all())
+    )
     weight = tree.summary.weight
     _require(len(stop) == nodes and (weight[splits] > 0).all())
     _require(np.allclose(tree.sum_of_children(weight, tree.inner), weight[tree.inner], atol=0))

@@ -16,6 +16,7 @@ from ..arrays import Array, Bools, Floats, Ints
 
 NONE = -1
 NO_MEMBERS = np.zeros(0, np.int64)
+ANY = 1e308  # a cut that every known value passes, in a tree that sends missing ones the other way
 TIE = 1e-10  # scores closer than this are equal, so that rounding never chooses the tree
 
 
@@ -39,6 +40,7 @@ class Stop(IntEnum):
     NEARLY_PURE = 14
     SLIVERS = 15
     CHANCE = 16
+    AS_GIVEN = 17  # in a tree that was grown elsewhere
 
 
 # The reasons that are seen without scoring any split.
@@ -109,6 +111,9 @@ class Tree:
     summary: Summary
     stop: Ints
     sliver: float = 0.0  # while it grew, a smaller part of a row was not divided again
+    takes_gaps: Bools | None = (
+        None  # if a missing value goes down one branch alone: the nodes that it goes to
+    )
 
     def __len__(self) -> int:
         return len(self.stop)
@@ -162,6 +167,8 @@ class Tree:
     @cached_property
     def share(self) -> Floats:
         """Each node's part of its parent's weight: how much of a row with a missing value comes this way."""
+        if self.takes_gaps is not None:
+            return self.takes_gaps.astype(float)
         above = self.summary.weight[self.parent]
         return self.summary.weight / np.where(above > 0, above, 1)
 
@@ -237,7 +244,8 @@ class Tree:
         tests = Tests._make(part[self.nodes] for part in self.tests)
         tests = tests._replace(first_child=first_children(tests.branches))
         summary = Summary._make(part[self.nodes] for part in self.summary)
-        return Tree(tests, self.members, summary, self.stop[self.nodes], self.sliver)
+        takes_gaps = None if self.takes_gaps is None else self.takes_gaps[self.nodes]
+        return Tree(tests, self.members, summary, self.stop[self.nodes], self.sliver, takes_gaps)
 
 
 def subset_values(members: Array, subset: int) -> list[int]:

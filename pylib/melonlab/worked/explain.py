@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from copy import copy
 from dataclasses import dataclass
-from typing import Any, NamedTuple, Protocol, overload
+from typing import Any, NamedTuple, Protocol, overload, runtime_checkable
 
 from ..errors import MelonError, MelonTypeError
 from ..estimator import Estimator
@@ -32,6 +32,16 @@ class Replay(NamedTuple):
 
     steps: Steps
     arrives_at: Callable[[Any], bool]  # whether the steps end in this fitted model
+
+
+@runtime_checkable
+class Prepared(Protocol):
+    """An estimator behind the preparation of its data."""
+
+    @property
+    def estimator(self) -> Estimator: ...
+
+    def inputs(self, X: Any) -> Any: ...
 
 
 @dataclass(frozen=True)
@@ -86,16 +96,24 @@ class Explanation(Sequence[WorkedStep]):
         return WorkedStep(self._steps.facts(range(len(self))[index]), self._steps.write, self._glossary)
 
 
-def explain(model: Estimator, X: Any, y: Any, **fit_arguments: Any) -> Explanation:
-    """The steps by which ``model.fit(X, y, **fit_arguments)`` arrived at the fitted model."""
+def explain(model: Estimator | Prepared, X: Any, y: Any, **fit_arguments: Any) -> Explanation:
+    """The steps by which ``model.fit(X, y, **fit_arguments)`` arrived at the fitted model.
+
+    A model from scikit-learn is never fitted again. Its steps are what can be read from it.
+    """
+    if isinstance(model, Prepared):
+        held_out = {"X_val": model.inputs(fit_arguments["X_val"])} if "X_val" in fit_arguments else {}
+        return explain(model.estimator, model.inputs(X), y, **fit_arguments | held_out)
     if not isinstance(model, Estimator):
         raise MelonTypeError("cannot_explain", kind=type(model).__name__)
     model.require_fitted()
-    family = family_of(model_name(model))
+    family, glossary = family_of(model_name(model)), getattr(X, "glossary", {})
+    if model.origin_:
+        return Explanation(family.load(family.imported).steps(model, X, y, **fit_arguments), glossary)
     steps, arrives_at = family.load(family.replay)(_twin(model), X, y, **fit_arguments)
     if not arrives_at(model):
         raise MelonError("other_fit")
-    return Explanation(steps, getattr(X, "glossary", {}))
+    return Explanation(steps, glossary)
 
 
 def _twin(model: Estimator) -> Estimator:

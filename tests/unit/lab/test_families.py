@@ -135,7 +135,7 @@ def test_every_worksheet_has_a_number_of_its_own():
     assert len(set(numbers)) == len(numbers)
 
 
-@pytest.mark.parametrize("folder", ["lab", "worked", "teach", "evaluate", "export", "cli"])
+@pytest.mark.parametrize("folder", ["lab", "worked", "teach", "evaluate", "export", "imported", "cli"])
 def test_shared_code_names_no_family_and_no_model(folder):
     names, named = {*registry.FAMILIES, *registry.MODELS}, []
     public = LIBRARY / "export/tree.py"  # the trees' own, which users import by this name

@@ -8,7 +8,7 @@ import re
 from pathlib import Path
 
 SOURCE, OUTPUT = Path("/source"), Path("/output")
-NOT_IN_THE_PAGE = ("cli/", "__main__.py")
+NOT_IN_THE_PAGE = re.compile(r"cli/|__main__\.py|(.*/)?imported\b")  # the page has no scikit-learn
 KEPT_AS_SOURCE = ("melonlab/data/cells.py",)  # an exported tree takes its text along
 
 
@@ -47,6 +47,6 @@ def main(later_parts: str) -> None:
         for other, pattern in json.loads(later_parts).items():
             if part := re.match(pattern, name):
                 tier = later[f"melonlab.{part[0].replace('/', '.')}"] = other
-        if not name.startswith(NOT_IN_THE_PAGE):
+        if not NOT_IN_THE_PAGE.match(name):
             store(tier, f"melonlab/{name}", path.read_bytes())
     store("melonlab", "melonlab.tiers.json", json.dumps(later).encode())

@@ -32,6 +32,7 @@ FAMILY = Family(
     calls=".calls",
     practice=".teach.practice:practice",
     quantities=".teach.quantities:NetworkQuantities",
+    sklearn_kinds=("MLPClassifier", "MLPRegressor"),
     printed_step=0,  # the starting weights, from which the solution works
     several_targets=True,
 )

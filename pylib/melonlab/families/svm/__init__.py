@@ -22,6 +22,7 @@ FAMILY = Family(
     calls=".calls",
     practice=".teach.practice:practice",
     quantities=".teach.quantities:SvmQuantities",
+    sklearn_kinds=("SVC", "SVR"),
     true_shape=True,  # so that the margin is at right angles to w
     target_powers={"C": 1, "epsilon": 1, "tol": 1},
 )

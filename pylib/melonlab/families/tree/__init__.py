@@ -45,6 +45,12 @@ FAMILY = Family(
     widgets=("class-mix",),
     products=("rules", "dot", "python"),
     export="melonlab.export.tree:exported",
+    sklearn_kinds=(
+        "DecisionTreeClassifier",
+        "DecisionTreeRegressor",
+        "ExtraTreeClassifier",
+        "ExtraTreeRegressor",
+    ),
     first_step=-1,  # the root, before its first split
     target_powers={"min_gain": 2, "alpha": 2, "ccp_alpha": 2},  # the impurity is a squared error
 )

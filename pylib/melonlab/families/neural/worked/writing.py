@@ -4,8 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from ....arrays import Floats
 from ....errors import Notice, notice
 from ....neural.history import Change
+from ....neural.network import Network
 from ....neural.starting import scheme_for, variance
 from ....worked.document import Block, Document
 from ....worked.writer import Tex, Writer, formula, table
@@ -68,7 +70,12 @@ def _start(facts: StartFacts, writer: Writer) -> list[Block]:
         blocks.append(writer.note("neural.start.zero"))
     else:
         blocks += _spreads(setup, writer)
-    for n, block in enumerate(network.blocks(facts.theta), 1):
+    return blocks + weight_formulas(network, facts.theta, writer)
+
+
+def weight_formulas(network: Network, theta: Floats, writer: Writer) -> list[Block]:
+    blocks: list[Block] = []
+    for n, block in enumerate(network.blocks(theta), 1):
         blocks.append(formula(s.bold("W", n), s.matrix(writer, block[:-1].T, n)))
         blocks.append(formula(s.bold("b", n), s.biases(writer, block[-1], n, len(block) - 1)))
     return blocks

@@ -83,7 +83,7 @@ def vote_blocks(model: SVC, decisions: Floats, writer: Writer) -> list[Block]:
         [
             writer.rich("svm.against", positive=names[positive], negative=names[negative]),
             f,
-            names[positive if f >= 0 else negative],
+            names[positive if f > 0 or (f == 0 and not model.origin_) else negative],
         ]
         for (positive, negative), f in zip(model.svm_pairs, decisions.tolist(), strict=True)
         if len(decisions) <= MOST_SVMS or winner in (positive, negative)

@@ -32,7 +32,7 @@ from ....tree.structure import Tree
 from ....worked.document import Block, Document, find, numbers_of
 from ....worked.writer import Writer
 from ..worked import TreeSteps
-from ..worked.growth_facts import GrowthFacts, growth_facts
+from ..worked.growth_facts import GrowthFacts
 from ..worked.learnt import learnt, outcome
 from ..worked.prediction import write_prediction
 from ..worked.scores import CutCurve
@@ -286,7 +286,7 @@ class TreeRun(Run):
 
     def worked(self, moment: Moment, writer: Writer) -> Document:
         if moment.step < 0:
-            return self._write(growth_facts(self.steps, 0, self.tree_at(-1)), writer)
+            return self._write(self.steps.growth(0, self.tree_at(-1)), writer)
         return self._write(self.steps.facts(moment.step), writer)
 
     def worked_focus(self, moment: Moment, writer: Writer) -> Document | None:
@@ -298,11 +298,11 @@ class TreeRun(Run):
         if node is None or (moment.step_shown and history.step(moment.step)[:2] == ("grow", node)):
             return None
         as_grown = tree.summary is history.unpruned.summary and tree.stop[node] == history.unpruned.stop[node]
-        document = self._write(growth_facts(self.steps, node, None if as_grown else tree), writer)
+        document = self._write(self.steps.growth(node, None if as_grown else tree), writer)
         if not as_grown and self.chooser.choice_at(
             node
         ):  # so that she can change a split that pruning has undone
-            document.blocks.extend(self.chooser.controls(growth_facts(self.steps, node), writer))
+            document.blocks.extend(self.chooser.controls(self.steps.growth(node), writer))
         return document
 
     def worked_prediction(self, step: int, row: Any, writer: Writer) -> Document:

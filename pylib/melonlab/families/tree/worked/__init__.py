@@ -4,6 +4,7 @@ from typing import Any
 
 from ....pausing import finish
 from ....tree import TreeEstimator
+from ....tree.structure import Tree
 from ....worked.document import Document
 from ....worked.explain import Replay
 from ....worked.writer import Writer
@@ -25,8 +26,11 @@ class TreeSteps(Fit):
         if step.stage:
             return pruning_facts(self, step.stage, step.place)
         if step.kind == "grow":
-            return growth_facts(self, step.node)
+            return self.growth(step.node)
         return choice_facts(self, self.history.cv_loss) if step.kind == "choose" else result_facts(self)
+
+    def growth(self, node: int, tree: Tree | None = None) -> GrowthFacts:
+        return growth_facts(self, node, tree)
 
     def write(self, facts: Facts, writer: Writer) -> Document:
         if isinstance(facts, GrowthFacts):

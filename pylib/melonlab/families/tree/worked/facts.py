@@ -92,6 +92,7 @@ class PredictionFacts:
     leaf_count: int
     value: list[float]
     prediction: str | float
+    shares_out: bool  # a row that lacks a value goes down every branch, and not one
 
 
 def part_of(context: Context, summary: Summary, node: int) -> Part:
@@ -162,7 +163,10 @@ class Fit:
         asked = dict.fromkeys(c.feature for arrival in reached for c in arrival.leaf.conditions)
         cells = {feature: self._cell(feature, float(x[feature])) for feature in asked}
         prediction = classes[majority(value)] if classes else float(value[0])
-        return PredictionFacts(self.context, cells, reached, len(leaves), value.tolist(), prediction)
+        shares_out = tree.takes_gaps is None
+        return PredictionFacts(
+            self.context, cells, reached, len(leaves), value.tolist(), prediction, shares_out
+        )
 
     def _cell(self, feature: int, x: float) -> str | float | None:
         categories = self.schema.categories[feature]

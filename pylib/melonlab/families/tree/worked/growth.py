@@ -19,14 +19,16 @@ _LINES = {
 }
 
 
-def write_growth(facts: GrowthFacts, writer: Writer) -> Document:
+def write_growth(facts: GrowthFacts, writer: Writer, reasons: list[Block] | None = None) -> Document:
+    """``reasons`` say why the split was chosen, where that was not by our rules."""
     terms, node = Terms(facts.context, writer), facts.node
     scores = Scores(facts, terms)
     blocks = _the_rows(facts, terms)
     if facts.candidates:
         grid, *notes = [*scores.table(), *_the_rules(facts, terms)]
         blocks += [scores.definition(), grid, *(with_id("table_note", note) for note in notes)]
-    choice, outcome = _the_choice(facts, terms, scores), _the_outcome(facts, terms, scores)
+    choice = _the_choice(facts, terms, scores) if reasons is None else reasons
+    outcome = _the_outcome(facts, terms, scores)
     if facts.validation:  # the best split has still to earn its place
         trial = validation_blocks(terms, facts.validation, "tree.as_leaf", "tree.once_split")
         blocks += [*choice, *trial, *as_answer(outcome)]
@@ -98,15 +100,19 @@ def _the_rules(facts: GrowthFacts, terms: Terms) -> list[Block]:
     return blocks
 
 
+def the_best(facts: GrowthFacts, terms: Terms, scores: Scores) -> Block:
+    best = facts.tied[0]
+    by = "ratio" if best.ratio is not None else terms.notation.name
+    if not terms.notation.lists_gains and any(c.rho < 1 for c in facts.candidates):
+        by += "_gaps"  # what is left on different rows cannot be compared, but its fall can
+    return terms.writer.paragraph(f"tree.best.{by}", test=scores.test(best))
+
+
 def _the_choice(facts: GrowthFacts, terms: Terms, scores: Scores) -> list[Block]:
     writer, blocks = terms.writer, list[Block]()
     idle = facts.node.stop == Stop.CHANCE  # no split is worth calling the best
     if facts.tied and not idle:
-        best = facts.tied[0]
-        by = "ratio" if best.ratio is not None else terms.notation.name
-        if not terms.notation.lists_gains and any(c.rho < 1 for c in facts.candidates):
-            by += "_gaps"  # what is left on different rows cannot be compared, but its fall can
-        blocks.append(writer.paragraph(f"tree.best.{by}", test=scores.test(best)))
+        blocks.append(the_best(facts, terms, scores))
     if len(facts.tied) > 1 and not idle:
         names = [terms.feature(candidate.feature) for candidate in facts.tied]
         blocks.append(writer.note("tree.tie", tied=terms.listed(names), winner=names[0]))

@@ -14,7 +14,9 @@ def write_prediction(facts: PredictionFacts, writer: Writer, title: Rich) -> Doc
         [writer.paragraph("tree.row_has", cells=terms.listed(cells, len(cells)))] if cells else []
     )
     label = terms.answer(facts.prediction)
-    if None in facts.cells.values():
+    if None in facts.cells.values() and not facts.shares_out:
+        blocks.append(writer.paragraph("imported.tree.unknown"))
+    elif None in facts.cells.values():
         return Document(
             title, [*blocks, *_mixture(facts, terms), writer.result("tree.predicts", label=label)]
         )

@@ -1,0 +1,117 @@
+"""From LIBSVM's coefficients to ours, and from those to the state in which its solver ended."""
+
+from copy import copy
+from dataclasses import dataclass, replace
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+
+from ....arrays import Floats
+from ....errors import MelonError
+from ....imported.given import Given, checked_rows, dense, origin_of, other_rows
+from ....params import Settings
+from ....svm import SVC, SVR
+from ....svm.dual import Dual, State
+from ....svm.kernel import KERNELS
+from ....svm.training import MOST_STEPS, Training
+
+
+@dataclass(frozen=True, eq=False)
+class GivenState(State):
+    intercept: float
+
+    @property
+    def b(self) -> float:
+        return self.intercept
+
+
+def convert(fitted: Any, given: Given) -> SVC | SVR:
+    if not isinstance(fitted.kernel, str) or fitted.kernel not in KERNELS:
+        raise given.lacking("kernel", fitted.kernel)
+    classes = getattr(fitted, "classes_", None)
+    if classes is not None and len(classes) > 2 and fitted.break_ties:
+        raise given.lacking("break_ties", True)
+    uses = KERNELS[fitted.kernel].uses
+    settings = {name: getattr(fitted, name) for name in ("kernel", "C", "tol", *uses)}
+    own = ("epsilon",) if classes is None else ("class_weight", "decision_function_shape")
+    settings |= {name: copy(getattr(fitted, name)) for name in own}
+    record = {"rows": int(fitted.shape_fit_[0]), "steps": np.atleast_1d(fitted.n_iter_).tolist()}
+    model: SVC | SVR = given.estimator(SVR if classes is None else SVC, settings, record, classes)  # type: ignore[assignment]
+    # LIBSVM drops the rows that weigh nothing before it numbers them.
+    weighed = np.flatnonzero(given.sample_weight or np.ones(fitted.shape_fit_[0]))
+    vectors, support = dense(fitted.support_vectors_), fitted.support_
+    if support.max(initial=-1) < len(weighed) and not _are_rows(vectors, given.X, support):
+        support = weighed[support]
+    model.restore_state(
+        {
+            "gamma": float(fitted._gamma)
+            if "gamma" in uses
+            else 1.0,  # scikit-learn has no public name for it
+            "converged": bool(fitted.fit_status_ == 0),
+            "support": support.tolist(),
+            "vectors": vectors,
+            "machines": _machines(fitted),
+        }
+    )
+    solved = model.after(as_training(model, given.X, given.y), MOST_STEPS)  # with each row's α and ξ
+    solved.n_iter_ = np.array(record["steps"])
+    return solved
+
+
+def _machines(fitted: Any) -> list[Settings]:
+    """For each pair of classes, a class's coefficients are in the row that stands for the other class."""
+    coef, counts = dense(fitted.dual_coef_), fitted.n_support_
+    parts = [(np.arange(coef.shape[1]), coef[0])] if len(counts) <= 2 else []
+    of_class = np.split(np.arange(coef.shape[1]), counts.cumsum()[:-1])
+    for a, b in combinations(range(len(counts)) if len(counts) > 2 else (), 2):
+        parts.append(
+            (np.append(of_class[a], of_class[b]), np.append(coef[b - 1, of_class[a]], coef[a, of_class[b]]))
+        )
+    return [
+        {"support": support[beta != 0].tolist(), "beta": beta[beta != 0], "b": b}
+        for (support, beta), b in zip(parts, fitted.intercept_, strict=True)
+    ]
+
+
+def _are_rows(vectors: Floats, X: Floats, rows: Any) -> bool:
+    return rows.max(initial=0) < len(X) and np.allclose(X[rows], vectors, 0, 1e-6 * np.abs(X).max())
+
+
+def as_training(model: SVC | SVR, X: Any, y: Any) -> Training:
+    """The model's problems on these rows, each with a solver that stands at its α and has taken no step."""
+    matrix, weights = checked_rows(model, X, y)
+    if len(matrix) != origin_of(model).record["rows"] or not _are_rows(
+        model.support_vectors_, matrix, model.support_
+    ):
+        raise other_rows(model)
+    matrix = matrix.copy()
+    matrix[model.support_] = model.support_vectors_  # a pipeline may round them differently the second time
+    try:
+        training = copy(model).set_params(gamma=model.gamma_).begin(matrix, y, weights)
+    except MelonError as cause:
+        raise cause if cause.code.startswith("svm_") else other_rows(model) from None
+    for solver, svm in zip(training.solvers, model.svms_, strict=True):
+        by_row = np.zeros(len(matrix))
+        by_row[model.support_[svm.support]] = svm.beta
+        solver.state = _state(solver.dual, by_row, svm.b, model)
+        solver.dual, solver.converged = solver.state.dual, model.converged_
+    return training
+
+
+def _state(dual: Dual, by_row: Floats, b: float, model: SVC | SVR) -> State:
+    alpha = np.maximum(np.tile(by_row[dual.rows], dual.copies) * dual.signs, 0)
+    state = dual.start().moved_to(alpha * dual.signs)
+    shortfall = dual.signs * (state.gradient - b)
+    # LIBSVM keeps its kernel in single precision.
+    allowed = 2 * model.tol + 1e-6 * float(np.maximum(np.abs(dual.diagonal), 1) @ alpha)
+    broken = (
+        np.where(alpha > 0, -shortfall, shortfall) > allowed
+    )  # the KKT conditions that hold whatever C is
+    if np.count_nonzero(alpha) != np.count_nonzero(by_row) or (model.converged_ and broken.any()):
+        raise other_rows(model)
+    # A row with slack has α = C. That gives C its last digit, and a row's own C if it had a weight.
+    at_bound = (alpha > dual.C * (1 - 1e-12)) | (model.converged_ & (shortfall > allowed))
+    if not np.allclose(alpha[at_bound], dual.C[at_bound], 1e-12, 0):
+        dual = replace(dual, C=np.where(at_bound, alpha, dual.C))
+    return GivenState(dual, state.beta, state.gradient, b)
