@@ -97,9 +97,8 @@ def test_formulas_are_typeset(lab, data, step):
 
 def test_a_pair_can_be_chosen_in_a_sandboxed_iframe(open_lab):
     with Host(headers={"Access-Control-Allow-Origin": "*"}) as site:
-        frame = (
-            f'<iframe sandbox="allow-scripts" width="1300" height="700" src="{site.url}#data=lihang-ex7.2">'
-        )
+        link = f"{site.url}#data=lihang-ex7.2&layout=all"
+        frame = f'<iframe sandbox="allow-scripts" width="1300" height="700" src="{link}">'
         with Host(pages={"/": frame}) as course:
             page = open_lab(url=course.origin, status=None).page.frame_locator("iframe")
             page.get_by_role("button", name="Choose the pairs myself").click()
