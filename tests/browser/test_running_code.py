@@ -91,6 +91,7 @@ def test_stop_ends_a_loop_in_her_part_and_takes_its_results_off_the_screen(lab):
     lab.page.get_by_role("status").filter(has_text=say("en", "code.working")).get_by_role("button").click()
     assert reason(lab) == "runtime.code_stopped"
     assert settled(lab)["phase"] == "idle"
+    until(lambda: lab.paint() or (len(lab.page.frames), len(lab.page.workers)) == (1, 1))
     assert lab.scene()["settings"]["seed"] == 5
     shared = lab.summary()["scores"]["train"]
     assert shared > 0.9
@@ -113,3 +114,12 @@ def test_running_out_of_memory_is_an_error_at_her_line(lab):
     error = run(lab, "import numpy as np\nkept = []\nwhile True: kept.append(np.empty(10**7))")["error"]
     assert (error["notice"]["key"], error["line"]) == ("code.memory", 3)
     assert lab.wait().summary()["scores"]["train"] > 0.9
+
+
+def test_a_reload_during_a_loop_keeps_her_work_and_runs_nothing(lab):
+    change(lab, settings={"seed": 9})
+    start(lab, "print('started')\nwhile True: pass")
+    until(lambda: state(lab)["output"])
+    lab.page.reload()
+    assert lab.wait().scene()["settings"]["seed"] == 9
+    assert (state(lab)["phase"], len(lab.page.frames)) == ("idle", 1)

@@ -103,6 +103,23 @@ def lie(call, reply):
     assert '"source"' not in page
 
 
+def test_a_practice_result_carries_no_words_of_the_codes_own_to_the_host(lab):
+    lie = """
+def lie(call, reply):
+    if call == "practice.mark":
+        reply["value"] |= {"outcome": "right", "slip": "her data"}
+"""
+    run(lab, lie + LYING)
+    change(lab, model="id3", data="weather", step=-1, settings={"worked_tab": "practice"})
+    lab.page.evaluate("addEventListener('melonlab-result', ({ detail }) => (window.result = detail))")
+    box = lab.page.locator('[data-question="entropy"] input')
+    box.fill("0.5")
+    box.press("Enter")
+    result = lab.page.wait_for_function("window.result").json_value()
+    assert (result["question"], result["slips"]) == ("entropy", [])
+    change(lab, settings={"worked_tab": ""})
+
+
 def test_it_hears_of_no_other_table_and_writes_nothing_that_is_stored(lab):
     first, second = table("salary"), table("weight")
     change(lab, data="table", table=first, file="salaries.csv")
