@@ -89,7 +89,7 @@ def test_the_preview_keeps_to_itself_and_the_snippets_say_what_they_need(lab):
     dialog = share(lab, "Embed")
     expect(dialog.locator("melon-lab")).to_have_attribute("status", "ready")
     expect(dialog).to_contain_text("Access-Control-Allow-Origin")
-    assert 'allow="clipboard-write"' in dialog.locator("[data-share=iframe]").input_value()
+    assert 'allow="clipboard-write; fullscreen"' in dialog.locator("[data-share=iframe]").input_value()
     close(lab)
     assert lab.page.evaluate("heard") == 0
 
