@@ -15,8 +15,10 @@ export { decode, noticeOf, Refusal } from "./line";
 const NEVER_IN_SANDBOX = new Set([
   ...["books", "data", "share", "scene.open", "scene.change", "scene.played_to", "export.describe_model"],
   ...["lessons.contents", "lessons.example", "lessons.holds_table", "lessons.page"],
-  ...["worksheet.order", "worksheet.pages", "worksheet.text"],
+  "worksheet",
 ]);
+/** The one call of those groups that does need it. */
+const ABOUT_THE_FIT = "worksheet.solution";
 
 /** A file stays out of the sandbox too, unless its rows are for the model that is there. */
 function holdsOtherFile(name: string, args: { model_file?: string }): boolean {
@@ -44,6 +46,7 @@ export class Client {
 
   /** The sandbox that would answer this call now, if any. */
   sandboxFor(name: string, args: object): SandboxLine | null {
+    if (name === ABOUT_THE_FIT) return this.sandboxed.peek();
     const isKeptOut = NEVER_IN_SANDBOX.has(name) || NEVER_IN_SANDBOX.has(name.split(".")[0]);
     return isKeptOut || holdsOtherFile(name, args) ? null : this.sandboxed.peek();
   }
