@@ -23,6 +23,7 @@ class Worksheet:
     sketch: Reference | None = None  # the TypedDict of its figure, so that the page gets the type
     given: tuple[str, ...] = ()
     digits: int = 3
+    from_table: Reference | None = None  # like ``draw``, with a lecturer's OwnTable before the Dice
 
 
 @dataclass(frozen=True)
@@ -65,6 +66,7 @@ class Family:
     welcome: Welcome | None = None  # with the messages ``welcome.<name>`` and ``welcome.<name>.picture``
     calls: Reference | None = None  # a module, whose functions the page calls as ``<name>.<function>``
     practice: Reference | None = None  # see ``teach.questions.Practice``
+    worksheets: Mapping[str, Worksheet] = field(default_factory=dict)  # on topics other than its models
     quantities: Reference | None = None  # a subclass of ``lab.quantities.common.Quantities``, for lessons
     widgets: tuple[str, ...] = ()  # the insets of its page that a lesson may show
     products: tuple[str, ...] = ()  # further forms in which its models can be exported

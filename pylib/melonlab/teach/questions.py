@@ -41,6 +41,9 @@ class Question:
     id: str = ""  # and its column in a table of answers: lower case, and the same in every variant
     follows: Follows | None = None
 
+    def belongs_to(self, task: Block) -> bool:
+        return task.get("id") == f"part:{self.part}"
+
     def on_sheet(self, part: str, id: str, follows: Follows | None = None, scale: float = 0.0) -> "Question":
         """A sheet has no givens, so a number may need a larger ``scale`` there than in practice."""
         answer = self.answer

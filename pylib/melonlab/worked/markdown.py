@@ -6,10 +6,9 @@ from itertools import groupby
 
 from ..words import one_line
 from .document import Block, Document, Grid, Pseudocode, Rich, in_reading_order
-from .mathjax import for_mathjax
-from .typeset import opened_rows, printed_rows, strong, width
+from .mathjax import displayed, for_mathjax
+from .typeset import opened_rows, printed_rows, strong
 
-LINE_WIDTH = 80
 _MARKUP = re.compile(r"[\\`*\[\]<|$~]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])|#(?=\s*$)")
 _BLOCK_START = re.compile(r"^(\d+(?=[.)](?: |$))|(?=[#>+=-]))")
 
@@ -71,18 +70,7 @@ def _blocks(blocks: Iterable[Block]) -> Iterator[str]:
 
 
 def _formula(parts: list[str]) -> str:
-    first, *others = parts
-    lines: list[str] = []
-    for part in others:
-        if lines and width(f"{first} = {lines[-1]} = {part}") <= LINE_WIDTH:
-            lines[-1] += f" = {part}"
-        else:
-            lines.append(part)
-    first, *lines = map(for_mathjax, [first, *lines])
-    if len(lines) <= 1:
-        return f"$$\n{' = '.join([first, *lines])}\n$$".replace("$$\n-", "$$\n{}-")
-    rows = " \\cr\n&= ".join(lines)
-    return f"$$\n\\begin{{aligned}} {first}\n&= {rows}\n\\end{{aligned}}\n$$"
+    return f"$$\n{displayed(parts)}\n$$".replace("$$\n-", "$$\n{}-")
 
 
 def _grid(grid: Grid) -> str:

@@ -7,9 +7,10 @@ refuses a bare _, so a name's odd characters are set outside it.
 
 import re
 
-from .typeset import untagged
+from .typeset import untagged, width
 from .writer import TEX_SPECIALS
 
+LINE_WIDTH = 80
 _TEXT = r"\\text\{((?:\\text[a-z]+\{\}|\\.|[^{}\\])*)\}"
 _UNESCAPED = {escaped: char for char, escaped in TEX_SPECIALS.items()}
 _ODD = re.compile(r"([^\W_]+(?:_+[^\W_]+)+|[\\{}$&#%_^~<>|*`\]])")  # a word with underscores stays whole
@@ -41,6 +42,22 @@ _IN_NAMES = {char: _COMMANDS[char] for char in "|<>*"} | {
 def for_mathjax(tex: str) -> str:
     spelt = re.sub(rf"{_TEXT}|\\[a-zA-Z]+|\\?.", _respelt, " ".join(untagged(tex).split()))
     return re.sub(r"\\$", r"\\ {}", " ".join(spelt.split()))
+
+
+def displayed(parts: list[str]) -> str:
+    """A chain of equalities, on as many lines as it needs."""
+    first, *others = parts
+    lines: list[str] = []
+    for part in others:
+        if lines and width(f"{first} = {lines[-1]} = {part}") <= LINE_WIDTH:
+            lines[-1] += f" = {part}"
+        else:
+            lines.append(part)
+    first, *lines = map(for_mathjax, [first, *lines])
+    if len(lines) <= 1:
+        return " = ".join([first, *lines])
+    rows = " \\cr\n&= ".join(lines)
+    return f"\\begin{{aligned}} {first}\n&= {rows}\n\\end{{aligned}}"
 
 
 def _respelt(found: re.Match[str]) -> str:

@@ -7,7 +7,8 @@ _UNPRUNED = {"pruning": "auto", "ccp_margin": 0.0, "growth": "textbook"}
 
 
 def _worksheet(model: str, number: int) -> Worksheet:
-    return Worksheet(".teach.worksheet:draw_tree", number, ".teach.worksheet:TreeSketch", given=(model,))
+    sketch, from_table = ".teach.sheet_parts:TreeSketch", ".teach.own_worksheet:draw_from_table"
+    return Worksheet(".teach.worksheet:draw_tree", number, sketch, given=(model,), from_table=from_table)
 
 
 FAMILY = Family(
@@ -41,6 +42,10 @@ FAMILY = Family(
     ),
     calls=".calls",
     practice=".teach.exercise:practice",
+    worksheets={
+        "regression": Worksheet(".teach.regression_worksheet:draw_regression", 5),
+        "pruning": Worksheet(".teach.pruning_worksheet:draw_pruning", 6),
+    },
     quantities=".teach.quantities:TreeQuantities",
     widgets=("class-mix",),
     products=("rules", "dot", "python"),

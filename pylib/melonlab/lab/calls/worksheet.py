@@ -42,6 +42,16 @@ def text(
     yield on_pages(parts, paper, lang)
 
 
+class Topic(TypedDict):
+    name: str
+    takes_table: bool  # its problems can be drawn from the table on screen
+
+
+def topics(session: Session) -> list[Topic]:
+    able = worksheets.table_topics()
+    return [{"name": name, "takes_table": name in able} for name in worksheets.topics().words]
+
+
 def solution(session: Session, lang: str) -> Iterator[list[Document] | None]:
     documents = []
     for document in islice(pseudocode_once(session.run.solution(session.writer(lang))), MOST_STEPS + 1):

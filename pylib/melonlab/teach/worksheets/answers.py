@@ -18,7 +18,7 @@ def with_blanks(
     """The statement, with ``blanks`` for each part's questions after that part."""
     for block in statement:
         yield block
-        if asked := [question for question in questions if block.get("id") == f"part:{question.part}"]:
+        if asked := [question for question in questions if question.belongs_to(block)]:
             yield from blanks(asked)
 
 

@@ -52,6 +52,7 @@ function Sheets({ part }: { part: "sheet" | "key" }) {
   const args = { ...order, part, lang: lab.lang.value };
   const { value, error, running } = useStream("worksheet.pages", { ...args, variants: "1" }, "");
   const batch = useCall("worksheet.order", order, "");
+  const topics = useCall("worksheet.topics", {}, "").value ?? [];
   const field = (name: "variants" | "seed") => (
     <label>
       {t(`worksheet.${name}`)}
@@ -87,10 +88,7 @@ function Sheets({ part }: { part: "sheet" | "key" }) {
         <Select
           id={id}
           label={t("worksheet.topic")}
-          options={Object.keys(lab.fit.setup.value.models).map((name) => [
-            name,
-            t(`worksheet.topic.${name}`),
-          ])}
+          options={topics.map(({ name }) => [name, t(`worksheet.topic.${name}`)])}
           value={model}
           onChange={(model) => change({ model })}
         />

@@ -1,46 +1,42 @@
 """A tree problem: ten rows, three features, and a tree of two or three splits with no close call in it."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise, product
-from typing import TypedDict
 
 import numpy as np
 
-from ....data.table import Column, Table
 from ....pausing import finish
 from ....teach.questions import Question
 from ....teach.worksheets.problem import Dice, lettered
 from ....tree import C45Classifier, CARTClassifier, ID3Classifier, TreeEstimator
 from ....tree.structure import Stop
 from ....worked.document import Block, Document, Rich
-from ....worked.writer import Tex, Writer, math_span, table, text_span
+from ....worked.writer import Tex, Writer, math_span
 from ..worked import TreeSteps
 from ..worked.facts import PredictionFacts
 from ..worked.growth_facts import GrowthFacts, growth_facts
 from ..worked.prediction import write_prediction, write_rules
 from ..worked.scores import Scores
 from ..worked.terms import Terms
+from .sheet_parts import (
+    NUMBERS,
+    NUMERIC,
+    THEMES,
+    VALUES,
+    Naming,
+    Row,
+    Theme,
+    described,
+    rows_grid,
+    sketch,
+    table_of,
+)
 from .sheet_questions import Ending, root_questions, tree_questions
 
 ROWS = 10
 CLEAR = 0.02  # the least difference between two scores that decides anything
-THEMES = ("melon", "picnic", "shop")
-# Names are placeholders, which the message worksheet.names.<theme> translates in this order.
-VALUES = {"A": ("a1", "a2", "a3"), "B": ("b1", "b2"), "C": ("c1", "c2"), "Y": ("y1", "y2")}
-NUMERIC, NUMBERS = "N", (2, 4, 6, 8)
-NAMES = [*(name for column, values in VALUES.items() for name in (column, *values)), NUMERIC]
-
-Row = tuple[str | int, ...]
-
-
-class TreeSketch(TypedDict):
-    """The inset "worksheet.tree": a node and all that is below it."""
-
-    edge: str
-    text: str
-    children: list["TreeSketch"]
 
 
 def draw_tree(model: str, dice: Dice) -> "TreeProblem | None":
@@ -53,11 +49,26 @@ def draw_tree(model: str, dice: Dice) -> "TreeProblem | None":
     first, second, _ = dice.shuffled(range(3))
     rule = {pair: dice.pick(VALUES["Y"]) for pair in product(choices[first], choices[second])}
     labels = [rule[row[first], row[second]] for row in rows]
-    if not 3 <= labels.count("y1") <= ROWS - 3:
-        return None
     if any(len({row[k] for row in rows}) < len(values) for k, values in enumerate(choices)):
         return None
-    X, estimator = _table(features, rows), _estimator(model)
+    return solved(model, features, rows, labels, new, lambda: Theme(dice.pick(THEMES)))
+
+
+def solved(
+    model: str,
+    features: tuple[str, ...],
+    rows: list[Row],
+    labels: list[str],
+    new: Row,
+    theme: Callable[[], Naming],
+) -> "TreeProblem | None":
+    """The problem on these rows, unless it is too long or a close call decides any of it.
+
+    Only then is its theme drawn: a throw of the dice more or less would change what every seed gives.
+    """
+    if not 3 <= labels.count("y1") <= ROWS - 3:
+        return None
+    X, estimator = table_of(features, rows), _estimator(model)
     history = finish(estimator.fit_steps(X, np.array(labels)))
     tree = history.tree
     if not 2 <= len(history) <= 3 or (tree.stop[tree.leaves] != Stop.PURE).any():
@@ -67,27 +78,19 @@ def draw_tree(model: str, dice: Dice) -> "TreeProblem | None":
         splits.append(growth_facts(steps, node))
         if not _is_clear(splits[-1]):
             return None
-    prediction = steps.prediction(tree, estimator.encode(_table(features, [new]))[0])
+    prediction = steps.prediction(tree, estimator.encode(table_of(features, [new]))[0])
     # A value that a node has not seen could be sent either way, by how its test is worded.
     path = tree.path_to(prediction.arrivals[0].leaf.id)
     asked = ((facts.rows, facts.tied[0].feature) for facts in splits if facts.node.id in path)
     if any(new[k] not in {rows[row][k] for row in there} for there, k in asked):
         return None
-    return TreeProblem(model, dice.pick(THEMES), features, rows, labels, new, steps, splits, prediction)
+    return TreeProblem(model, features, rows, labels, new, steps, splits, prediction, theme())
 
 
 def _estimator(model: str) -> TreeEstimator:
     if model == "cart":
         return CARTClassifier(nominal_splits="one_vs_rest", value_order="appearance")
     return ID3Classifier() if model == "id3" else C45Classifier()
-
-
-def _table(features: tuple[str, ...], rows: list[Row]) -> Table:
-    columns = (
-        Column.numeric(name, map(float, cells)) if name == NUMERIC else Column.nominal(name, map(str, cells))
-        for name, cells in zip(features, zip(*rows, strict=True), strict=True)
-    )
-    return Table(tuple(columns))
 
 
 def _is_clear(facts: GrowthFacts) -> bool:
@@ -113,7 +116,6 @@ def _ending(steps: TreeSteps, prediction: PredictionFacts) -> Ending:
 @dataclass(frozen=True)
 class TreeProblem:
     model: str
-    theme: str
     features: tuple[str, ...]
     rows: list[Row]
     labels: list[str]
@@ -121,35 +123,29 @@ class TreeProblem:
     steps: TreeSteps
     splits: list[GrowthFacts]
     prediction: PredictionFacts
+    theme: Naming
 
     @property
     def identity(self) -> object:
         return tuple(sorted(zip(self.rows, self.labels, strict=True)))
 
     def _terms(self, writer: Writer) -> Terms:
-        names = dict(zip(NAMES, writer.word(f"worksheet.names.{self.theme}").split("|"), strict=True))
-        return Terms(self.steps.context, replace(writer, glossary={writer.lang: names}))
+        return Terms(self.steps.context, self.theme.writer(writer))
 
     def statement(self, writer: Writer) -> list[Block]:
         terms = self._terms(writer)
-        name = terms.writer.name
-        heads = [writer.rich("column.row"), *map(name, self.features), name("Y")]
-        rows = (
-            [number, *(name(str(cell)) for cell in (*row, label))]
-            for number, (row, label) in enumerate(zip(self.rows, self.labels, strict=True), 1)
-        )
-        new = [text_span(f"{name(f)} = {name(str(x))}") for f, x in zip(self.features, self.new, strict=True)]
         symbols = {"gain": terms.gain(), "after": terms.after()}
         symbols |= {"intrinsic": terms.symbol("intrinsic"), "ratio": terms.symbol("ratio")}
         tasks = [
             writer.rich(f"worksheet.tree.{terms.notation.name}", symbol=terms.before()),
             writer.rich(f"worksheet.tree.scores.{self.model}", **symbols),
             writer.rich("worksheet.tree.finish"),
-            writer.rich("worksheet.tree.predict", row=terms.listed(new)),
+            writer.rich("worksheet.tree.predict", row=described(self.features, self.new, terms)),
         ]
         return [
-            writer.paragraph("worksheet.tree.intro", rows=ROWS, target=name("Y")),
-            table(writer, heads, rows),
+            writer.paragraph("worksheet.tree.intro", rows=ROWS, target=terms.writer.name("Y")),
+            rows_grid(self.features, self.rows, self.labels, terms.writer),
+            *self.theme.notes(writer),
             writer.paragraph(f"worksheet.tree.rules.{self.model}"),
             *lettered(tasks),
         ]
@@ -166,7 +162,7 @@ class TreeProblem:
     def _endings(self, chosen: dict[tuple[int, ...], int]) -> Iterator[Ending]:
         """With these features at these paths, and every way of breaking the ties below them."""
         splits = [{"path": [*path], "feature": self.features[k]} for path, k in chosen.items()]
-        estimator, X, y = _estimator(self.model), _table(self.features, self.rows), np.array(self.labels)
+        estimator, X, y = _estimator(self.model), table_of(self.features, self.rows), np.array(self.labels)
         history = finish(estimator.fit_steps(X, y, splits=splits))
         steps, tree = TreeSteps(estimator, history), history.tree
         for node in history.searched.tolist():
@@ -177,7 +173,7 @@ class TreeProblem:
                 for candidate in tied:
                     yield from self._endings(chosen | {path: candidate.feature})
                 return
-        yield _ending(steps, steps.prediction(tree, estimator.encode(_table(self.features, [self.new]))[0]))
+        yield _ending(steps, steps.prediction(tree, estimator.encode(table_of(self.features, [self.new]))[0]))
 
     def answers(self, writer: Writer) -> list[Block]:
         terms, root = self._terms(writer), self.splits[0]
@@ -200,19 +196,7 @@ class TreeProblem:
         ]
         *before, last = lettered(answers)
         rules = write_rules(self.steps.rules(self.steps.history.tree), terms.writer).blocks
-        sketch: Block = {"kind": "inset", "name": "worksheet.tree", "data": self._sketch(0, "", terms.writer)}
-        return [*before, sketch, *rules, last]
-
-    def _sketch(self, node: int, edge: str, writer: Writer) -> TreeSketch:
-        tree = self.steps.history.tree
-        ways = {child: self.steps.node(tree, child).conditions[-1] for child in tree.children_of(node)}
-        children = [
-            self._sketch(child, way.comparison(writer.name).removeprefix("= "), writer)
-            for child, way in ways.items()
-        ]
-        asked = [way.name for way in ways.values()]
-        text = asked[0] if asked else str(self.steps.node(tree, node).part.prediction)
-        return {"edge": edge, "text": writer.name(text), "children": children}
+        return [*before, sketch(self.steps, self.steps.history.tree, terms.writer), *rules, last]
 
     def working(self, writer: Writer) -> list[Document]:
         writer = self._terms(writer).writer
