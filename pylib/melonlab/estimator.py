@@ -2,7 +2,7 @@
 
 import inspect
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 from typing import Any, ClassVar, NamedTuple
@@ -11,7 +11,9 @@ import numpy as np
 
 from .arrays import Array, Floats, Ints
 from .data.schema import KnowsColumns, Schema
-from .data.targets import as_target, encode_classes, numeric_target
+from .data.table import listed
+from .data.targets import as_target, class_label, encode_classes, numeric_target
+from .display import Display, Displayed, grid, heading, word
 from .errors import MelonError, joined
 from .params import HasParams, Param
 
@@ -24,7 +26,7 @@ class Origin(NamedTuple):
     sample_weight: list[float] | None = None
 
 
-class Estimator(HasParams, KnowsColumns):
+class Estimator(Displayed, HasParams, KnowsColumns):
     TAKES_TEXT_AND_GAPS: ClassVar[bool] = False
     origin_: Origin | None = None  # None for a fit of our own
 
@@ -76,6 +78,18 @@ class Estimator(HasParams, KnowsColumns):
             column = schema.names[int(np.isnan(matrix).any(axis=0).argmax())]
             raise MelonError("needs_no_gaps", owner=type(self).__name__, column=column)
 
+    def _overview(self) -> dict[str, object]:
+        """What a fitted model's display tells, by the message that labels each line."""
+        origin = {"origin": f"scikit-learn ({self.origin_.kind})"} if self.origin_ else {}
+        return {**origin, "features": _counted(self.schema_.names)}
+
+    def _display(self) -> Display | None:
+        if not hasattr(self, "schema_"):
+            return None
+        return heading(repr(self)).then(
+            grid([[word(key), str(told)] for key, told in self._overview().items()])
+        )
+
     def __sklearn_tags__(self) -> Any:
         from sklearn.utils import InputTags, Tags, TargetTags
 
@@ -92,6 +106,9 @@ class Classifier(Estimator):
     def classes_(self) -> Array:
         """The labels, sorted, as scikit-learn's tools take for granted."""
         return np.sort(self.class_order_)
+
+    def _overview(self) -> dict[str, object]:
+        return super()._overview() | {"classes": _counted(list(map(class_label, self.classes_.tolist())))}
 
     def in_sorted_order(self, values: Array) -> Array:
         """Columns that follow ``class_order_``, rearranged to follow ``classes_``."""
@@ -139,6 +156,10 @@ class Regressor(Estimator):
         from sklearn.utils import RegressorTags
 
         return replace(super().__sklearn_tags__(), estimator_type="regressor", regressor_tags=RegressorTags())
+
+
+def _counted(names: Sequence[str]) -> str:
+    return f"{len(names)}: {listed(names)}"
 
 
 def r_squared(y: Floats, predicted: Floats, weights: Any = None) -> float:

@@ -8,9 +8,12 @@ from typing import Any, ClassVar, Self, overload
 import numpy as np
 
 from ..arrays import Array, Floats, Ints
+from ..display import Display, Displayed, grid, heading, shortened, word
 from ..errors import MelonError, Notice
 from .cells import USUAL, CellReader, Dialect
 from .cells import number_text as number_text
+
+SHOWN_ROWS, SHOWN_COLUMNS, SHOWN_CHARACTERS = 5, 12, 24
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,7 +73,7 @@ class Column:
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
+class Table(Displayed):
     columns: tuple[Column, ...]
     target: str | None = None  # the column to predict, unless told otherwise
     ignored: tuple[str, ...] = ()  # columns that are no features by default: identifiers, dates, free text
@@ -101,6 +104,26 @@ class Table:
 
     def __repr__(self) -> str:
         return f"<Table of {len(self)} rows: {', '.join(self.names)}>"
+
+    _repr_pretty_ = Displayed._repr_pretty_  # IPython would otherwise prefer this class's own repr
+
+    def _display(self) -> Display:
+        title = heading(word("table", rows=len(self), columns=len(self.columns)))
+        many = len(self.columns) > SHOWN_COLUMNS
+        some = self.columns[: SHOWN_COLUMNS - 1] + self.columns[-1:] if many else self.columns
+        columns = [self._first_cells(column) for column in some]
+        if many:
+            columns.insert(-1, ["…"] * len(columns[0]))
+        return title.then(grid(list(zip(*columns, strict=True)), heads=2)) if columns else title
+
+    def _first_cells(self, column: Column) -> list[str]:
+        """Under its name and its kind."""
+        kind = word("number" if column.categories is None else "text")
+        if column.name == self.target or column.name in self.ignored:
+            kind = word("target" if column.name == self.target else "ignored", kind=kind)
+        first = replace(column, values=column.values[:SHOWN_ROWS]).as_nominal().cells().tolist()
+        cells = [column.name, kind, *("?" if cell is None else cell for cell in first)]
+        return [shortened(cell, SHOWN_CHARACTERS) for cell in cells] + ["…"] * (len(self) > SHOWN_ROWS)
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Array:
         return np.asarray(np.column_stack([column.cells() for column in self.columns]), dtype=dtype)

@@ -9,12 +9,13 @@ from ..data.cells import USUAL, Dialect
 from ..data.preparation import Preparation
 from ..data.schema import Schema
 from ..data.targets import Task
+from ..display import Display, Displayed, heading
 from ..estimator import Classifier, Estimator
 from ..evaluate.experiment import Experiment
 
 
 @dataclass(frozen=True)
-class PreparedModel:
+class PreparedModel(Displayed):
     """Both parts are fitted already. Columns are matched by name, and any others are passed over."""
 
     preparation: Preparation | None
@@ -53,6 +54,12 @@ class PreparedModel:
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         return self.estimator.score(self.inputs(X), y, sample_weight)
+
+    _repr_pretty_ = Displayed._repr_pretty_  # IPython would otherwise prefer the dataclass's repr
+
+    def _display(self) -> Display | None:
+        shown = self.estimator._display()
+        return heading(f"{self.preparation!r} →").then(shown) if shown and self.preparation else shown
 
     # These exist only if the estimator has them, as scikit-learn's tools expect.
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..data.split import split_rows
+from ..display import word
 from ..errors import ConvergenceWarning, MelonError
 from ..estimator import Estimator, seed_from, warn
 from ..params import Settings
@@ -192,6 +193,16 @@ class MLP(Estimator, SharedArguments):
         if not all(isinstance(count, int) and count >= 0 for count in (self.state_.epoch, self.seed_)):
             raise ValueError("epochs and seed must be whole numbers")
 
+    def _overview(self) -> dict[str, object]:
+        (inputs, *sizes), activations = self.network_.sizes, self.network_.activations
+        layers = [f"{size} {f.name or 'f'}" for size, f in zip(sizes, activations, strict=True)]
+        told = {
+            "layers": " → ".join([str(inputs), *layers]),
+            "weights": self.network_.n_parameters,
+            "epochs": word("diverged", epochs=self.n_iter_) if self.diverged_ else self.n_iter_,
+        }
+        return super()._overview() | told | ({} if np.isnan(self.loss_) else {"loss": f"{self.loss_:.4g}"})
+
     @property
     def coefs_(self) -> list[Floats]:
         """Each layer's weights as (inputs, units), the transpose of the books' W."""
@@ -219,6 +230,8 @@ class MLP(Estimator, SharedArguments):
 
     @property
     def loss_(self) -> float:
+        if self.origin_:
+            return float(self.origin_.record["loss"])
         return self.loss_curve_[-1] if self.loss_curve_ else float("nan")
 
     @property

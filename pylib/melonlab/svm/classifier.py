@@ -11,6 +11,7 @@ import numpy as np
 from ..arrays import Array, Floats, Ints
 from ..data.targets import class_label, row_weights
 from ..data.unscaled import POOR
+from ..display import word
 from ..errors import MelonError
 from ..estimator import Classifier
 from ..params import Param, Settings
@@ -110,6 +111,16 @@ class SVC(SupportVectorMachine, Classifier):
         signs = state.dual.signs
         rarer = min(np.count_nonzero(signs > 0), np.count_nonzero(signs < 0))
         return bool(np.count_nonzero(state.slack > 1) > POOR * rarer)
+
+    def _margin(self) -> dict[str, object]:
+        widths = np.atleast_1d(getattr(self, "margin_width_", []))  # a model file does not hold them
+        if len(widths) > 1:
+            return {
+                "margin": word(
+                    "margins", least=f"{min(widths):.4g}", most=f"{max(widths):.4g}", count=len(widths)
+                )
+            }
+        return {"margin": f"{widths[0]:.4g}"} if len(widths) else {}
 
     def _arrange_support(self) -> None:
         """Class by class, as scikit-learn lists them."""

@@ -11,13 +11,14 @@ import numpy as np
 from ..arrays import Array, Floats, Ints
 from ..data.schema import Schema
 from ..data.unscaled import scale_doubts
+from ..display import word
 from ..errors import ConvergenceWarning, MelonError
 from ..estimator import Estimator, warn
 from ..params import Settings
 from ..pausing import Work, finish
 from .dual import Dual, State
 from .fast_kernels import fastest
-from .kernel import SETTINGS, Kernel
+from .kernel import KERNELS, SETTINGS, Kernel
 from .parameters import LARGEST, SharedArguments, as_kernel, is_precomputed, resolve_gamma
 from .training import MOST_STEPS, Training
 
@@ -247,6 +248,21 @@ class SupportVectorMachine(Estimator, SharedArguments):
         if len(self.svms_) != self._svm_count():
             raise MelonError("svm_bad_state")
         self._arrange_support()
+
+    def _overview(self) -> dict[str, object]:
+        name = getattr(self.kernel, "__name__", self.kernel if isinstance(self.kernel, str) else "")
+        name, uses = name or type(self.kernel_).__name__, self.kernel_.uses if name in KERNELS else ()
+        settings = (f"{setting}={getattr(self.kernel_, setting):.4g}" for setting in uses)
+        return super()._overview() | {
+            "kernel": ", ".join([name, *settings]),
+            "support": len(self.support_),
+            **self._margin(),
+            "converged": word("yes" if self.converged_ else "no"),
+        }
+
+    def _margin(self) -> dict[str, object]:
+        """For the overview."""
+        raise NotImplementedError
 
     def _svm_count(self) -> int:
         return 1

@@ -56,6 +56,9 @@ class SVR(SupportVectorMachine, Regressor):
         y = _targets(state.dual)
         return float(state.slack.sum()) > POOR * float(np.abs(y - y.mean()).sum())
 
+    def _margin(self) -> dict[str, object]:
+        return {"tube": f"±{self.epsilon:.4g}"}
+
     @property
     def n_support_(self) -> Ints:
         return np.array([len(self.support_)])

@@ -9,6 +9,7 @@ import numpy as np
 from ..arrays import Array, Floats, Ints
 from ..data.split import split_rows
 from ..data.targets import row_weights
+from ..display import Display
 from ..errors import MelonError
 from ..estimator import Estimator, seed_from
 from ..params import Settings
@@ -175,13 +176,22 @@ class TreeEstimator(Estimator):
 
     def to_text(self) -> str:
         """The tree as an indented outline. A leaf shows its rows' weight, and how much of it is wrong."""
-        return outline.as_text(self.outline())
+        self.require_fitted()
+        return outline.as_text(outline.lines(self._printed_tree, self.schema_, self.class_names))
 
     def __str__(self) -> str:
         return self.to_text() if hasattr(self, "tree_") else repr(self)
 
-    def _repr_html_(self) -> str | None:
-        return outline.as_html(repr(self), self.outline()) if hasattr(self, "tree_") else None
+    def _overview(self) -> dict[str, object]:
+        return super()._overview() | {"leaves": self.get_n_leaves(), "depth": self.get_depth()}
+
+    def _display(self) -> Display | None:
+        overview = super()._display() if hasattr(self, "tree_") else None
+        return overview and overview.then(outline.top(self._printed_tree, self.schema_, self.class_names))
+
+    @property
+    def _printed_tree(self) -> Tree:
+        return outline.in_single_precision(self.tree_) if self.origin_ else self.tree_
 
     def fitted_state(self) -> dict[str, Any]:
         return storage.dump(self.tree_) | {"ccp_alpha": self.ccp_alpha_}

@@ -1,14 +1,18 @@
 """A tree as a nested outline, for a terminal or a notebook."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
-from ..data.schema import Schema
-from .conditions import Condition, condition_into
-from .structure import Tree, majority
+import numpy as np
 
-MOST_HTML_LINES = 2000
+from ..data.schema import Schema
+from ..display import Display, escape, heading, word
+from .conditions import Condition, condition_into
+from .structure import ANY, Tree, majority
+
+MOST_LINES = 64  # of a display
 
 
 class Line(NamedTuple):
@@ -52,19 +56,34 @@ def as_text(outline: Iterable[Line]) -> str:
     return "\n".join("|   " * (line.depth - 1) + line.text for line in outline)
 
 
-def as_html(title: str, outline: Iterator[Line]) -> str:
+def as_html(outline: Iterable[Line]) -> str:
     """Inner nodes fold."""
-    parts, depth = [f"<div><code>{_escape(title)}</code>"], 1
-    for line in islice(outline, MOST_HTML_LINES):
+    parts, depth = [], 1
+    for line in outline:
         parts.append("</details>" * (depth - line.depth) if line.depth else "")
         depth = line.depth + (line.outcome is None)
         if line.outcome is None:
-            parts.append(f'<details open style="margin-left:1.5em"><summary>{_escape(line.text)}</summary>')
+            parts.append(f'<details open style="margin-left:1.5em"><summary>{escape(line.text)}</summary>')
         else:
-            parts.append(f'<div style="margin-left:2.5em">{_escape(line.text)}</div>')
-    return "".join(parts) + "</details>" * (depth - 1) + ("…" if next(outline, None) else "") + "</div>"
+            parts.append(f'<div style="margin-left:2.5em">{escape(line.text)}</div>')
+    return "".join(parts) + "</details>" * (depth - 1)
 
 
-def _escape(text: str) -> str:
-    # Notebooks typeset whatever lies between two dollar signs in one run of text.
-    return text.replace("&", "&amp;").replace("<", "&lt;").replace("$", "<span>$</span>")
+def top(tree: Tree, schema: Schema, classes: list[str] | None) -> Display:
+    """As many whole levels as are few enough to read. A branch that goes on below them says so."""
+    depth = max(1, int(np.cumsum(list(map(len, tree.levels))).searchsorted(MOST_LINES, side="right")) - 1)
+    last = tree.levels[depth] if depth < len(tree.levels) else tree.leaves
+    leaves, shown = tree.sum_over_leaves(np.ones(len(tree))), []
+    for line in islice(lines(tree.cut(last), schema, classes), MOST_LINES):
+        goes_on = line.outcome is not None and not tree.is_leaf[line.node]
+        shown.append(
+            line._replace(outcome=word("branch", leaves=int(leaves[line.node]))) if goes_on else line
+        )
+    display = Display(as_text(shown), as_html(shown))
+    return display.then(heading(word("cut_short"))) if len(shown) < len(tree.nodes) - 1 else display
+
+
+def in_single_precision(tree: Tree) -> Tree:
+    """For printing a tree that compares in float32, where further figures of a cut would mean nothing."""
+    cuts = [float(str(np.float32(cut))) if cut < ANY else cut for cut in tree.tests.threshold.tolist()]
+    return replace(tree, tests=tree.tests._replace(threshold=np.array(cuts)))
