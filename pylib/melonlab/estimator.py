@@ -24,6 +24,7 @@ class Origin(NamedTuple):
     kind: str  # its class
     record: dict[str, Any]  # the family's own, as plain JSON data
     sample_weight: list[float] | None = None
+    exact_rows: bool = True  # False if its pipeline gives the training rows again only roughly
 
 
 class Estimator(Displayed, HasParams, KnowsColumns):

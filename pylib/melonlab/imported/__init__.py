@@ -9,6 +9,7 @@ A family lists the classes that it takes in ``sklearn_kinds``, and its module ``
 Both functions refuse rows that the model was not fitted to. Nothing here imports scikit-learn.
 """
 
+from collections.abc import Callable
 from copy import deepcopy
 from typing import Any
 
@@ -17,7 +18,7 @@ from ..estimator import Estimator
 from ..export.prepared import PreparedModel
 from ..registry import FAMILIES
 from .given import Given, require_fitted
-from .pipelines import FittedSteps, taken_apart
+from .pipelines import FittedSteps, is_randomized, taken_apart
 
 
 def from_sklearn(fitted: Any, X: Any, y: Any, sample_weight: Any = None) -> Any:
@@ -28,17 +29,20 @@ def from_sklearn(fitted: Any, X: Any, y: Any, sample_weight: Any = None) -> Any:
     transformers, last = taken_apart(fitted)
     convert = _converter(last)
     if not transformers:
-        return convert(last, X, y, sample_weight)
+        return convert(X, y, sample_weight, True)
     preparation = FittedSteps(transformers, X)
-    try:
-        return PreparedModel(preparation, convert(last, preparation.transform(X), y, sample_weight))
-    except MelonError as error:
-        if error.code != "sklearn_other_rows":
-            raise
-        raise MelonError("sklearn_other_rows_in_pipeline", kind=type(last).__name__) from None
+    inputs = preparation.transform(X)
+    for exact in (True, False) if any(map(is_randomized, transformers)) else (True,):
+        try:
+            return PreparedModel(preparation, convert(inputs, y, sample_weight, exact))
+        except MelonError as error:
+            if error.code != "sklearn_other_rows":
+                raise
+    raise MelonError("sklearn_other_rows_in_pipeline", kind=type(last).__name__)
 
 
-def _converter(last: Any) -> Any:
+def _converter(last: Any) -> Callable[[Any, Any, Any, bool], Estimator]:
+    """It takes what ``Given.of`` does, but for the model."""
     if isinstance(last, Estimator):
         last.require_fitted()
         return lambda *_: deepcopy(last)
@@ -47,7 +51,7 @@ def _converter(last: Any) -> Any:
         if kind.__name__ in family.sklearn_kinds and kind.__module__.startswith("sklearn."):
             require_fitted(last)
             convert = family.load(family.imported).convert
-            return lambda fitted, *rows: convert(fitted, Given.of(fitted, *rows))
+            return lambda *rows: convert(last, Given.of(last, *rows))
     if hasattr(last, "estimators_"):
         raise MelonTypeError("sklearn_ensemble", kind=kind.__name__)
     known = [name for family in FAMILIES.values() for name in family.sklearn_kinds]

@@ -25,9 +25,10 @@ class Given:
     X: Floats
     y: Array
     sample_weight: list[float] | None
+    exact: bool
 
     @classmethod
-    def of(cls, fitted: Any, X: Any, y: Any, sample_weight: Any) -> Self:
+    def of(cls, fitted: Any, X: Any, y: Any, sample_weight: Any, exact: bool) -> Self:
         kind, X = type(fitted).__name__, dense(X)
         found, _ = Schema.learn(X)
         names = tuple(getattr(fitted, "feature_names_in_", found.names))
@@ -37,7 +38,7 @@ class Given:
         target = as_target(dense(y), len(matrix), several=True)
         target = target[:, 0] if target.shape[1:] == (1,) else target
         width = getattr(fitted, "n_features_in_", len(names))
-        return cls(kind, width, schema, matrix, target, _listed(sample_weight, len(matrix)))
+        return cls(kind, width, schema, matrix, target, _listed(sample_weight, len(matrix)), exact)
 
     def lacking(self, setting: str, value: object) -> MelonError:
         return MelonError("sklearn_setting", kind=self.kind, name=setting, value=repr(value)[:60])
@@ -55,7 +56,7 @@ class Given:
             except MelonError:
                 raise self.lacking(name, value) from None
         model = kind(**checked)
-        model.schema_, model.origin_ = self.schema, Origin(self.kind, record, self.sample_weight)
+        model.schema_, model.origin_ = self.schema, Origin(self.kind, record, self.sample_weight, self.exact)
         if isinstance(model, Classifier):
             model.class_order_ = as_target(classes, len(classes)).copy()
         return model

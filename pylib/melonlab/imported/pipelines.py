@@ -25,6 +25,14 @@ def taken_apart(fitted: Any) -> tuple[list[Any], Any]:
     return [*(step for step in before if step not in (None, "passthrough")), *inner], estimator
 
 
+def is_randomized(step: Any) -> bool:
+    """Whether it is, or holds, a randomized PCA, whose ``transform`` is only near ``fit_transform``."""
+    parts = (
+        part[1] for name in ("steps", "transformers_", "transformer_list") for part in getattr(step, name, ())
+    )
+    return getattr(step, "_fit_svd_solver", "") == "randomized" or any(map(is_randomized, parts))
+
+
 class FittedSteps(Preparation):
     """Copies of a pipeline's own transformers, which a later fit of that pipeline cannot change."""
 

@@ -1,6 +1,5 @@
 """A model from scikit-learn in the lab."""
 
-from copy import copy
 from typing import Any
 
 import numpy as np
@@ -9,13 +8,18 @@ from ..data.schema import Schema
 from ..estimator import Classifier, Estimator
 from ..evaluate.experiment import Experiment
 from ..registry import family_of, model_name
+from .given import other_rows, with_weights
 
 
 def run_of(model: Estimator, experiment: Experiment) -> Any:
     """A ``Run`` that shows this very model. The experiment has the model's rows and columns, in order."""
-    model, arguments = copy(model), experiment.fit_arguments
+    arguments = experiment.fit_arguments
+    model = with_weights(model, arguments.get("sample_weight"))
     model.schema_, _ = Schema.learn(arguments["X"])  # the lab may spell names and labels in its own way
     if isinstance(model, Classifier):
-        model.class_order_ = np.unique(arguments["y"])
+        labels = np.unique(arguments["y"])
+        if len(labels) != len(model.class_order_):
+            raise other_rows(model)
+        model.class_order_ = labels
     family = family_of(model_name(model))
     return family.load(family.imported).Run(experiment, model, [])

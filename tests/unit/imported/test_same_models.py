@@ -192,3 +192,18 @@ def test_named_columns_are_matched_by_name():
     ours = ml.from_sklearn(theirs, frame[list("dcba")], NUMBERS)
     assert_same(ours, theirs, frame)
     assert ours.feature_names_in_.tolist() == list("abcd")
+
+
+@pytest.mark.parametrize("last", [DecisionTreeClassifier(), SVC()], ids=str)
+def test_a_randomized_pca_is_followed_roughly_and_that_is_said(last):
+    wide = np.random.default_rng(0).normal(size=(len(X), 30)) + X.repeat([8, 8, 7, 7], axis=1)
+    pca, y = (
+        PCA(3, svd_solver="randomized", iterated_power=1, n_oversamples=1, random_state=0),
+        TARGETS["two"],
+    )
+    theirs = make_pipeline(pca, last).fit(wide, y)
+    ours = ml.from_sklearn(theirs, wide, y)
+    assert_same(ours, theirs, wide)
+    assert "randomized PCA" in ml.explain(ours, wide, y)[0].to_markdown()
+    with pytest.raises(ml.MelonError, match="not what its"):
+        ml.from_sklearn(theirs, wide, y[::-1])

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ....arrays import Floats
+from ....arrays import Floats, Ints
 from ....errors import MelonError
 from ....imported.given import Given, checked_rows, dense, origin_of, other_rows
 from ....params import Settings
@@ -15,6 +15,8 @@ from ....svm import SVC, SVR
 from ....svm.dual import Dual, State
 from ....svm.kernel import KERNELS
 from ....svm.training import MOST_STEPS, Training
+
+ROUGH = 0.25  # of the widest feature's range: how far a randomized PCA may move a row
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +43,7 @@ def convert(fitted: Any, given: Given) -> SVC | SVR:
     # LIBSVM drops the rows that weigh nothing before it numbers them.
     weighed = np.flatnonzero(given.sample_weight or np.ones(fitted.shape_fit_[0]))
     vectors, support = dense(fitted.support_vectors_), fitted.support_
-    if support.max(initial=-1) < len(weighed) and not _are_rows(vectors, given.X, support):
+    if support.max(initial=-1) < len(weighed) and not _are_rows(vectors, given.X, support, given.exact):
         support = weighed[support]
     model.restore_state(
         {
@@ -74,16 +76,16 @@ def _machines(fitted: Any) -> list[Settings]:
     ]
 
 
-def _are_rows(vectors: Floats, X: Floats, rows: Any) -> bool:
-    return rows.max(initial=0) < len(X) and np.allclose(X[rows], vectors, 0, 1e-6 * np.abs(X).max())
+def _are_rows(vectors: Floats, X: Floats, rows: Ints, exact: bool) -> bool:
+    room = 1e-6 * np.abs(X).max() if exact else ROUGH * np.ptp(X, axis=0).max()
+    return bool(rows.max(initial=0) < len(X) and np.allclose(X[rows], vectors, 0, room))
 
 
 def as_training(model: SVC | SVR, X: Any, y: Any) -> Training:
     """The model's problems on these rows, each with a solver that stands at its α and has taken no step."""
-    matrix, weights = checked_rows(model, X, y)
-    if len(matrix) != origin_of(model).record["rows"] or not _are_rows(
-        model.support_vectors_, matrix, model.support_
-    ):
+    origin, (matrix, weights) = origin_of(model), checked_rows(model, X, y)
+    has_vectors = _are_rows(model.support_vectors_, matrix, model.support_, origin.exact_rows)
+    if not has_vectors or len(matrix) != origin.record["rows"]:
         raise other_rows(model)
     matrix = matrix.copy()
     matrix[model.support_] = model.support_vectors_  # a pipeline may round them differently the second time
@@ -105,13 +107,13 @@ def _state(dual: Dual, by_row: Floats, b: float, model: SVC | SVR) -> State:
     shortfall = dual.signs * (state.gradient - b)
     # LIBSVM keeps its kernel in single precision.
     allowed = 2 * model.tol + 1e-6 * float(np.maximum(np.abs(dual.diagonal), 1) @ alpha)
-    broken = (
-        np.where(alpha > 0, -shortfall, shortfall) > allowed
-    )  # the KKT conditions that hold whatever C is
+    # These are the KKT conditions that hold whatever C is. Only the support vectors are always known exactly.
+    broken = (alpha > 0) & (shortfall < -allowed)
+    broken |= (alpha == 0) & (shortfall > allowed) & origin_of(model).exact_rows
     if np.count_nonzero(alpha) != np.count_nonzero(by_row) or (model.converged_ and broken.any()):
         raise other_rows(model)
     # A row with slack has α = C. That gives C its last digit, and a row's own C if it had a weight.
-    at_bound = (alpha > dual.C * (1 - 1e-12)) | (model.converged_ & (shortfall > allowed))
+    at_bound = (alpha > dual.C * (1 - 1e-12)) | (model.converged_ & (alpha > 0) & (shortfall > allowed))
     if not np.allclose(alpha[at_bound], dual.C[at_bound], 1e-12, 0):
         dual = replace(dual, C=np.where(at_bound, alpha, dual.C))
     return GivenState(dual, state.beta, state.gradient, b)

@@ -52,7 +52,7 @@ class FinalSteps:
 
     def write(self, facts: SolutionFacts | RowFacts, writer: Writer) -> Document:
         if isinstance(facts, SolutionFacts):
-            return write_final(facts, writer)
+            return write_final(facts, self.model, writer)
         blocks: list[Block] = []
         for expansion in facts.expansions:
             if len(self.svms) > 1:
@@ -67,11 +67,12 @@ def final_facts(svm: SvmSteps) -> SolutionFacts:
     return replace(solution_facts(svm), steps=origin_of(svm.model).record["steps"][svm.index])
 
 
-def write_final(facts: SolutionFacts, writer: Writer) -> Document:
+def write_final(facts: SolutionFacts, model: SVC | SVR, writer: Writer) -> Document:
     document = without_pseudocode(write_solution(facts, writer))
     ending = "imported.svm.converged" if facts.converged else "imported.svm.stopped"
     document.blocks[:1] = [
         writer.note("imported.svm.no_replay"),
         writer.paragraph(ending, steps=facts.steps, gap=facts.gap, tol=facts.subject.tol),
+        *([] if origin_of(model).exact_rows else [writer.note("imported.svm.rough_rows")]),
     ]
     return document

@@ -34,7 +34,7 @@ class FinalRun(SvmRun):
         return [notice("imported.not_replayed", kind=origin_of(self.estimator).kind)]
 
     def worked(self, moment: Moment, writer: Writer) -> Document:
-        return write_final(final_facts(self.shown(moment.view)), writer)
+        return write_final(final_facts(self.shown(moment.view)), self.estimator, writer)
 
     def solution(self, writer: Writer) -> Iterator[Document]:
-        return (write_final(final_facts(svm), writer) for svm in self.steps.svms)
+        return (write_final(final_facts(svm), self.estimator, writer) for svm in self.steps.svms)

@@ -10,7 +10,7 @@ class FollowedFacts(GrowthFacts):
     """Its split is the first of ``tied`` if it is among the best, and otherwise ``forced``."""
 
     limits: dict[str, str]  # its settings that pass over splits
-    weights_known: bool  # if they are not, nothing can be scored
+    unscored: str | None  # why no candidates can be scored, if none can
     has_gaps: bool = False
     gaps_to: int | None = None  # the child that gets the rows that lack the split's feature, if some do
     tied_cuts: int = 1  # how many cuts of that feature are best

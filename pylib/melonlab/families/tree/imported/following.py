@@ -39,7 +39,8 @@ class FollowedSteps(TreeSteps):
         settings, sample, summary = rows_of(model, X, y)
         history = History(settings, Pruning(), sample, None, Grown(model.tree_, {}, {}))
         super().__init__(model, history, table_rows, class_numbers)
-        self.model, self.weights_known = model, summary is not None
+        lacking = "no_weights" if origin_of(model).exact_rows else "rough_rows"
+        self.model, self.unscored = model, lacking if summary is None else None
 
     @cached_property
     def _filled(self) -> tuple[Fit, Fit]:
@@ -59,8 +60,8 @@ class FollowedSteps(TreeSteps):
     def growth(self, node: int, tree: Tree | None = None) -> FollowedFacts:
         grown, limits = self.history.unpruned, origin_of(self.model).record["limits"]
         plain = growth_facts(self, node, grown if tree is None else tree)
-        facts = FollowedFacts(**vars(plain), limits=limits, weights_known=self.weights_known)
-        if not self.weights_known:  # a sum over its rows would not come to the node's impurity
+        facts = FollowedFacts(**vars(plain), limits=limits, unscored=self.unscored)
+        if self.unscored:  # a sum over its rows would not come to the node's impurity
             return replace(facts, targets=np.zeros(0))
         if tree is not None or grown.stop[node] in PLAIN_LEAVES:
             return facts

@@ -10,6 +10,7 @@ from ....tree import TreeEstimator
 from ....tree.routing import Entries, Sample, visits
 from ....tree.settings import GrowthSettings
 from ....tree.structure import Summary, Tree
+from ....tree.targets import node_losses
 
 CLOSE = 1e-7
 
@@ -17,7 +18,7 @@ CLOSE = 1e-7
 class Rows(NamedTuple):
     settings: GrowthSettings
     sample: Sample
-    summary: Summary | None  # what they add up to at each node; None if their weights are not known
+    summary: Summary | None  # what they add up to at each node; None if they are not known exactly
 
 
 def rows_of(model: TreeEstimator, X: Any, y: Any) -> Rows:
@@ -29,6 +30,8 @@ def rows_of(model: TreeEstimator, X: Any, y: Any) -> Rows:
     sample = sample.take(sample.weight.nonzero()[0])
     passed = visits(tree, sample.X, sample.weight)
     counts, theirs = np.bincount(passed.node, minlength=len(tree)), tree.summary
+    if not origin.exact_rows and _is_close(tree, settings, sample, passed):
+        return Rows(settings, sample, None)
     if np.array_equal(counts, theirs.rows):
         ours = settings.target.summarise(sample.y, passed, len(tree))
         same_values = np.allclose(ours.value, theirs.value, 0, CLOSE * np.abs(sample.y).max(initial=1))
@@ -37,6 +40,12 @@ def rows_of(model: TreeEstimator, X: Any, y: Any) -> Rows:
     if origin.sample_weight is None and _had_weights(theirs, by_class) and _could_be(tree, sample, passed):
         return Rows(settings, sample, None)
     raise other_rows(model)
+
+
+def _is_close(tree: Tree, settings: GrowthSettings, sample: Sample, passed: Entries) -> bool:
+    """Whether they are as many as its own rows, and its leaves answer them better than its root does."""
+    losses = node_losses(settings.target, tree.summary.value, passed, sample.y)
+    return bool(len(sample.y) == tree.summary.rows[0] and losses[tree.leaves].sum() <= losses[0])
 
 
 def _had_weights(theirs: Summary, by_class: Floats) -> bool:

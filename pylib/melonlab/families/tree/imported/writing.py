@@ -12,8 +12,8 @@ NARROWING = ("max_features", "splitter")  # these hide candidates; the other lim
 
 def write_followed(facts: FollowedFacts, writer: Writer) -> Document:
     document = write_growth(facts, writer, _reasons(facts, Terms(facts.context, writer)))
-    if not facts.weights_known:
-        document.blocks.insert(0, writer.note("imported.tree.no_weights"))
+    if facts.unscored:
+        document.blocks.insert(0, writer.note(f"imported.tree.{facts.unscored}"))
     if not facts.node.id:
         document.blocks.insert(0, writer.note("imported.tree.intro"))
     by_the_book = facts.children and facts.tied and not facts.forced
