@@ -47,7 +47,7 @@ class GrowthQuestions:
 
     def __iter__(self) -> Iterator[Question]:
         facts = self.facts
-        if not self.terms.regression or (len(facts.rows) <= MOST_TERMS and (facts.weights == 1).all()):
+        if not self.terms.regression or (0 < len(facts.targets) <= MOST_TERMS and (facts.weights == 1).all()):
             yield self.node_impurity()
         # The candidates take turns, so that being asked about one says nothing of the winner.
         if small := [c for c in facts.candidates if len(c.branches) <= MOST_TERMS]:
