@@ -12,11 +12,11 @@ from collections.abc import Sequence
 from .. import __version__
 from ..errors import MelonError, Notice, notice
 from ..words import say
-from . import explain, fit, predict, worksheet
+from . import explain, fit, mark, predict, worksheet
 from .options import Hints, Parser, add_language
 from .terminal import tell
 
-COMMANDS = {"fit": fit, "explain": explain, "predict": predict, "worksheet": worksheet}
+COMMANDS = {"fit": fit, "explain": explain, "predict": predict, "worksheet": worksheet, "mark": mark}
 
 
 def main(argv: Sequence[str] | None = None) -> int:

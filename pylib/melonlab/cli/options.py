@@ -2,7 +2,7 @@
 
 import argparse
 import textwrap
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any, NoReturn, Self
@@ -68,16 +68,16 @@ def add_output(parser: Parser, lang: str) -> None:
     parser.add_argument("-o", "--output", metavar="FILE", help=say(lang, "cli.option.output"))
 
 
-def add_reading(parser: Parser, lang: str) -> None:
+def add_reading(parser: Parser, lang: str, only: Container[str] = ()) -> None:
     group = parser.add_argument_group(say(lang, "cli.group.reading"))
-    for param in READING:
+    for param in (param for param in READING if not only or param.name in only):
         option = "--file-format" if param.name == "format" else f"--{param.name}"
         text = say(lang, f"cli.read.{param.name}")
         group.add_argument(option, dest=f"read_{param.name}", metavar=_shape(param), help=text)
 
 
 def reading_options(arguments: argparse.Namespace) -> ReadOptions:
-    typed = ((param, getattr(arguments, f"read_{param.name}")) for param in READING)
+    typed = ((param, getattr(arguments, f"read_{param.name}", None)) for param in READING)
     return checked({param.name: param.parse(text) for param, text in typed if text is not None})
 
 

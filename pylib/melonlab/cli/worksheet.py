@@ -1,54 +1,80 @@
 """``melonlab worksheet``: problems to do by hand and, apart from them, their answer key."""
 
 from argparse import Namespace
-from itertools import islice
 from pathlib import Path
 from random import SystemRandom
 
 from ..errors import MelonError, notice
 from ..lab.exports import PAPERS, on_pages
-from ..teach.worksheets import SEED, VARIANTS, Part, problems, topics, written
+from ..pausing import Work
+from ..teach.homework.batch import Batch
+from ..teach.homework.handout import Pupil, handed_out, read_class
+from ..teach.homework.tables import answer_sheet
+from ..teach.worksheets import SEED, VARIANTS, Part, topics
 from ..words import say
 from ..worked.writer import NOTATIONS
+from .fitting import existing, require_other
 from .options import Hints, Parser, add_output
-from .terminal import tell, write
+from .terminal import follow, tell, write
 
 INSTEAD = "-"  # the key takes the sheet's place
+FORMATS = (*PAPERS, "csv")
+
+
+def add_batch_options(parser: Parser, lang: str, command: str) -> None:
+    """Those that say which problems were set, and for whom. Marking must be told the same."""
+
+    def about(option: str) -> str:
+        return say(lang, f"cli.{command}.{option}")
+
+    parser.add_argument("--model", choices=topics().words, default=topics().default, help=about("model"))
+    parser.add_argument("--seed", metavar="N", required=command == "mark", help=about("seed"))
+    parser.add_argument("--variants", metavar="K", help=about("variants"))
+    parser.add_argument("--students", metavar="FILE", help=about("students"))
+    parser.add_argument(
+        "--notation", choices=NOTATIONS, default=NOTATIONS[0], help=say(lang, "param.notation")
+    )
+
+
+def batch_of(arguments: Namespace, seed: int) -> Batch:
+    return Batch(arguments.model, seed, arguments.lang, arguments.notation)
+
+
+def class_of(arguments: Namespace) -> list[Pupil]:
+    return read_class(existing(arguments.students)) if arguments.students else []
 
 
 def add_arguments(parser: Parser, hints: Hints) -> None:
-    def about(option: str) -> str:
-        return say(hints.lang, f"cli.worksheet.{option}")
-
-    parser.add_argument("--model", choices=topics().words, default=topics().default, help=about("model"))
-    parser.add_argument("--seed", metavar="N", help=about("seed"))
-    parser.add_argument("--variants", metavar="K", default=str(VARIANTS.default), help=about("variants"))
-    parser.add_argument("--key", nargs="?", const=INSTEAD, metavar="FILE", help=about("key"))
+    add_batch_options(parser, hints.lang, "worksheet")
     parser.add_argument(
-        "--format", choices=PAPERS, default="markdown", help=say(hints.lang, "cli.option.paper")
+        "--key", nargs="?", const=INSTEAD, metavar="FILE", help=say(hints.lang, "cli.worksheet.key")
     )
     parser.add_argument(
-        "--notation", choices=NOTATIONS, default=NOTATIONS[0], help=say(hints.lang, "param.notation")
+        "--format", choices=FORMATS, default=FORMATS[0], help=say(hints.lang, "cli.worksheet.format")
     )
     add_output(parser, hints.lang)
 
 
 def run(arguments: Namespace) -> None:
-    model, lang, key, output = arguments.model, arguments.lang, arguments.key, arguments.output
+    lang, key, output = arguments.lang, arguments.key, arguments.output
     if key and output and Path(key).resolve() == Path(output).resolve():
         raise MelonError("key_is_sheet")
+    for path in (key, output) if arguments.students else ():
+        require_other(path, arguments.students)
     # A student could guess a fixed default, and make the key herself.
     seed = SystemRandom().randrange(int(SEED.high)) if arguments.seed is None else SEED.parse(arguments.seed)
-    drawn = list(islice(problems(model, seed), VARIANTS.parse(arguments.variants)))
+    batch, listed = batch_of(arguments, seed), class_of(arguments)
+    variants = VARIANTS.parse(arguments.variants or str(VARIANTS.high if listed else VARIANTS.default))
+    pupils = handed_out(listed, variants)
 
-    def text(part: Part) -> list[str]:
-        variants = (
-            written(p, part, model, k, seed, lang, arguments.notation) for k, p in enumerate(drawn, 1)
-        )
-        return [on_pages(variants, arguments.format, lang)]
+    def text(part: Part) -> Work[str]:
+        if arguments.format == "csv":
+            return (yield from answer_sheet(batch, part, pupils))
+        return on_pages((yield from batch.pages(part, pupils)), arguments.format, lang)
 
+    label = say(lang, "homework.writing")
     if key and key != INSTEAD:
-        write(text("key"), key)
-    write(text("key" if key == INSTEAD else "sheet"), output)
+        write([follow(text("key"), label)], key)
+    write([follow(text("key" if key == INSTEAD else "sheet"), label)], output)
     if not key:
         tell([notice("cli.worksheet.no_key" if arguments.seed else "cli.worksheet.drawn", seed=seed)], lang)

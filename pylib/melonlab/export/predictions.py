@@ -2,14 +2,13 @@
 
 import csv
 import io
-import re
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 import numpy as np
 
 from ..arrays import Array
-from ..data.cells import is_number
+from ..data.inert import inert
 from ..data.table import Column, Table, number_text, unique_names
 from ..data.targets import class_label
 from ..estimator import Classifier
@@ -19,8 +18,6 @@ from .matching import Matched
 from .prepared import PreparedModel
 
 PREVIEW_ROWS, PREVIEW_COLUMNS = 20, 30
-_FORMULA = re.compile(r"[\t\r]|\s*[-+=@－＋＝＠]")
-_HARMLESS = re.compile(r" *(?:[-+][\d., ]*|[-+]+ *)", re.ASCII)  # a dash, or a telephone number
 
 
 def predictions(model: PreparedModel, rows: Table, lang: str = "en") -> Work[Table]:
@@ -65,7 +62,7 @@ def spreadsheet_csv(table: Table) -> str:
     """To be stored as UTF-8. It starts with a byte order mark, without which Excel garbles Chinese."""
     text = io.StringIO()
     writer = csv.writer(text)
-    writer.writerow(map(_inert, table.names))
+    writer.writerow(map(inert, table.names))
     writer.writerows(zip(*map(_cells, table.columns), strict=True))
     return "\ufeff" + text.getvalue()
 
@@ -73,14 +70,8 @@ def spreadsheet_csv(table: Table) -> str:
 def _cells(column: Column) -> Iterable[str | None]:
     if column.categories is None:
         return (None if value != value else number_text(value) for value in column.values.tolist())
-    safe = Column(column.name, column.values, tuple(map(_inert, column.categories)))
+    safe = Column(column.name, column.values, tuple(map(inert, column.categories)))
     return iter(safe.cells())
-
-
-def _inert(text: str) -> str:
-    """A leading apostrophe keeps a spreadsheet from running the cell as a formula."""
-    runs = _FORMULA.match(text) and not (_HARMLESS.fullmatch(text) or is_number(text.strip(" ")))
-    return "'" + text if runs else text
 
 
 def preview(result: Table, added: int) -> tuple[list[str], list[list[str]]]:

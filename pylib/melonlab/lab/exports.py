@@ -10,15 +10,17 @@ from ..export.model_file import dumps
 from ..export.prepared import PreparedModel
 from ..export.source import to_notebook, to_script
 from ..registry import FAMILIES
-from ..worked.document import Document, Rich
+from ..worked.document import Block, Document, Rich
 from ..worked.latex import latex_document, to_latex
 from ..worked.markdown import to_markdown
+from ..worked.typeset import opened_rows
 from . import script
 from .session import Session
 from .sharing import for_others
 
 Paper = Literal["markdown", "latex"]
 PAPERS = get_args(Paper)
+EXTENSIONS = {"markdown": "md", "latex": "tex"}
 
 
 def products() -> list[str]:
@@ -76,3 +78,23 @@ def on_pages(parts: Iterable[list[Document]], paper: Paper, lang: str) -> str:
     if paper == "markdown":
         return "\n---\n\n".join(map(to_markdown, parts))
     return latex_document("\n\\newpage\\setcounter{page}{1}\n".join(map(to_latex, parts)), lang)
+
+
+def unfolded(document: Document) -> Document:
+    """For printing from the page, where nothing can be opened."""
+    return replace(document, blocks=[*_opened(document.blocks)])
+
+
+def _opened(blocks: Iterable[Block]) -> Iterator[Block]:
+    for block in blocks:
+        if block["kind"] == "details":
+            yield {"kind": "heading", "spans": block["summary"]}
+            yield from _opened(block["blocks"])
+        elif block["kind"] == "grid":
+            yield {
+                **block,
+                "rows": [{"cells": r["cells"], "chosen": r.get("chosen", False)} for r in block["rows"]],
+            }
+            yield from _opened(opened_rows(block))
+        else:
+            yield block

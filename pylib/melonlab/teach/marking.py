@@ -18,6 +18,7 @@ LONGEST = 60  # characters
 # Leeways, as shares of the scale, by how roughly the working was rounded.
 LAST_STEP_ONLY, THREE_PLACES, TWO_PLACES = 0.0005, 0.002, 0.011
 HUNDREDTH = 0.01
+UNCHANGED = "unchanged"  # the slip of copying out the old value, which takes no third place to tell
 _LOOKALIKES = str.maketrans(dict(zip("−–—‐﹣。⁄∕÷×", "-----.///*", strict=True)))
 _DECIMAL = r"(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d{1,3})?"
 _TERM = re.compile(rf"([+-]?)({_DECIMAL})?(?:\*?√({_DECIMAL}))?", re.ASCII)
@@ -37,8 +38,14 @@ class Verdict(NamedTuple):
     slip: str | None = None
 
 
-def read_number(text: str) -> Typed:
-    """Such as ``0.971``, ``0,971``, ``−7/15``, ``71.4%``, ``4.4e-4``, ``2/√5`` or ``０．５``."""
+def read_number(text: str, near: float | None = None) -> Typed:
+    """Such as ``0.971``, ``0,971``, ``−7/15``, ``71.4%``, ``4.4e-4``, ``2/√5`` or ``０．５``.
+
+    ``1,522`` may have a decimal comma, so it is read whichever way comes ``near`` the right answer.
+    """
+    if near is not None and re.fullmatch(r"\W*[1-9]\d{0,2}[,，]\d{3}[\s%]*", text):
+        readings = read_number(re.sub("[,，]", ".", text)), read_number(text)
+        return min(readings, key=lambda typed: abs(typed.value - near))
     plain = _plain(text[: LONGEST + 1])
     share = 0.01 if plain.endswith("%") else 1.0
     match [_term(part) for part in plain.removesuffix("%").split("/")]:
@@ -93,7 +100,7 @@ class Number:
         return 10.0 ** (math.floor(math.log10(size) + 1e-9) - 1) if size else 0.0
 
     def mark(self, text: str) -> Verdict:
-        value, unit = read_number(text)
+        value, unit = read_number(text, self.value)
         verdict = self._verdict(value, unit)
         # As it would read with its % sign taken away or, for a share, put in.
         factor = 100 if _plain(text).endswith("%") else 0.01 if self.share else 1
@@ -131,7 +138,8 @@ class Number:
         if abs(value - self.value) > self.tolerance + 1e-9:
             return Verdict("slip", name) if fits(slip, TWO_PLACES) else Verdict("wrong")
         told = unit < HUNDREDTH and fits(slip, LAST_STEP_ONLY) and not fits(self.value, THREE_PLACES)
-        return Verdict("slip", name) if told else Verdict("right")
+        copied = name == UNCHANGED and math.isclose(value, slip) and abs(slip - self.value) > HUNDREDTH
+        return Verdict("slip", name) if told or copied else Verdict("right")
 
     def _verdict(self, value: float, unit: float) -> Verdict:
         scale = self.size
@@ -170,12 +178,13 @@ class Count:
 
     value: int
 
+    def settle(self, typed: Typed) -> Verdict:
+        return Verdict("right" if math.isclose(typed.value, self.value) else "wrong")
+
     def mark(self, text: str) -> Verdict:
-        typed = read_number(text).value
-        if math.isclose(typed, self.value):
-            return Verdict("right")
-        in_percent = _plain(text).endswith("%") and math.isclose(100 * typed, self.value)
-        return Verdict("percent" if in_percent else "wrong")
+        typed = read_number(text)
+        in_percent = _plain(text).endswith("%") and self.value and math.isclose(100 * typed.value, self.value)
+        return Verdict("percent") if in_percent else self.settle(typed)
 
 
 @dataclass(frozen=True)

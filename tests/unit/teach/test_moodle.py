@@ -65,6 +65,8 @@ def test_numbers_are_marked_as_the_command_marks_them(model):
             assert field.typed(value).fraction == 0
         # Every answer that honest working to two places could end on.
         for value in np.round(answer.value + answer.tolerance * np.linspace(-1, 1, 9), 2):
+            if abs(value - answer.slips.get("unchanged", np.inf)) < 1e-9:  # a copied weight is tested below
+                continue
             assert field.typed(value).fraction or abs(value - answer.value) > answer.tolerance - 1e-6
         for name, slip in answer.telling_slips.items():
             typed = round(slip, 3)

@@ -1,18 +1,20 @@
 """Worksheets and their keys, and the scene's own worked solution, for printing."""
 
-from collections.abc import Generator, Iterable, Iterator
-from dataclasses import replace
+from collections.abc import Iterator
 from itertools import islice
-from typing import TypedDict
+from typing import Literal, TypedDict
 
 from ...data.table import number_text
 from ...errors import MelonError
+from ...pausing import quietly
 from ...teach import worksheets
+from ...teach.homework.batch import Batch
+from ...teach.homework.handout import Pupil, handed_out
+from ...teach.homework.tables import answer_sheet
 from ...teach.worksheets import SEED, VARIANTS, Part
 from ...worked.document import Block, Document
-from ...worked.typeset import opened_rows
 from ...worked.writer import Writer, table
-from ..exports import Paper, on_pages, pseudocode_once
+from ..exports import Paper, on_pages, pseudocode_once, unfolded
 from ..session import Session
 
 MOST_STEPS, MOST_ROWS, MOST_COLUMNS = 60, 60, 12
@@ -24,22 +26,47 @@ class Order(TypedDict):
 
 def order(session: Session, model: str, seed: str, variants: str) -> Order:
     """Checks an order as typed, and names it. The number of variants changes neither problems nor mark."""
-    return {"mark": worksheets.batch_mark(model, _numbers(seed, variants)[0])}
+    VARIANTS.parse(variants.strip())
+    return {"mark": Batch(model, SEED.parse(seed.strip())).mark}
 
 
 def pages(
-    session: Session, model: str, seed: str, variants: str, part: Part, lang: str
+    session: Session,
+    model: str,
+    seed: str,
+    variants: str,
+    part: Part,
+    lang: str,
+    students: list[Pupil] | None = None,
 ) -> Iterator[list[list[Document]] | None]:
     """Each variant's documents. The seed and the number of variants are as typed."""
-    parts = yield from _written(session, model, seed, variants, part, lang)
-    yield [list(map(_unfolded, documents)) for documents in parts]
+    batch, pupils = _ordered(session, model, seed, variants, lang, students)
+    parts = yield from quietly(batch.pages(part, pupils))
+    yield [list(map(unfolded, documents)) for documents in parts]
 
 
 def text(
-    session: Session, model: str, seed: str, variants: str, part: Part, lang: str, paper: Paper
+    session: Session,
+    model: str,
+    seed: str,
+    variants: str,
+    part: Part,
+    lang: str,
+    paper: Paper | Literal["csv"],
+    students: list[Pupil] | None = None,
 ) -> Iterator[str | None]:
-    parts = yield from _written(session, model, seed, variants, part, lang)
-    yield on_pages(parts, paper, lang)
+    batch, pupils = _ordered(session, model, seed, variants, lang, students)
+    if paper == "csv":
+        yield (yield from quietly(answer_sheet(batch, part, pupils)))
+    else:
+        yield on_pages((yield from quietly(batch.pages(part, pupils))), paper, lang)
+
+
+def _ordered(
+    session: Session, model: str, seed: str, variants: str, lang: str, students: list[Pupil] | None
+) -> tuple[Batch, list[Pupil]]:
+    batch = Batch(model, SEED.parse(seed.strip()), lang, session.view["notation"])
+    return batch, handed_out(students or [], VARIANTS.parse(variants.strip()))
 
 
 class Topic(TypedDict):
@@ -55,11 +82,11 @@ def topics(session: Session) -> list[Topic]:
 def solution(session: Session, lang: str) -> Iterator[list[Document] | None]:
     documents = []
     for document in islice(pseudocode_once(session.run.solution(session.writer(lang))), MOST_STEPS + 1):
-        documents.append(_unfolded(document))
+        documents.append(unfolded(document))
         yield None
     if len(documents) > MOST_STEPS:
         raise MelonError("too_long_to_print", limit=MOST_STEPS)
-    yield [_unfolded(_data(session, lang)), *documents]
+    yield [unfolded(_data(session, lang)), *documents]
 
 
 def _data(session: Session, lang: str) -> Document:
@@ -86,38 +113,3 @@ def _cell(cell: str | float | None, writer: Writer) -> str:
     if isinstance(cell, str):
         return writer.name(cell)
     return "?" if cell is None or cell != cell else number_text(float(f"{cell:.7g}"))
-
-
-def _numbers(seed: str, variants: str) -> tuple[int, int]:
-    return SEED.parse(seed.strip()), VARIANTS.parse(variants.strip())
-
-
-def _written(
-    session: Session, model: str, seed: str, variants: str, part: Part, lang: str
-) -> Generator[None, None, list[list[Document]]]:
-    (number, count), parts = _numbers(seed, variants), []
-    for variant, problem in enumerate(islice(worksheets.problems(model, number), count), 1):
-        parts.append(
-            worksheets.written(problem, part, model, variant, number, lang, session.view["notation"])
-        )
-        yield None
-    return parts
-
-
-def _unfolded(document: Document) -> Document:
-    return replace(document, blocks=[*_opened(document.blocks)])
-
-
-def _opened(blocks: Iterable[Block]) -> Iterator[Block]:
-    for block in blocks:
-        if block["kind"] == "details":
-            yield {"kind": "heading", "spans": block["summary"]}
-            yield from _opened(block["blocks"])
-        elif block["kind"] == "grid":
-            yield {
-                **block,
-                "rows": [{"cells": r["cells"], "chosen": r.get("chosen", False)} for r in block["rows"]],
-            }
-            yield from _opened(opened_rows(block))
-        else:
-            yield block

@@ -95,6 +95,7 @@ def written(
     lang: str,
     notation: str,
     table: OwnTable | None = None,
+    student: str = "",
 ) -> list[Document]:
     """What the student gets, or its key. Only the key tells the seed."""
     writer = writer_for(model, lang, notation)
@@ -102,7 +103,7 @@ def written(
     topic, mark = writer.word(f"worksheet.topic.{model}"), batch_mark(model, seed, table)
     title = writer.rich(f"worksheet.title.{part}", topic=topic, variant=variant, mark=mark)
     if part == "sheet":
-        name = writer.paragraph("worksheet.name", blank="_" * 24)
+        name = writer.paragraph("worksheet.name", blank=student or "_" * 24)
         tasks = with_blanks(problem.statement(writer), questions, lambda asked: to_write_in(asked, writer))
         return [Document(title, [name, *tasks])]
     origin = writer.note("worksheet.origin", model=model, seed=str(seed), variant=variant)

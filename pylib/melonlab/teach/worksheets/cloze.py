@@ -7,7 +7,7 @@ alternative that matches.
 from collections.abc import Iterator
 
 from ...worked.writer import Writer
-from ..marking import Choice, Count, Number, Selection, Typed
+from ..marking import HUNDREDTH, Choice, Count, Number, Selection, Typed
 from ..questions import Question
 from .answers import number_text
 from .moodle_html import inline
@@ -51,7 +51,8 @@ def _bands(answer: Number, writer: Writer) -> Iterator[str]:
     near = {name: slip for name, slip in slips.items() if abs(slip - answer.value) <= answer.tolerance}
     for name, slip in near.items():
         typed = round(slip, 3)
-        if typed != round(slip, 2) and answer.settle(Typed(typed, THOUSANDTH)).outcome == "slip":
+        unit = HUNDREDTH if typed == round(slip, 2) else THOUSANDTH
+        if answer.settle(Typed(typed, unit)).outcome == "slip":
             yield _band(NO_MARK, typed, THOUSANDTH / 2) + _feedback(name, writer)
     yield _band(RIGHT, answer.value, answer.tolerance)
     for name, slip in slips.items():

@@ -13,7 +13,7 @@ from ....neural.activations import LINEAR, SOFTMAX
 from ....neural.in_place import in_place
 from ....neural.network import Weight
 from ....neural.optimisers import CONSTANTS
-from ....teach.marking import Number
+from ....teach.marking import UNCHANGED, Number
 from ....teach.questions import MOST_DIGITS, Asker, Practice, Question
 from ....words import catalogue
 from ....worked.document import Block, find, with_id
@@ -176,7 +176,7 @@ class NetworkQuestions:
         if not optimiser.working or any("{$t}" in line.numbers for line in optimiser.working):
             known["t"] = facts.state.updates + 1
         slips = {"uphill": change.old - move, "only_change": move}
-        slips |= {"no_rate": change.old + move / facts.state.rate}
+        slips |= {"no_rate": change.old + move / facts.state.rate, UNCHANGED: change.old}
         answer = Number(change.new, slips, abs(move) or None)
         places = min(MOST_DIGITS, max(2, round(-math.log10(answer.coarsest or 1))))  # to show the change
         givens = [ask.known({name: _in_full(round(change.old, places + 2))}), ask.known(known)]

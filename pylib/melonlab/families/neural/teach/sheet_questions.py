@@ -13,7 +13,7 @@ from ..worked.facts import BatchFacts
 from .practice import NetworkQuestions
 
 # With no givens, earlier rounding adds up: in a sum or an activation, and in a product of small numbers.
-SUM_SCALE, PRODUCT_SCALE = 1.5, 0.6
+SUM_SCALE, PRODUCT_SCALE = 1.5, 0.7
 
 
 def network_questions(facts: BatchFacts, writer: Writer) -> Iterator[Question]:
@@ -33,8 +33,16 @@ def network_questions(facts: BatchFacts, writer: Writer) -> Iterator[Question]:
     follows = Follows(["y_hat"], lambda a: (a - y) * a * (1 - a))
     yield practice.delta(2, 0).on_sheet("c", "delta_out", follows, PRODUCT_SCALE)
     for unit in units:
-        yield practice.delta(1, unit).on_sheet("c", f"delta{unit + 1}", _back(facts, unit), PRODUCT_SCALE)
+        yield practice.delta(1, unit).on_sheet(
+            "c", f"delta{unit + 1}", _back(facts, unit), _delta_scale(facts, unit)
+        )
     yield from _new_weights(practice)
+
+
+def _delta_scale(facts: BatchFacts, unit: int) -> float:
+    """A hidden δ has its own rounding, and its share of the output's."""
+    passed_on = facts.back[0].delta[unit] / facts.back[1].delta[0]
+    return PRODUCT_SCALE * (0.5 + abs(float(passed_on)))
 
 
 def _through(f: Activation, z: str) -> Follows:
@@ -64,4 +72,5 @@ def _new_weights(practice: NetworkQuestions) -> Iterator[Question]:
         [update] = practice.update(weight)
         prompt = writer.rich("worksheet.network.ask.weight", weight=s.weight_symbol(practice.network, weight))
         update = replace(update, prompt=prompt, working=[*practice.gradient(weight).working, *update.working])
-        yield update.on_sheet("d", id, follows, PRODUCT_SCALE)
+        carried = rate * abs(float(x)) * _delta_scale(facts, low.unit) if weight is low else 0
+        yield update.on_sheet("d", id, follows, PRODUCT_SCALE + carried)

@@ -44,7 +44,7 @@ def margin_questions(
     yield question.on_sheet("b", "bias", Follows(["support", "w1", "w2"], offsets))
 
     def multiplier(place: int) -> Follows:
-        return Follows(["support", "w1", "w2"], lambda hers, *w: _multipliers(rows, hers, w)[place])
+        return Follows(["support", "w1", "w2"], lambda hers, *w: float(_multipliers(rows, hers, w)[place]))
 
     for k, v in enumerate(solution.listed):
         alpha = Number(v.alpha, {"sign": -v.alpha})
@@ -55,17 +55,27 @@ def margin_questions(
 
 
 def _held_by(rows: list[Variable], support: Collection[int]) -> Floats:
-    """w₁, w₂ and b of the margin that has these rows on its edges."""
-    X, y = np.array([rows[row].x for row in support]), [rows[row].sign for row in support]
-    system = np.block([[X @ X.T, np.ones((len(y), 1))], [np.ones(len(y)), 0]])
-    *beta, b = np.linalg.solve(system, [*y, 0])
-    return np.append(beta @ X, b)
+    """w₁, w₂ and b of the margin that has these rows on its edges. With two, w lies along their join."""
+    equations = [[*rows[row].x, 1, rows[row].sign] for row in support]
+    if len(support) == 2:
+        across, up = np.subtract(*(rows[row].x for row in support))
+        equations.append([-up, across, 0, 0])
+    return _solution(equations)
 
 
-def _multipliers(rows: list[Variable], support: Collection[int], w: tuple[float, ...]) -> list[float]:
-    """From Σ α y x = w and Σ α y = 0. If she has only two support vectors, the third multiplier is 0."""
-    columns = np.array([rows[row].sign * np.append(rows[row].x, 1) for row in sorted(support)])
-    return [*np.linalg.lstsq(columns.T, [*w, 0])[0].tolist(), 0.0, 0.0]
+def _multipliers(rows: list[Variable], support: Collection[int], w: tuple[float, ...]) -> Floats:
+    """From Σ α y x = w and Σ α y = 0. Two support vectors share ‖w‖² equally."""
+    if len(support) == 2:
+        return np.array([math.hypot(*w) ** 2 / 2] * 2 + [0])
+    columns = [rows[row].sign * np.append(rows[row].x, 1) for row in sorted(support)]
+    return _solution(np.transpose([*columns, [*w, 0]]).tolist())
+
+
+def _solution(equations: list[list[float]]) -> Floats:
+    """Of three equations, by Cramer's rule. Raises ValueError for any other number of them."""
+    (a, b, c), sides = np.array(equations)[:, :-1], np.array(equations)[:, -1]
+    solution: Floats = sides @ np.cross([b, c, a], [c, a, b]) / (a @ np.cross(b, c))
+    return solution
 
 
 def smo_questions(facts: UpdateFacts, f: Block, writer: Writer) -> Iterator[Question]:

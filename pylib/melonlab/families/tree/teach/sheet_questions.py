@@ -12,7 +12,7 @@ from ..worked.growth_facts import Candidate, GrowthFacts
 from .growth import GrowthQuestions
 
 # With no givens, the rounding of every logarithm on the way adds up.
-ENTROPY_SCALE, GINI_SCALE = 2.0, 1.4
+ENTROPY_SCALE, GINI_SCALE = 1.7, 0.8
 
 
 class Ending(NamedTuple):
@@ -27,8 +27,7 @@ def root_questions(facts: GrowthFacts, writer: Writer) -> Iterator[Question]:
     practice = GrowthQuestions(facts, writer)
     candidates = sorted(facts.candidates, key=lambda candidate: candidate.feature)
     impurity = practice.node_impurity()
-    scale = ENTROPY_SCALE if practice.notation.lists_gains else GINI_SCALE
-    yield impurity.on_sheet("a", impurity.name, scale=scale)
+    yield impurity.on_sheet("a", impurity.name)
     scores = [question for candidate in candidates for question in _scores(practice, candidate)]
     yield from scores
 

@@ -1,0 +1,142 @@
+"""Marking one student's answers, each in the light of those before it."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from datetime import date, timedelta
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from ...data.cells import fold
+from ...errors import MelonError
+from ...words import LANGUAGES
+from ..marking import Choice, Count, Number, Selection, Typed, Verdict, read_number
+from ..questions import Question
+from ..worksheets.answers import letters_of, plain
+from .batch import Batch
+
+# "followed" is right given her own earlier answers. The last two wait for the lecturer.
+Result = Literal["right", "followed", "slip", "wrong", "blank", "unreadable", "date"]
+EARNS, WAITS = ("right", "followed"), ("unreadable", "date")
+Reading = Typed | int | frozenset[int]  # a number, an option's place, or several places
+
+_DAY_ZERO = date(1899, 12, 30)  # of a spreadsheet's serial numbers
+_MONTH = "jan|feb|m[aä]r|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz]"
+_DATE = re.compile(
+    rf"\d+\W*({_MONTH})|\b({_MONTH})\w*\W*\d|\d ?[年月]|月\W*\d"
+    r"|^\d+([-/.]) ?\d+\3 ?\d|^\d\d?-\d+$|^\d\d?\.\d\d?\.$"
+)
+_PADDED = re.compile(r"0\d/\d+|\d\d?/0\d|\d\d?/(19|20)\d\d")  # 07/15 is a fraction, or 15 July
+
+
+class Mark(NamedTuple):
+    typed: str
+    result: Result
+    slip: str | None = None
+    number: float = math.nan
+
+
+def mark_answers(batch: Batch, variant: int, typed: Mapping[str, str]) -> dict[str, Mark]:
+    questions = [question for question in batch.questions(variant) if question.id in typed]
+    read = {q.id: _read(batch, variant, q, typed[q.id]) for q in questions if typed[q.id]}
+    numbers = Counter(each.value for each in read.values() if isinstance(each, Typed))
+    # One number written all down the sheet follows from itself: 0 from 0, or 1 from 1 / 1.
+    guessing = 2 * max(numbers.values(), default=0) > max(numbers.total(), 3)
+    marks: dict[str, Mark] = {}
+    hers: dict[str, float | frozenset[int]] = {}
+    for question in questions:
+        id, text, reading = question.id, typed[question.id], read.get(question.id)
+        if reading is None:
+            marks[id] = Mark(
+                text, "blank" if not text else "date" if _DATE.search(text.lower()) else "unreadable"
+            )
+            continue
+        verdict = _verdict(question.answer, reading)
+        if verdict.outcome != "right" and isinstance(reading, Typed) and _may_be_date(text, reading):
+            marks[id] = Mark(text, "date")
+            continue
+        result: Result = "right" if verdict.outcome == "right" else "slip" if verdict.slip else "wrong"
+        if result != "right" and question.follows and not guessing and _follows(question, hers, reading):
+            only_rounded = all(marks[need].result == "right" for need in question.follows.needs)
+            result = "right" if only_rounded and isinstance(question.answer, Number) else "followed"
+        hers[id] = reading.value if isinstance(reading, Typed) else reading
+        number = reading.value if isinstance(reading, Typed) else math.nan
+        marks[id] = Mark(text, result, verdict.slip if result == "slip" else None, number)
+    return marks
+
+
+def _read(batch: Batch, variant: int, question: Question, text: str) -> Reading | None:
+    if isinstance(question.answer, Number | Count):
+        try:
+            return read_number(text, near=question.answer.value)
+        except MelonError:
+            return None
+    # Her sheet may have been in another language than the gradebook is.
+    worded = (q for lang in ("", *LANGUAGES) for q in batch.questions(variant, lang) if q.id == question.id)
+    reader = _option if isinstance(question.answer, Choice) else _options
+    return next((found for each in worded if (found := reader(each, fold(text))) is not None), None)
+
+
+def _names(question: Question) -> list[str]:
+    return [fold(plain(option)) for option in question.options]
+
+
+def _option(question: Question, text: str) -> int | None:
+    """By its name, its letter or both. A feature may come with its test, as in “Weight ≤ 3”."""
+    names, letters = _names(question), letters_of(question).lower()
+    if text in names:
+        return names.index(text)
+    for place, name in enumerate(names):
+        letter, name = letters[place] if letters else "(?!)", re.escape(name)
+        if re.fullmatch(rf"\(?{letter}\)?|(\(?{letter}\W*)?[\"“]?{name}[\"”]?( ?[<>=≤≥≠∈].*)?", text):
+            return place
+    return None
+
+
+def _options(question: Question, text: str) -> frozenset[int] | None:
+    names = _names(question)
+    items = re.findall(r"[^\s,;、(){}\[\]&]+", re.sub(r"\brows?\b|\band\b|样本|和", " ", text))
+    if len(items) == 1 and items[0] not in names and all(len(name) == 1 for name in names):
+        items = [*items[0].replace(".", "")]  # a spreadsheet reads 1,3 as 1.3
+    is_read = items and set(items) <= set(names) and len(set(items)) == len(items)
+    return frozenset(map(names.index, items)) if is_read else None
+
+
+def _may_be_date(text: str, typed: Typed) -> bool:
+    """A spreadsheet makes 7/15 a day of this year, and 7/45 the first of July 1945, and may show a serial."""
+    if typed.value.is_integer() and 10_000 < typed.value < 60_000:
+        day = _DAY_ZERO + timedelta(typed.value)
+        return day.year >= 2000 or day.day == 1
+    return bool(_PADDED.fullmatch(text))
+
+
+def _verdict(answer: Number | Count | Choice | Selection, reading: Reading) -> Verdict:
+    if isinstance(answer, Choice | Selection):
+        assert not isinstance(reading, Typed)
+        return answer.mark([reading] if isinstance(reading, int) else [*reading])
+    assert isinstance(reading, Typed)
+    return answer.settle(reading)
+
+
+def _follows(question: Question, hers: Mapping[str, object], reading: Reading) -> bool:
+    return any(_verdict(answer, reading).outcome == "right" for answer in _her_own(question, hers))
+
+
+def _her_own(question: Question, hers: Mapping[str, object]) -> Iterator[Number | Count | Choice]:
+    """What would be right, had her earlier answers been."""
+    answer, follows = question.answer, question.follows
+    if not follows or not all(need in hers for need in follows.needs):
+        return
+    try:
+        with np.errstate(all="ignore"):
+            found = follows.rule(*(hers[need] for need in follows.needs))
+    except (ArithmeticError, ValueError):  # nothing follows from an intrinsic value of 0, say
+        return
+    for value in filter(math.isfinite, found if isinstance(found, set) else [found]):
+        if isinstance(answer, Number):
+            yield replace(answer, value=value, scale=max(answer.size, abs(value)))
+        else:
+            yield Count(int(value)) if isinstance(answer, Count) else Choice(frozenset({int(value)}))

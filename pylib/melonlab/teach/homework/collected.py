@@ -1,0 +1,134 @@
+"""Reading the answers that a form or a spreadsheet has collected."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple, TypedDict
+
+from ...data.cells import clean, fold
+from ...data.read import Source
+from ...data.reading.layout import usual_width
+from ...data.reading.sheet import ReadOptions
+from ...data.table import listed
+from ...errors import MelonError, Notice, notice
+from ...words import LANGUAGES
+from ..worksheets.answers import plain
+from .batch import Batch
+from .headers import STUDENT, VARIANT, bare, columns_called, question_columns
+from .lines import below, cell_at, header_line, identity, read_lines, student_column
+
+WORDINGS = 20  # the variants whose wording of a question is known in a header
+
+
+@dataclass(frozen=True)
+class Script:
+    """What one student handed in."""
+
+    line: int
+    student: str
+    variant: str
+    answers: Mapping[str, str]
+    overflows: bool = False  # it has more cells than the header, so they may be out of step
+
+
+class Collected(NamedTuple):
+    scripts: list[Script]
+    ids: list[str]  # of the questions that the file has
+    notes: list[Notice]
+
+
+def _prompts(batch: Batch) -> dict[str, str]:
+    ids = defaultdict(set)
+    for lang in LANGUAGES:
+        for variant in range(1, WORDINGS + 1):
+            for question in batch.questions(variant, lang):
+                ids[bare(plain(question.prompt))].add(question.id)
+    return {prompt: min(its) for prompt, its in ids.items() if len(its) == 1}
+
+
+def read_answers(source: Source, batch: Batch, options: ReadOptions, has_class: bool = False) -> Collected:
+    """A row for each student or, under ``student,variant,question,answer``, for each of her answers."""
+    lines, notes = read_lines(source, options)
+
+    def worth(row: list[str]) -> int:
+        text = fold(" ".join(row))
+        named = sum(id in text for id in [*batch.ids, "question", "answer"])
+        return (named + 2 * bool(columns_called(STUDENT, row) + columns_called(VARIANT, row))) * (
+            sum(map(bool, row)) > 1
+        )
+
+    top = header_line(lines, worth)
+    header, body = lines[top], below(lines, top)
+    long = question_columns(header, ["question", "answer"]) if "question" in map(bare, header) else {}
+    columns = long if len(long) == 2 else question_columns(header, batch.ids)
+    if len(long) < 2 and len(columns) < len(batch.ids):
+        columns = question_columns(header, batch.ids, _prompts(batch))
+    variant = next(iter(columns_called(VARIANT, header, [*columns.values()])), None)
+    student = student_column(header, body, [*columns.values(), -1 if variant is None else variant])
+    if not columns or student is None or (variant is None and not has_class):
+        missing = "questions" if not columns else "student" if student is None else "variant"
+        raise MelonError(
+            f"answers_no_{missing}", ids=", ".join(batch.ids), found=listed([*filter(None, header)])
+        )
+    width = max(len(header), usual_width([*body.values()][:300] or [header]))
+    scripts = [
+        Script(
+            line,
+            cell_at(row, student),
+            cell_at(row, variant),
+            {id: cell_at(row, place) for id, place in columns.items()},
+            len(row) > width or any(row[len(header) :]),
+        )
+        for line, row in body.items()
+    ]
+    used = {student, variant, *columns.values()}
+    if len(long) == 2:
+        scripts = _gathered(scripts, batch.ids)
+    ids = [id for id in batch.ids if any(id in script.answers for script in scripts)]
+    scripts = [script for script in scripts if script.student or any(script.answers.values())]
+    if not any(any(script.answers.values()) or script.student for script in scripts):
+        raise MelonError("answers_none")
+    if bare(header[student]) != "student":
+        notes.append(notice("homework.students_from", column=header[student]))
+    if others := [name for place, name in enumerate(header) if name and place not in used]:
+        notes.append(notice("homework.passed_over", columns=listed(others)))
+    return Collected(scripts, ids, notes)
+
+
+def _gathered(rows: list[Script], ids: Sequence[str]) -> list[Script]:
+    """Rows of one answer each, as scripts. A question that comes again begins a second script."""
+    known, scripts = {bare(id): id for id in ids}, list[Script]()
+    latest: dict[tuple[str, str], dict[str, str]] = {}
+    for row in rows:
+        who, id = (identity(row.student), row.variant), known.get(bare(row.answers["question"]))
+        if id is None or row.overflows:
+            raise MelonError("answers_line", line=row.line, ids=", ".join(ids))
+        if who not in latest or id in latest[who]:
+            latest[who] = {}
+            scripts.append(Script(row.line, row.student, row.variant, latest[who]))
+        latest[who][id] = row.answers["answer"]
+    return scripts
+
+
+class Correction(TypedDict):
+    """What the lecturer puts in place of a cell, without touching the file."""
+
+    line: int
+    about: str  # "student", "variant" or a question's id; "" leaves the row out
+    text: str
+
+
+def corrected(collected: Collected, corrections: Sequence[Correction]) -> Collected:
+    scripts = {script.line: script for script in collected.scripts}
+    for correction in corrections:
+        line, about, text = correction["line"], correction["about"], clean(correction["text"])
+        script = scripts.get(line)
+        if script and about == "student":
+            scripts[line] = replace(script, student=text)
+        elif script and about == "variant":
+            scripts[line] = replace(script, variant=text)
+        elif script and about:
+            scripts[line] = replace(script, answers={**script.answers, about: text})
+        elif script:
+            del scripts[line]
+    return collected._replace(scripts=[*scripts.values()])

@@ -1,0 +1,53 @@
+"""A student's feedback sheet: her marks, and her own variant's working for what she missed."""
+
+import re
+from collections.abc import Iterator
+
+from ...worked.document import Block, Document
+from ...worked.writer import math_span, table, text_span
+from ..worksheets.answers import number_text, shown_answer
+from .answers import EARNS, WAITS
+from .gradebook import Entry, Gradebook, shortened
+
+
+def feedback(book: Gradebook, entry: Entry) -> list[Document]:
+    assert entry.variant and entry.score is not None
+    batch, writer = book.batch, book.batch.writer
+    asked = [(q, entry.marks[q.id]) for q in batch.questions(entry.variant) if q.id in entry.marks]
+    topic = writer.word(f"worksheet.topic.{batch.model}")
+    heads = [writer.rich(f"homework.head.{name}") for name in ("question", "yours", "right", "result")]
+    rows = (
+        [q.id, shortened(mark.typed), shown_answer(q, writer), writer.rich(f"homework.result.{mark.result}")]
+        for q, mark in asked
+    )
+    blocks: list[Block] = [
+        writer.paragraph("worksheet.title.sheet", topic=topic, variant=entry.variant, mark=batch.mark),
+        writer.result(
+            "homework.score", score=number_text(entry.score), earned=entry.earned, count=len(asked)
+        ),
+        table(writer, heads, rows),
+    ]
+    if any(mark.result in WAITS for _, mark in asked):
+        blocks.append(writer.note("homework.waits"))
+    for question, mark in asked:
+        if mark.result not in EARNS:
+            symbol = text_span(" ") + math_span(question.symbol) if question.symbol else []
+            blocks.append(
+                {"kind": "heading", "spans": text_span(f"[{question.id}] ") + question.prompt + symbol}
+            )
+            if mark.slip:
+                blocks.append(writer.note(f"practice.slip.{mark.slip}"))
+            new = [block for block in question.working if block not in blocks]
+            blocks += new or [writer.paragraph("homework.see_above")]
+    return [Document(writer.rich("homework.feedback_for", student=shortened(entry.student)), blocks)]
+
+
+def file_names(book: Gradebook) -> Iterator[tuple[str, Entry]]:
+    """For each marked student a name, with no extension, that is safe in any folder and unlike the others."""
+    taken = set()
+    for entry in book.marked:
+        name = re.sub(r"[^\w@-]+", "_", entry.student)[:60].strip("_-") or f"line-{entry.line}"
+        while name.casefold() in taken or re.fullmatch(r"(?i)con|prn|aux|nul|(com|lpt)\d", name):
+            name += f"-line-{entry.line}"
+        taken.add(name.casefold())
+        yield name, entry
