@@ -43,6 +43,15 @@ class Model:
         return defaults
 
 
+@dataclass(frozen=True)
+class OwnPart:
+    """A part of the model that a student may write herself. Its wording is ``own.<name>`` and ``….about``."""
+
+    name: str  # of its page in the Code pane, and of the variable that her code sets
+    setting: str  # in which it is the choice "own"
+    recipe: Reference  # a ``teach.own_parts.Recipe``
+
+
 @dataclass(frozen=True, kw_only=True)
 class Welcome:
     """How a newcomer meets a family, in the page's Simple layout. Its scenes are the fields of a link."""
@@ -68,6 +77,7 @@ class Family:
     practice: Reference | None = None  # see ``teach.questions.Practice``
     worksheets: Mapping[str, Worksheet] = field(default_factory=dict)  # on topics other than its models
     quantities: Reference | None = None  # a subclass of ``lab.quantities.common.Quantities``, for lessons
+    own_parts: tuple[OwnPart, ...] = ()
     widgets: tuple[str, ...] = ()  # the insets of its page that a lesson may show
     products: tuple[str, ...] = ()  # further forms in which its models can be exported
     export: Reference | None = None  # from a model, one of the products and a language to the text

@@ -1,10 +1,21 @@
 """What criteria, kernels, activations and optimisers share. Each is given by its name, or as a value."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from itertools import product
+from math import isclose, isnan
+from traceback import walk_tb
+from types import FrameType
 from typing import Any
 
+import numpy as np
+
+from .arrays import Floats, spread_out
 from .errors import MelonError
 from .params import Param
+
+OWN = "own"  # the name of any part that is not built in
+# The first answers of a function on whole arrays are compared at many places, and all later ones at a few.
+FIRST_CHECKS, MANY_PLACES, FEW_PLACES = 100, 25, 2
 
 
 class PartParam(Param):
@@ -21,6 +32,99 @@ class PartParam(Param):
         if not all(isinstance(one, str) for one in (checked if isinstance(checked, list) else [checked])):
             raise MelonError("save_function")
         return checked
+
+
+def name_of(function: object) -> str:
+    """Empty for a lambda, or anything else that has none."""
+    name = getattr(function, "__name__", "")
+    return name if name.isidentifier() else ""
+
+
+class EitherWay:
+    """Somebody's function, written for whole arrays or for one item: a node, a pair of rows or a number.
+
+    Which of the two is found by trying. A function for one item may happen to accept an array and give wrong
+    numbers, so its answer for an array counts only while that agrees with its answers for single items.
+    Each array has an axis of the result to itself, along which its items lie.
+    """
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self.function = function
+        self.loops = False  # it has turned out to be for one item
+        self._arrays_only = False
+        self._checks = 0
+
+    def __call__(self, *arrays: Floats) -> Floats:
+        """NaN wherever it gives no number. It gets copies, which it may well write to."""
+        shape = tuple(map(len, arrays))
+        if self.loops or 0 in shape:
+            return self._looped(arrays, shape)
+        whole = _attempt(self.function, arrays)
+        values = _numbers(whole, shape)
+        if values is not None and (self._arrays_only or self._agrees(values, arrays)):
+            return values
+        try:
+            looped = self._looped(arrays, shape)
+        except Exception as error:
+            raise likelier_slip(error, whole) from None
+        if isinstance(whole, Exception) and np.isnan(looped).all():
+            raise whole
+        self.loops = not np.isnan(looped).all()
+        return looped
+
+    def _agrees(self, values: Floats, arrays: tuple[Floats, ...]) -> bool:
+        count, answered = MANY_PLACES if self._checks < FIRST_CHECKS else FEW_PLACES, 0
+        for place in spread_out(values.size, count).tolist():
+            index = np.unravel_index(place, values.shape)
+            one = _numbers(_attempt(self.function, [a[i] for a, i in zip(arrays, index, strict=True)]), ())
+            if one is not None:
+                answered += 1
+                if not _same(float(one), float(values[index])):
+                    return False
+        self._checks += answered
+        self._arrays_only = not self._checks
+        return True
+
+    def _looped(self, arrays: tuple[Floats, ...], shape: tuple[int, ...]) -> Floats:
+        with np.errstate(all="ignore"):
+            given = [self.function(*[item.copy() for item in items]) for items in product(*arrays)]
+        values = _numbers(given, (len(given),))
+        return np.full(shape, np.nan) if values is None else values.reshape(shape)
+
+
+def _attempt(function: Callable[..., Any], arguments: Iterable[Any]) -> Any:
+    """Its result, or else its error."""
+    try:
+        with np.errstate(all="ignore"):
+            return function(*(argument.copy() for argument in arguments))
+    except Exception as error:
+        return error
+
+
+def _numbers(result: Any, shape: tuple[int, ...]) -> Floats | None:
+    try:
+        values = np.asarray(result)
+    except ValueError:  # a ragged list
+        return None
+    return values.astype(float, copy=False) if values.shape == shape and values.dtype.kind in "biuf" else None
+
+
+def _same(one: float, other: float) -> bool:
+    return isclose(one, other, rel_tol=1e-7, abs_tol=1e-12) or (isnan(one) and isnan(other))
+
+
+def likelier_slip(on_item: Exception, on_arrays: Any) -> Exception:
+    """Of the two errors, one comes only of trying the wrong way. That way fails sooner, and over shapes."""
+
+    def progress(error: Exception) -> tuple[bool, int]:
+        inside = [line for frame, line in walk_tb(error.__traceback__) if not _is_ours(frame)]
+        return not isinstance(error, TypeError | ValueError | IndexError), inside[0] if inside else 0
+
+    return max(on_item, on_arrays, key=progress) if isinstance(on_arrays, Exception) else on_item
+
+
+def _is_ours(frame: FrameType) -> bool:
+    return str(frame.f_globals.get("__name__")).startswith(f"{__package__}.")
 
 
 def tie_to(function: str, attributes: Iterable[str], subclass: type, base: type) -> None:

@@ -1,9 +1,11 @@
 /** The page's side of the catalogues in pylib/melonlab/words. */
 
-import type { Notice } from "./generated/messages";
+import type { Notice, PartInForce } from "./generated/messages";
 import catalogues from "./generated/words.json";
 
 const CATALOGUES: Record<string, Record<string, string>> = catalogues;
+/** A setting's word for a part that the user has written. */
+export const OWN = "own";
 export const LANGUAGES = Object.keys(CATALOGUES);
 
 /** The first of these language tags that we speak. */
@@ -23,6 +25,7 @@ export class Words {
     readonly lang: string,
     private readonly glossary: Record<string, Record<string, string>> = {},
     private readonly family = "",
+    private readonly ownParts: PartInForce[] = [],
   ) {}
 
   has = (key: string): boolean => CATALOGUES[this.lang]?.[key] !== undefined;
@@ -50,6 +53,10 @@ export class Words {
 
   /** One of the words that a parameter can be. */
   word = (name: string, word: unknown, family = this.family): string => {
+    if (word === OWN) {
+      const called = this.ownParts.find(({ setting }) => setting === name)?.called;
+      return called ? this.t("own.word.named", { name: called }) : this.t("own.word");
+    }
     const key = this.keyOf(name, `.is.${word}`, family);
     // A kernel or other part that somebody adds has no message, and goes by its name.
     return this.has(key) ? this.t(key) : String(word);

@@ -34,6 +34,10 @@ const steps = {
     writeFileSync(join(site, "melonlab.js"), `(function MELONLAB_SCRIPT(){${script}})();\n`);
   },
 
+  async editor(file) {
+    writeFileSync(join(site, file), await bundle("editor/index", { format: "cjs" }));
+  },
+
   async "service-worker"(files) {
     const define = { FILES: files, "process.env.NODE_ENV": '"production"' };
     writeFileSync(join(site, "service-worker.js"), await bundle("service-worker/index", { define }));

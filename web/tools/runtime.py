@@ -14,7 +14,7 @@ from pathlib import Path
 from .cache import Input, cached
 from .environment import REQUIREMENTS
 from .packs import write_pack
-from .shell import LIBRARY, NODE_MODULES, TOOLS, files_under, node, pip
+from .shell import LIBRARY, NODE_MODULES, TOOLS, WEB, files_under, node, pip
 from .trimming import LEGACY_RANDOM, as_commonjs, trim
 
 PYODIDE = NODE_MODULES / "pyodide"
@@ -36,7 +36,8 @@ LATER_TIERS = {
 # The parts of MelonLab that the page does not start with, as patterns for their paths.
 LATER_PARTS = {
     "teach": r"(families/\w+/)?(teach|export)\b"
-    r"|lab/(running|script|exports|lesson_files|quantities|calls/(code|export|lessons|practice|worksheet))\b",
+    r"|lab/(running|pages|script|exports|lesson_files|quantities)\b"
+    r"|lab/calls/(code|own|export|lessons|practice|worksheet)\b",
     "tables": r"data/sets/real\b",
 }
 UNUSED_FONTS = re.compile(r"Fraktur|Script|Typewriter|SansSerif-(Bold|Italic)|Caligraphic-Bold")
@@ -116,6 +117,17 @@ def katex_pack() -> Path:
     )
 
 
+def editor_pack() -> Path:
+    def make(folder: Path) -> None:
+        with tempfile.TemporaryDirectory() as output:
+            node("bundle.mjs", "editor", output, "editor.js")
+            write_pack(folder, "editor", files_under(Path(output)))
+
+    return cached(
+        "editor", [*RECIPE, TOOLS / "bundle.mjs", WEB / "package-lock.json", WEB / "src/editor"], make
+    )
+
+
 def packs() -> list[Path]:
-    folders = [interpreter_pack(), python_packs(), library_pack(), katex_pack()]
+    folders = [interpreter_pack(), python_packs(), library_pack(), katex_pack(), editor_pack()]
     return [pack for folder in folders for pack in sorted(folder.iterdir())]

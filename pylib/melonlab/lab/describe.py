@@ -125,7 +125,10 @@ def _matters(param: Param, resolved: Resolved) -> bool:
         return resolved.experiment.numeric
     if param.name == "validation_share":
         return resolved.experiment.validating and not resolved.sheet.values["validation_rows"]
-    return all(resolved.sheet.values.get(name) in values for name, values in param.when.items())
+    own = [part.setting for part in resolved.own_parts]  # which may take any of the settings
+    return all(
+        name in own or resolved.sheet.values.get(name) in values for name, values in param.when.items()
+    )
 
 
 def data_facts(experiment: Experiment, plane: Plane | None) -> DataFacts:

@@ -78,6 +78,8 @@ class Notes(TypedDict, total=False):
     row: NotedRow  # typed in Predict
     drawing: list[list[int]]  # the strokes of an image that she drew, each x0, y0, x1, y1, …
     worksheet: NotedOrder
+    code: dict[str, str]  # the text of each page of the Code pane. Only Run ever runs one
+    code_page: str
     unconfirmed: str  # the id of a table whose target is still only a guess
 
 

@@ -15,6 +15,7 @@ from ..registry import FAMILIES
 from ..words import LANGUAGES
 from .bridge import encode
 from .calls import scene
+from .own import LONGEST_CODE
 from .scenes import resolve
 from .session import Session
 from .welcome import opening_draft
@@ -50,7 +51,12 @@ def _welcomes() -> dict[str, Welcome]:
 def gallery() -> str:
     """The built-in sets as the page lists them."""
     return json.dumps(
-        {"sets": list(map(_entry, DATASETS)), "mostBytes": MOST_BYTES, "homeworkRows": HOMEWORK_ROWS}
+        {
+            "sets": list(map(_entry, DATASETS)),
+            "mostBytes": MOST_BYTES,
+            "homeworkRows": HOMEWORK_ROWS,
+            "longestCode": LONGEST_CODE,
+        }
     )
 
 

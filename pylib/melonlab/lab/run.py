@@ -117,7 +117,7 @@ class Run:
         kept = []
         for intervention in made:
             with suppress(MelonError):
-                cls(scene.experiment, scene.estimator(), [intervention])
+                cls(scene.experiment, scene.outline(), [intervention])
                 kept.append(intervention)
         return kept
 

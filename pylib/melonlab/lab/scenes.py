@@ -19,13 +19,14 @@ from ..estimator import Estimator
 from ..evaluate import experiment as experiments
 from ..evaluate.experiment import Experiment
 from ..evaluate.units import in_target_units
-from ..family import VERSION, Family
+from ..family import VERSION, Family, OwnPart
 from ..params import Param, Settings, require_known
 from ..registry import MODELS, estimator_class, family_of, model_param
 from ..worked.writer import NOTATIONS
 from .axes import check_axes
 from .ids import Ids, data_id, id_of, table_id
 from .migrations import migrated_edits
+from .own import IN_FORCE, allowing_own, check_length, chosen_parts, put_in, written
 from .parts import Draft as Draft
 from .parts import Scene as Scene
 from .parts import conforms
@@ -133,11 +134,29 @@ class Resolved:
         check_held(self.experiment, self.sheet.values["held"])
         return self
 
+    @property
+    def own_parts(self) -> list[OwnPart]:
+        """Those of the user's own that the scene chooses."""
+        return chosen_parts(self.family, self.sheet.of("model"))
+
+    def require_own_parts(self) -> None:
+        for part in self.own_parts:
+            written(part)
+
     def estimator(self) -> Estimator:
         """A new estimator with the scene's parameters and seed."""
+        self.require_own_parts()
+        return self.outline()
+
+    def outline(self) -> Estimator:
+        """The same, for its shape alone: the default stands in for a part whose code has not been run."""
         kind = estimator_class(self.scene["model"], self.experiment.task)
         seed = {"random_state": self.sheet.values["seed"]} if "random_state" in kind.declared() else {}
-        return kind(**self.sheet.of("model"), **seed)
+        settings = self.sheet.of("model")
+        for own in self.own_parts:
+            part = IN_FORCE[own.name].part if own.name in IN_FORCE else kind.declared()[own.setting].default
+            settings[own.setting] = put_in(settings[own.setting], part)
+        return kind(**settings, **seed)
 
 
 def resolve(draft: Draft, table: Table | None = None, previous: Resolved | None = None) -> Resolved:
@@ -166,6 +185,7 @@ def resolve(draft: Draft, table: Table | None = None, previous: Resolved | None 
     experiment = Experiment(source, prepare, run.NUMERIC, edits=migrated_edits(draft, source))
     declared = estimator_class(model, experiment.task).declared().values()
     usable = [in_target_units(p, family, experiment) for p in declared if p.place != "library"]
+    usable = [allowing_own(param, family) for param in usable]
     version = draft.get("version", VERSION)
     sheet.former = MODELS[model].defaults_in(version) | run.formerly_suggested(experiment.base, version)
     suggested = run.suggest(experiment.base, model)
@@ -204,6 +224,7 @@ def _check_parts(draft: Any) -> None:
     for part, value in draft.items():
         if part not in _PARTS or not conforms(value, _PARTS[part]):
             raise MelonError("scene_part", part=part)
+    check_length(draft.get("notes", {}).get("code", {}))
 
 
 def _source(data: str, sheet: SettingsSheet, table: Table | None, previous: Resolved | None) -> Table:

@@ -1,23 +1,28 @@
 """The experiment on screen as Python that does it again, with the public library."""
 
 from collections.abc import Iterator
+from importlib import import_module
 from typing import Any
 
 from ..data.dialects import stored_dialect
 from ..data.packing import pack_table
 from ..data.table import Column, Table
+from ..errors import MelonError
 from ..evaluate import parts
 from ..export.source import WIDTH, Cell, Code, call, literal
 from ..words import say
+from .own import put_in, written
 from .scenes import OWN_TABLE
 from .session import Session
 
 MOST_CELLS_SPELT_OUT = 2000
+OUR_NAMES = ["table", "columns", "edits", "train", "validation", "test", "preparation", "estimator", "model"]
+OUR_NAMES += ["scene", "lab", "scores", "use", "Session", "unpack_table"]
 
 
-def cells(session: Session, lang: str, notebook: bool = False) -> list[Cell]:
+def cells(session: Session, lang: str, notebook: bool = False, replayed: bool = False) -> list[Cell]:
     scene, experiment = session.scene, session.experiment
-    replayed = not _is_plain_fit(session)
+    replayed = replayed or not _is_plain_fit(session)
     packed = scene["data"] == OWN_TABLE and not _can_spell_out(experiment.source)
     imports = ["import melonlab as ml"]
     if packed:
@@ -26,7 +31,9 @@ def cells(session: Session, lang: str, notebook: bool = False) -> list[Cell]:
         imports.append("from melonlab.lab.session import Session")
     elif not _is_ours(kind := type(session.run.estimator)):
         imports.append(f"from {kind.__module__} import {kind.__name__}")
-    steps = [("imports", "\n".join(imports)), _data(session, packed)]
+    if replayed and session.resolved.own_parts:
+        imports.append("from melonlab.lab.own import use")
+    steps = [("imports", "\n".join(imports)), *_own_code(session), _data(session, packed)]
     if experiment.edits:
         steps.append(("edits", f"edits = {literal(experiment.edits)}"))
     steps += _replay(session) if replayed else _fit(session)
@@ -35,6 +42,17 @@ def cells(session: Session, lang: str, notebook: bool = False) -> list[Cell]:
     scores = ", ".join(f"{part} {score:.4f}" for part, score in session.scores().items() if score is not None)
     measure = say(lang, f"cli.report.{experiment.task}.score")
     return [Cell(say(lang, f"script.{key}", measure=measure, scores=scores), code) for key, code in steps]
+
+
+def _own_code(session: Session) -> Iterator[tuple[str, str]]:
+    """Each page had globals of its own. In a script they share ours, where one could replace another's."""
+    taken: dict[str, object] = dict.fromkeys(OUR_NAMES) | {"ml": import_module("melonlab")}
+    for part in session.resolved.own_parts:
+        _, text, namespace = written(part)
+        for name, value in (namespace or {}).items():
+            if not name.startswith("__") and taken.setdefault(name, value) is not value:
+                raise MelonError("own_name_clash", name=name)
+        yield "own", text.strip("\n")
 
 
 def _is_plain_fit(session: Session) -> bool:
@@ -88,10 +106,14 @@ def _fit(session: Session) -> Iterator[tuple[str, str]]:
         preparation = "preparation"
         made = call("ml.Preparation", fill=experiment.settings["fill"], scale=experiment.settings["scale"])
         yield "prepare", f"preparation = {made}.fit(train.X)"
-    changed = {
+    own = {
+        part.setting: put_in(session.scene["settings"][part.setting], Code(part.name))
+        for part in session.resolved.own_parts
+    }
+    changed = own | {
         name: value
         for name, param in estimator.declared().items()
-        if param.plain(value := getattr(estimator, name)) != param.plain(param.default)
+        if name not in own and param.plain(value := getattr(estimator, name)) != param.plain(param.default)
     }
     target = experiment.targets if len(experiment.targets) > 1 else experiment.target
     for name, chosen in (session.run.chosen_arguments() or {}).items():
@@ -138,6 +160,7 @@ def _replay(session: Session) -> Iterator[tuple[str, str]]:
         "step": session.moment.step,
     }
     lines = [
+        *(call("use", part.name, Code(part.name)) for part in session.resolved.own_parts),
         f"scene = {literal(draft)}",
         "lab = Session(table).open(scene).finish()",
         "model = ml.PreparedModel.of(lab.experiment, lab.model)",

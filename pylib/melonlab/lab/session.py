@@ -83,7 +83,7 @@ class Session:
         same_fit = before is not None and _fit_of(before) == _fit_of(resolved)
         same_run = same_fit and self.run.interventions == scene["interventions"]
         if not same_run or (scene["step"] is None and not self._fit_to_end):
-            run = run_class(scene["model"])(resolved.experiment, resolved.estimator(), scene["interventions"])
+            run = run_class(scene["model"])(resolved.experiment, resolved.outline(), scene["interventions"])
             previous = self.run if same_fit and not self.failure else None
             self._fitting = run.fit(scene["step"], previous, scene.get("checkpoint"))
             self.run, self._fit_to_end, self.failure = run, scene["step"] is None, None
@@ -127,6 +127,7 @@ class Session:
             return
         deadline = perf_counter() + seconds
         fitting, self._fitting = self._fitting, None
+        self.resolved.require_own_parts()
         self.experiment.require_training_rows()
         with warnings.catch_warnings(action="ignore", category=MelonWarning):  # the run's notices tell them
             for self.progress in fitting:

@@ -3,19 +3,21 @@
 from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
 from ..arrays import Floats
-from ..errors import MelonError
+from ..errors import MelonError, MelonWarning
+from ..parts import EitherWay
 
-Function = Callable[[Floats], Floats]
+Function = Callable[[Any], Any]
+STEP = 1e-6  # of a finite difference
 
 
 @dataclass(frozen=True, repr=False)
 class Activation:
-    """f(z) and f′(z), each taking an array and working entry by entry: ``Activation(np.sin, np.cos)``."""
+    """f(z) and f′(z), each of one number or of an array, entry by entry: ``Activation(np.sin, np.cos)``."""
 
     f: Function
     derivative: Function | None
@@ -34,7 +36,15 @@ class Activation:
 
     def __call__(self, z: Floats) -> Floats:
         with np.errstate(over="ignore"):
-            return self.f(z)
+            a: Floats = self.f(z) if self.name else self._either_way[0](z.ravel()).reshape(z.shape)
+        return a
+
+    def slope(self, z: Floats) -> Floats:
+        return self._either_way[1](z.ravel()).reshape(z.shape)
+
+    @cached_property
+    def _either_way(self) -> tuple[EitherWay, EitherWay]:
+        return EitherWay(self.f), EitherWay(self.derivative)  # type: ignore[arg-type]
 
     def __hash__(self) -> int:
         return hash(self.tex)  # the other fields need not be hashable
@@ -44,14 +54,23 @@ class Activation:
 
     def check(self) -> None:
         """A trial on a few sums, so that a slip is not later taken for training that diverged."""
-        z = np.linspace(-3, 3, 6).reshape(2, 3)
+        z = np.linspace(-3, 3, 6)
         try:
-            with np.errstate(all="ignore"):
-                a, slope = (np.asarray(f(z.copy()), dtype=float) for f in (self.f, self.derivative))  # type: ignore[misc]
-            if a.shape != z.shape or slope.shape not in (z.shape, ()) or not np.isfinite(a + slope).all():
+            if not np.isfinite([self(z), self.slope(z)]).all():
                 raise ValueError("not one finite number for each z")
         except (TypeError, ValueError) as cause:
             raise MelonError("neural_activation_function", setting="activation") from cause
+
+    def doubt(self) -> MelonWarning | None:
+        """Where f′ differs from (f(z + h) − f(z − h)) / 2h, if anywhere. The z avoid likely corners."""
+        z = np.arange(-40, 40) / 5 + 0.07
+        given, estimate = self.slope(z), (self(z + STEP) - self(z - STEP)) / (2 * STEP)
+        wrong = np.flatnonzero(np.abs(given - estimate) > 1e-5 + 1e-3 * np.abs(estimate))
+        if not len(wrong):
+            return None
+        at = wrong[np.abs(z[wrong] - 1).argmin()]  # a plain place to check by hand
+        numbers = {"z": z[at], "given": given[at], "estimate": estimate[at]}
+        return MelonWarning("neural_derivative", **{name: f"{value:.4g}" for name, value in numbers.items()})
 
 
 def sigmoid(z: Floats) -> Floats:

@@ -8,7 +8,7 @@ import numpy as np
 from ..arrays import Floats, Ints
 from ..data.split import split_rows
 from ..display import word
-from ..errors import ConvergenceWarning, MelonError
+from ..errors import ConvergenceWarning, MelonError, MelonWarning
 from ..estimator import Estimator, seed_from, warn
 from ..params import Settings
 from ..pausing import Work, finish
@@ -130,6 +130,9 @@ class MLP(Estimator, SharedArguments):
         sizes = (count_inputs(self.n_features_in_, self.derived_), *hidden, outputs)
         activations = (ACTIVATIONS[one] if isinstance(one, str) else one for one in names)
         self.network_ = Network(sizes, (*activations, OUTPUTS[output]), loss)
+        for own in dict.fromkeys(one for one in self.network_.activations if not one.name):
+            if doubt := own.doubt():
+                warn(MelonWarning, doubt.code, **doubt.notice["values"])
         if (count := self.network_.n_parameters) > MOST_PARAMETERS:
             raise MelonError(
                 "neural_too_large", setting="hidden_layer_sizes", count=count, most=MOST_PARAMETERS

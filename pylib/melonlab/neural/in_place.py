@@ -21,11 +21,10 @@ ZERO, ONE, LEAK = np.array(0.0), np.array(1.0), np.array(0.01)
 
 
 def in_place(activation: Activation) -> tuple[Fill, Fill]:
-    """f and f′. A plain function gets a copy of z, which it may well write to."""
-    f, derivative = activation.f, activation.derivative
+    """f and f′."""
     return FAST_ACTIVATIONS.get(activation) or (
-        lambda z, a: np.copyto(a, f(z.copy())),
-        lambda z, a, slope: np.copyto(slope, derivative(z.copy())) if derivative else None,
+        lambda z, a: np.copyto(a, activation(z)),
+        lambda z, a, slope: np.copyto(slope, activation.slope(z)) if activation.derivative else None,
     )
 
 
@@ -74,9 +73,9 @@ class Updater:
         self, theta: Floats, g: Floats, memory: list[Floats], rate: float, t: int
     ) -> tuple[Floats, Named]:
         """The new θ and state, by the plain function. Nothing that is passed in changes."""
-        optimiser, state = self.optimiser, self.state(memory)
+        optimiser = self.optimiser
         try:
-            new = optimiser.step(theta.copy(), g.copy(), state, rate, t, **self.constants)
+            new, state = optimiser.take(theta, g, self.state(memory), rate, t, **self.constants)
         except KeyError as cause:
             raise MelonError("neural_step_state", setting="solver", name=cause) from cause
         if unknown := state.keys() - {*optimiser.state, *(line.name for line in optimiser.working)}:

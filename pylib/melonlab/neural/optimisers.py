@@ -4,12 +4,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
 from inspect import signature
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..arrays import Floats
 from ..errors import MelonError
+from ..parts import likelier_slip
 
 Named = dict[str, Floats]
 # The estimators' settings that a step may take, with their symbols.
@@ -34,7 +35,10 @@ class Line(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class Optimiser:
-    """``step(theta, g, state, rate, t)`` returns the new θ, and updates the dict ``state`` as it goes."""
+    """``step(theta, g, state, rate, t)`` returns the new θ, and updates the dict ``state`` as it goes.
+
+    It may be written for all the parameters at once, or for one.
+    """
 
     step: Callable[..., Floats]
     state: Sequence[str] = ()  # the names of what it remembers: arrays shaped like θ that start at 0
@@ -54,6 +58,24 @@ class Optimiser:
 
     def __repr__(self) -> str:
         return f"Optimiser({getattr(self.step, '__name__', self.step)}, state={self.state!r})"
+
+    def take(
+        self, theta: Floats, g: Floats, state: Named, *more: float, **constants: float
+    ) -> tuple[Any, Named]:
+        """The new θ and state. Arrays come first, since a step may rightly use them whole, as in ‖g‖."""
+        after = {name: kept.copy() for name, kept in state.items()}
+        try:
+            return self.step(theta.copy(), g.copy(), after, *more, **constants), after
+        except (TypeError, ValueError) as error:  # as math.sqrt(g) and "if g > 0" raise
+            on_arrays = error
+        states = [{name: kept[i] for name, kept in state.items()} for i in range(len(theta))]
+        try:
+            new = [self.step(*one, *more, **constants) for one in zip(theta, g, states, strict=True)]
+        except Exception as error:
+            raise likelier_slip(error, on_arrays) from None
+        names = dict.fromkeys(name for one in states for name in one)
+        after = {name: np.array([one.get(name, 0.0) for one in states]) for name in names}
+        return None if any(value is None for value in new) else np.array(new), after
 
     def check(self) -> None:
         try:

@@ -8,13 +8,16 @@ The built-in kernels are in kernels.py, and their shortcuts in fast_kernels.py.
 """
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import partial
+from inspect import signature
 from typing import Any, ClassVar
 
 import numpy as np
 
 from ..arrays import Floats, Ints
 from ..errors import MelonError
-from ..parts import tie_to
+from ..parts import EitherWay, tie_to
 
 Against = Callable[[Floats], Floats]
 Row = Callable[[int], Floats]
@@ -29,7 +32,10 @@ FAST_FORMS = ("against", "diagonal", "rows", "row_blocks", "gram", "blocks", "ex
 
 
 class Kernel:
-    """``Kernel(function, tex)``, or a subclass that defines them. One with a ``name`` can be chosen by it."""
+    """``Kernel(function, tex)``, or a subclass that defines them. One with a ``name`` can be chosen by it.
+
+    The function takes two rows, or A and B. It gets any of the settings that it has a required argument for.
+    """
 
     tex = ""  # of {{x}}, {{z}} and the settings
     uses: ClassVar[tuple[str, ...]] = SETTINGS  # the page shows the controls of these
@@ -39,7 +45,7 @@ class Kernel:
 
     def __init__(
         self,
-        function: Callable[[Floats, Floats], Any] | None = None,
+        function: Callable[..., Any] | None = None,
         tex: str | None = None,
         **settings: float,
     ) -> None:
@@ -77,17 +83,35 @@ class Kernel:
 
     def against(self, B: Floats) -> Against:
         """From A to K(A, B). A solver asks about one B thousands of times, so B's share can be done once."""
+        function = self._either_way()
 
         def values(A: Floats) -> Floats:
-            K = np.asarray(self.function(A, B), dtype=float) if len(B) else np.empty((len(A), 0))
-            if K.shape != (len(A), len(B)) or not np.isfinite(K).all():
+            K = function(A, B)
+            if not np.isfinite(K).all():
                 raise MelonError("svm_kernel_function", setting="kernel", shape=(len(A), len(B)))
             return K
 
         return values
 
+    def _either_way(self) -> EitherWay:
+        return EitherWay(partial(self.function, **{name: getattr(self, name) for name in self.arguments}))
+
+    @property
+    def arguments(self) -> list[str]:
+        """The settings that the function must be given."""
+        with suppress(ValueError):  # one that is written in C may have no signature
+            parameters = signature(self.function).parameters.values()
+            return [p.name for p in parameters if p.name in SETTINGS and p.default is p.empty]
+        return []
+
+    def goes_by_pairs(self, X: Floats) -> bool:
+        """Whether the function is for one pair of rows, which makes each value cost far more."""
+        function = self._either_way()
+        function(X[:2], X[:3])
+        return function.loops
+
     def diagonal(self, X: Floats) -> Floats:
-        parts = np.array_split(X, 1 + len(X) // 64)
+        parts = np.array_split(X, 1 + len(X) // (4 if self.goes_by_pairs(X) else 64))
         return np.concatenate([self.against(part)(part).diagonal() for part in parts])
 
     def keep(self, X: Floats, rows: Ints) -> Floats:

@@ -57,11 +57,13 @@ def resolve_gamma(gamma: float | str, X: Floats) -> float:
 
 @dataclass(frozen=True)
 class KernelsUsing:
-    """Their names, with those of any that are defined later."""
+    """Their names, with those of any that are defined later, and one's own whose functions take it."""
 
     setting: str
 
     def __contains__(self, name: Any) -> bool:
+        if isinstance(name, Kernel):
+            return self.setting in name.arguments
         return name in KERNELS and self.setting in KERNELS[name].uses
 
 

@@ -1,6 +1,7 @@
 """How mixed a node is: its impurity, a function of the classes' shares p, which lie along the last axis."""
 
 from collections.abc import Callable
+from functools import cached_property
 from math import isclose
 from typing import Any, NamedTuple
 
@@ -8,9 +9,8 @@ import numpy as np
 
 from ..arrays import Floats
 from ..errors import MelonError
-from ..parts import tie_to
+from ..parts import OWN, EitherWay, name_of, tie_to
 
-OWN = "own"  # the name of any criterion that is not built in
 TINY = 1e-300  # keeps a share of 0 out of a logarithm or a divisor, and changes no other
 
 
@@ -42,32 +42,42 @@ class Notation(NamedTuple):
     gain: tuple[str, str] = (r"\Delta I(#D, #a)",) * 2
     lists_gains: bool = False  # the books compare splits by their gain, not by the impurity that is left
     skips_zeros: bool = False  # a class with no rows needs no term
+    called: str = ""  # the name of one's own function
 
 
 class Criterion:
-    """``Criterion(function, tex)``, where the TeX is optional. Or subclass it and override ``impurity``."""
+    """``Criterion(function, tex)``, where the TeX is optional. Or subclass it and override ``impurity``.
+
+    The function takes one node's shares, or an array with a row for each node.
+    """
 
     notation = Notation()
+    takes_arrays = False  # known to, so that there is no need to try
 
     def __init__(self, function: Callable[[Floats], Any] | None = None, tex: str = "") -> None:
         if function is not None:
-            vars(self).update(impurity=function, notation=Notation())
+            vars(self).update(
+                impurity=function, notation=Notation(called=name_of(function)), takes_arrays=False
+            )
         if tex:
             self.notation = self.notation._replace(definition=tex)
 
     def __init_subclass__(cls) -> None:
-        tie_to("impurity", ["notation"], cls, Criterion)
+        tie_to("impurity", ["notation", "takes_arrays"], cls, Criterion)
 
     def impurity(self, p: Floats) -> Any:
         raise MelonError("tree_criterion_function", setting="criterion")
 
     def __call__(self, p: Floats) -> Floats:
         """The impurity of each row of shares, checked, since the function may be anybody's."""
-        values = np.asarray(self.impurity(p))
-        one_number_each = values.shape == p.shape[:-1] and values.dtype.kind in "biuf"
-        if not one_number_each or np.count_nonzero(np.isfinite(values)) < values.size:
+        values: Floats = self.impurity(p) if self.takes_arrays else self._either_way(p)
+        if np.count_nonzero(np.isfinite(values)) < values.size:
             raise MelonError("tree_criterion_function", setting="criterion")
         return values
+
+    @cached_property
+    def _either_way(self) -> EitherWay:
+        return EitherWay(self.impurity)
 
     def is_straight(self, classes: int) -> bool:
         """Whether it has no curve while one class leads. Then only a change of the lead gains anything."""
@@ -78,6 +88,7 @@ class Criterion:
 
 
 class Entropy(Criterion):
+    takes_arrays = True
     notation = Notation(
         r"-\sum_k p_k \log_2 p_k",
         "entropy",
@@ -94,6 +105,7 @@ class Entropy(Criterion):
 
 
 class Gini(Criterion):
+    takes_arrays = True
     notation = Notation(
         r"1 - \sum_k p_k^2",
         "gini",
@@ -109,6 +121,7 @@ class Gini(Criterion):
 
 
 class Misclassification(Criterion):
+    takes_arrays = True
     notation = Notation(
         r"1 - \max_k p_k",
         "misclassification",

@@ -27,7 +27,9 @@ class Classes:
         self.criterion, self.count, self.entropy_breaks_ties = criterion, count, entropy_breaks_ties
         self.gain, self.notation = fastest_gain(criterion, count), criterion.notation
         if entropy_breaks_ties:
-            self.gain = Gain(Criterion(lambda p: criterion(p) + TRACE * entropy(p)))
+            tilted = Criterion(lambda p: criterion(p) + TRACE * entropy(p))
+            tilted.takes_arrays = True
+            self.gain = Gain(tilted)
 
     @cached_property
     def when_pure(self) -> Floats:

@@ -148,6 +148,7 @@ def test_parts_with_tex_are_shown_and_asked_by_it():
     assert "f'(z) = " in repr(questions["delta.hidden"].givens)
 
 
+@pytest.mark.filterwarnings("ignore:The derivative does not match")
 def test_a_wrong_derivative_is_pointed_out_by_the_finite_difference():
     model = fitted(activation=ml.Activation(np.tanh, lambda a: 1 - a**2))
     facts = weight_facts(ml.explain(model, X, Y)[4].facts, Weight(1, 0, 0), clone(model).start(X, Y))
@@ -185,8 +186,8 @@ def test_built_in_values_are_saved_by_name():
     ("params", "code"),
     [
         ({"activation": np.sin}, "neural_activation_function"),
-        ({"activation": ml.Activation(math.sin, math.cos)}, "neural_activation_function"),
-        ({"activation": ml.Activation(np.sum, np.cos)}, "neural_activation_function"),
+        ({"activation": ml.Activation(math.log, math.cos)}, "neural_activation_function"),
+        ({"activation": ml.Activation(lambda z: [z, z], np.cos)}, "neural_activation_function"),
         ({"activation": ml.Activation(np.log, np.reciprocal)}, "neural_activation_function"),
         ({"activation": ml.Activation(np.sin, lambda z: None)}, "neural_activation_function"),
         ({"activation": ADAGRAD}, "param_word"),

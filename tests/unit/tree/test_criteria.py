@@ -78,7 +78,7 @@ class MixedIn(Mixin, criteria.Entropy):
 )
 def test_another_function_gets_neither_the_closed_form_nor_the_formula(criterion):
     assert grown(criterion) == grown(lopsided)
-    assert criterion.notation == criteria.Notation()
+    assert criterion.notation._replace(called="") == criteria.Notation()
 
 
 def worked(criterion, **options):
@@ -120,7 +120,7 @@ def test_a_function_may_overwrite_its_shares():
 
 
 @pytest.mark.parametrize(
-    "function", [lambda p: 1 - p.max(), lambda p: p, lambda p: None, lambda p: np.where(p[:, 0], 1, np.nan)]
+    "function", [lambda p: "a", lambda p: p, lambda p: None, lambda p: np.where(p[:, 0], 1, np.nan)]
 )
 def test_a_function_that_gives_no_number_for_each_node_is_refused(function):
     with pytest.raises(ml.MelonError, match="one finite number for each row"):

@@ -11,6 +11,7 @@ import { InsetsContext } from "../ui/Blocks";
 import { katexStyles } from "../ui/katex";
 import { Button } from "../ui/widgets";
 import { languageTag } from "../words";
+import { CodeDialog } from "./code";
 import { Intake } from "./data";
 import { CompareDialog } from "./evaluate";
 import { ExportDialog } from "./export";
@@ -38,6 +39,7 @@ const DIALOGS: Record<string, ComponentType> = {
   compare: CompareDialog,
   share: ShareDialog,
   export: ExportDialog,
+  code: CodeDialog,
 };
 
 function Panes() {

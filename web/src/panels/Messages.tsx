@@ -7,6 +7,7 @@ import { save } from "../state/saving";
 import { saveSceneFile } from "../state/scene-file";
 import { passFocus } from "../ui/focus";
 import { Button, IconButton, Message, Select } from "../ui/widgets";
+import { CodeMessage, pageAtFault } from "./code";
 import { Remark } from "./Remark";
 import { unknownParts } from "./share/parts";
 
@@ -39,7 +40,8 @@ export function Messages() {
       <Message notice={besideControl ? null : problem}>
         <Dismiss onClick={() => lab.report(null)} />
       </Message>
-      <Message notice={failure} quiet={unstarted}>
+      <CodeMessage />
+      <Message notice={pageAtFault(lab) ? null : failure} quiet={unstarted}>
         {sample > 0 && (
           <Button label={t("action.sample", { count: sample })} onClick={() => lab.set("sample", sample)} />
         )}

@@ -4,6 +4,7 @@ import { FAMILIES, familyOf } from "../families";
 import type { FamilyView, Tab } from "../families/types";
 import { useLab } from "../state/hooks";
 import type { Lab } from "../state/lab";
+import { codeTab } from "./code";
 import { columnsTab, mistakesTab, relianceTab } from "./columns";
 import { DataPlot } from "./DataPlot";
 import { TableView } from "./data";
@@ -62,7 +63,7 @@ function tabsOf(family: FamilyView): Record<"model" | "data" | "worked" | "score
   return {
     model: [...family.modelTabs, relianceTab],
     data: [...DATA_TABS, ...(family.dataTabs ?? []).map((tab) => unless(hasOneRow, tab))],
-    worked: [WORKED_TAB, ...(family.workedTabs ?? []), ...practiceTabs],
+    worked: [WORKED_TAB, ...(family.workedTabs ?? []), ...practiceTabs, codeTab],
     scores: [
       ...(family.scoreTabs ?? []).map((tab) => unless(hasOneStride, tab)),
       ...scoreTabs.map((tab) => (tab.id === "predict" ? tab : unless(hasOneRow, tab))),

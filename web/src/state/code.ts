@@ -46,9 +46,15 @@ export class Code {
   }
 
   /** Says whether the code is in force now. */
-  run(text: string): Promise<boolean> {
+  run(text: string, page = ""): Promise<boolean> {
     if (this.holdingUp.peek() || this.phase.peek() === "running") this.end();
-    return this.work.during(this.execute(text, ++this.turn));
+    return this.work.during(this.execute(text, page, ++this.turn));
+  }
+
+  /** Run a text where the scene's fit is at hand. Whatever is in force stays so. Says whether it ended well. */
+  async runBeside(text: string, page: string): Promise<boolean> {
+    const isFree = this.phase.peek() === "ran" && !this.holdingUp.peek();
+    return (isFree || (await this.run(""))) && this.work.during(this.executeBeside(text, page, ++this.turn));
   }
 
   stop(): void {
@@ -75,7 +81,7 @@ export class Code {
     });
   }
 
-  private async execute(text: string, turn: number): Promise<boolean> {
+  private async execute(text: string, page: string, turn: number): Promise<boolean> {
     const { fit } = this.work;
     const isCurrent = () => turn === this.turn;
     this.printed = "";
@@ -92,7 +98,7 @@ export class Code {
       if (!isCurrent()) return false;
       this.phase.value = "running";
       const line = this.lineTo(sandbox);
-      const fault = await line.call("code.run", { text });
+      const fault = await line.call("code.run", { text, page });
       if (!isCurrent()) return false;
       if (fault) {
         line.require(() => isFault(fault));
@@ -112,6 +118,29 @@ export class Code {
       clearTimeout(outdating);
     }
     return isCurrent();
+  }
+
+  private async executeBeside(text: string, page: string, turn: number): Promise<boolean> {
+    this.printed = "";
+    batch(() => {
+      [this.output.value, this.error.value, this.phase.value] = ["", null, "starting"];
+    });
+    try {
+      await this.work.fit.idle();
+      const line = this.work.client.sandboxed.peek();
+      if (!line || turn !== this.turn) return false;
+      this.phase.value = "running";
+      const fault = await line.call("code.run", { text, page });
+      if (turn !== this.turn) return false;
+      line.require(() => !fault || isFault(fault));
+      this.showPrinted();
+      this.phase.value = "ran";
+      if (fault) this.blame(fault);
+      return !fault;
+    } catch (error) {
+      if (turn === this.turn) this.end(noticeOf(error));
+      return false;
+    }
   }
 
   private open(): Sandbox {

@@ -7,6 +7,7 @@ import gallery from "../generated/gallery.json";
 import type { Change, Draft, LessonPage, Notice } from "../generated/messages";
 import { chooseLanguage, Words } from "../words";
 import { Code } from "./code";
+import { Desk } from "./desk";
 import { StepMotion } from "./motion";
 import { FRAMING, namesIn } from "./options";
 import { recall, remember } from "./storage";
@@ -23,6 +24,7 @@ export type Layout = "simple" | "all";
 
 export class Lab extends Work {
   readonly code: Code;
+  readonly desk: Desk;
   readonly presenting = signal(false);
   /** The side bar is drawn up, where it is otherwise out of sight. */
   readonly drawer = signal(false);
@@ -63,7 +65,7 @@ export class Lab extends Work {
   private readonly rememberedLayout = untracked(() => recall<Layout>("layout"));
   private readonly family = computed(() => this.fit.setup.value.family);
   private readonly wording = computed(
-    () => new Words(this.lang.value, this.data.glossary, this.family.value),
+    () => new Words(this.lang.value, this.data.glossary, this.family.value, this.desk.parts.value),
   );
   private readonly scheme = computed(() => this.options.value.theme);
   private readonly locked = computed(() => namesIn(this.options.value.lock));
@@ -72,6 +74,7 @@ export class Lab extends Work {
   constructor(readonly host: Host) {
     super(host.platform.transport);
     this.code = new Code(this, host.platform);
+    this.desk = new Desk(this, this.code);
   }
 
   override close(): void {

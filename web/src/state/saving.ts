@@ -15,9 +15,18 @@ export interface Saved {
 }
 
 /** What to ask Python. The seed of the worksheets would give their answers away, so it goes only on request. */
-export function savingQuestion(lab: Lab, extent: Question["extent"], withSeed = false): Question {
+export function savingQuestion(
+  lab: Lab,
+  extent: Question["extent"],
+  withSeed = false,
+  withCode = true,
+): Question {
   const { step, notes, options } = lab.work;
-  const said = filled({ ...notes, worksheet: withSeed ? notes?.worksheet : undefined });
+  const said = filled({
+    ...notes,
+    worksheet: withSeed ? notes?.worksheet : undefined,
+    code: withCode ? notes?.code : undefined,
+  });
   return { step, notes: said, options: pick(options, PLACE), extent };
 }
 

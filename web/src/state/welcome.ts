@@ -50,7 +50,7 @@ export function switchFamily(lab: Lab, family: Setup["family"]): void {
   ];
   const { scene } = lab;
   const atHomework = scene.data === from?.homework.data && lab.checksHomework;
-  if (to && isAtOpening(lab)) {
+  if (to && isAtOpening(lab) && !lab.notes.peek().code) {
     lab.load(to.opening);
     lab.touched.value = true;
   } else void lab.change(to && atHomework && !hasMade(scene) ? homeworkOf(to) : { family });

@@ -5,6 +5,7 @@ import { scaleLinear, scaleLog } from "d3-scale";
 import { useId } from "preact/hooks";
 import type { Control as Declared, Notice } from "../generated/messages";
 import { useLab } from "../state/hooks";
+import { OWN } from "../words";
 import { Button, IconButton, Message, Segments, Select } from "./widgets";
 
 interface FieldProps {
@@ -63,12 +64,14 @@ export function SettingChoice<Value>({ name, sideBySide, ...choice }: ChoiceProp
 export function Field(props: FieldProps) {
   const { control, family, onChange, disabled, problem } = props;
   const value = props.value === "auto" ? (control.automatic ?? props.value) : props.value;
-  const { words } = useLab();
+  const { words, desk } = useLab();
   const id = useId();
   const helping = useSignal(false);
   const text = (suffix: string) => words.param(control.name, suffix, family);
   const { kind, names, many, optional, slider } = control;
-  const worded = control.words.map((word): [unknown, string] => [
+  const hasOwn =
+    kind === "word" && (value === OWN || desk.parts.value.some(({ setting }) => setting === control.name));
+  const worded = [...new Set([...control.words, ...(hasOwn ? [OWN] : [])])].map((word): [unknown, string] => [
     word,
     words.word(control.name, word, family),
   ]);

@@ -1,6 +1,6 @@
 """Neural networks in the lab."""
 
-from ...family import Family, Model, Welcome, Worksheet
+from ...family import Family, Model, OwnPart, Welcome, Worksheet
 
 _WORKSHEET = Worksheet(".teach.worksheet:draw_network", 3, ".teach.worksheet:NetworkSketch", digits=4)
 _FORMER = {1: {"clip_targets": False}}  # run/defaults.py has those that depended on the data
@@ -30,6 +30,10 @@ FAMILY = Family(
         beside="network",
     ),
     calls=".calls",
+    own_parts=(
+        OwnPart("activation", "activation", ".teach.own_parts:ACTIVATION"),
+        OwnPart("optimiser", "solver", ".teach.own_parts:OPTIMISER"),
+    ),
     practice=".teach.practice:practice",
     quantities=".teach.quantities:NetworkQuantities",
     sklearn_kinds=("MLPClassifier", "MLPRegressor"),

@@ -8,9 +8,11 @@ import numpy as np
 from ...arrays import Floats
 from ...errors import MelonError
 from ...lab.memo import Memo
+from ...lab.own import IN_FORCE
 from ...lab.run import Moment
 from ...lab.session import Session
 from ...neural.activations import ACTIVATIONS
+from ...parts import OWN
 from .run import NetworkRun
 from .run.graph import Graph, choices, graph_of, sensible_weight
 from .run.interventions import weight_of
@@ -41,10 +43,10 @@ class Race(TypedDict):
 
 def activations(session: Session) -> list[ActivationGraph]:
     z = np.insert(np.arange(-50, 51) / 10, 51, 1e-9)  # the extra point makes a slope's jump upright
+    own = {OWN: IN_FORCE["activation"].part} if "activation" in IN_FORCE else {}
     return [
-        {"name": name, "z": z, "a": activation(z), "slope": activation.derivative(z)}
-        for name, activation in ACTIVATIONS.items()
-        if activation.derivative
+        {"name": name, "z": z, "a": activation(z), "slope": activation.slope(z)}
+        for name, activation in (ACTIVATIONS | own).items()
     ]
 
 

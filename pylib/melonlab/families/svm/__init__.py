@@ -1,6 +1,6 @@
 """Support vector machines in the lab."""
 
-from ...family import Family, Model, Welcome, Worksheet
+from ...family import Family, Model, OwnPart, Welcome, Worksheet
 
 _WORKSHEET = Worksheet(".teach.worksheet:draw_svm", 4, ".teach.worksheet:PlaneSketch")
 
@@ -20,6 +20,7 @@ FAMILY = Family(
         knobs=("kernel", "C"),
     ),
     calls=".calls",
+    own_parts=(OwnPart("kernel", "kernel", ".teach.own_parts:KERNEL"),),
     practice=".teach.practice:practice",
     quantities=".teach.quantities:SvmQuantities",
     sklearn_kinds=("SVC", "SVR"),

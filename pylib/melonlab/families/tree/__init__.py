@@ -1,6 +1,6 @@
 """Decision trees in the lab."""
 
-from ...family import Family, Model, Welcome, Worksheet
+from ...family import Family, Model, OwnPart, Welcome, Worksheet
 
 # Version 1 pruned only when asked, and grew every table by the books' rules.
 _UNPRUNED = {"pruning": "auto", "ccp_margin": 0.0, "growth": "textbook"}
@@ -41,6 +41,7 @@ FAMILY = Family(
         beside="tree",
     ),
     calls=".calls",
+    own_parts=(OwnPart("impurity", "criterion", ".teach.own_parts:IMPURITY"),),
     practice=".teach.exercise:practice",
     worksheets={
         "regression": Worksheet(".teach.regression_worksheet:draw_regression", 5),

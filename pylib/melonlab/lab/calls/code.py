@@ -1,16 +1,21 @@
 """Running a student's code, and fitting with it. The page makes these calls only to a sandbox."""
 
-from ..running import Fault, fault_of, run_text
+from ..own import SCRATCH
+from ..pages import run_page
+from ..running import Fault, fault_of
 from ..scenes import Draft, resolve
 from ..session import Session
 from .scene import Advance, advance
 
 
-def run(session: Session, text: str) -> Fault | None:
+def run(session: Session, text: str, page: str = "") -> Fault | None:
     """If it ends well, its globals become the session's ``namespace``."""
-    session.namespace = None
     try:
-        session.namespace = run_text(text)
+        if page == SCRATCH:  # it runs beside whatever is in force
+            run_page(session, text, page)
+        else:
+            session.namespace = None
+            session.namespace = run_page(session, text, page)
     except BaseException as error:
         return fault_of(error)
     return None

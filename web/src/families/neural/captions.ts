@@ -41,7 +41,7 @@ export function captions(
   };
   const hidden = n > 0 && n < layers.length - 1;
   const name =
-    n === 0 ? t("neural.inputs") : t(`param.${hidden ? "" : "output_"}activation.is.${activation}`);
+    n === 0 ? t("neural.inputs") : stage.words.word(hidden ? "activation" : "output_activation", activation);
   const change = hidden && editable && { tag: `do:activation,${n}`, hint: t("neural.do.activation") };
   const marks: Mark[] = [{ ...line(name, 9, theme.muted), ...change }];
 

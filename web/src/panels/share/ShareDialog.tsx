@@ -29,7 +29,7 @@ export function ShareDialog() {
   const lab = useLab();
   const { t } = lab.words;
   const way = useSignal<Way>("link");
-  const [whole, withSeed] = [useSignal(false), useSignal(false)];
+  const [whole, withSeed, withCode] = [useSignal(false), useSignal(false), useSignal(true)];
   const options = useSignal<Fields>({
     ...lab.options.peek(),
     lang: lab.lang.peek(),
@@ -37,11 +37,17 @@ export function ShareDialog() {
   });
   useEffect(() => lab.player.pause(), [lab]);
   const inFile = way.value === "file";
-  const question = savingQuestion(lab, whole.value ? "whole" : "used", inFile && withSeed.value);
+  const question = savingQuestion(
+    lab,
+    whole.value ? "whole" : "used",
+    inFile && withSeed.value,
+    withCode.value,
+  );
   const { value, error } = useCall("share.stored", question);
   // An answer to an earlier question may hold what she has just asked to leave out.
   const current =
     value?.extent === question.extent &&
+    Boolean(value.scene.notes?.code) === Boolean(question.notes.code) &&
     Boolean(value.scene.notes?.worksheet) === Boolean(question.notes.worksheet);
   const saved = value && current ? savedFrom(lab, value, filled(options.value)) : undefined;
   const { left_out: leftOut = [], changed_rows: changed = 0 } = value ?? {};
@@ -63,6 +69,11 @@ export function ShareDialog() {
         {extras.length > 0 && (
           <Tick on={whole.value} onChange={(on) => (whole.value = on)}>
             {extras.join(" · ")}
+          </Tick>
+        )}
+        {lab.notes.value.code && (
+          <Tick on={withCode.value} onChange={(on) => (withCode.value = on)}>
+            {t("share.with_code")}
           </Tick>
         )}
         {inFile && lab.notes.value.worksheet && (

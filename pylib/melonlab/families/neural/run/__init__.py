@@ -220,7 +220,12 @@ class NetworkRun(Run):
         history, curves = self.history, self.recorder.curves
         spoilt = training_notices(history, curves, self.interventions, self._own_rate)
         unscaled = scale_notices(history, curves, self.model.schema_.names) if self._unscaled else []
-        return [*([*unscaled, *spoilt] or limit_notices(history)), *self._wild_notices]
+        return [*self._slope_notices, *([*unscaled, *spoilt] or limit_notices(history)), *self._wild_notices]
+
+    @cached_property
+    def _slope_notices(self) -> list[Notice]:
+        own = dict.fromkeys(one for one in self.setup.network.activations if not one.name)
+        return [doubt.notice for one in own if (doubt := one.doubt())]
 
     @property
     def _unscaled(self) -> bool:

@@ -110,7 +110,7 @@ def _units(setup: Setup, layer: int) -> list[str]:
 
 def _setup(scene: Resolved, **changes: Any) -> Setup | None:
     """None if the scene's network cannot be built."""
-    model = cast(MLP, scene.estimator()).set_params(initial_weights=None, early_stopping=False, **changes)
+    model = cast(MLP, scene.outline()).set_params(initial_weights=None, early_stopping=False, **changes)
     try:
         return setup_of(model, model.start(**scene.experiment.fit_arguments), scene.experiment.targets)
     except MelonError:

@@ -13,6 +13,7 @@ from ....neural.backpropagation import Pass
 from ....neural.base import MLP
 from ....neural.network import Network, finite
 from ....neural.training import Rows
+from ....parts import OWN
 from ..worked.facts import Setup, input_label
 from .curves import NetworkCurves, affordable_rows
 from .loss_curve import LossCurve
@@ -88,7 +89,7 @@ class Painter:
                 "size": network.sizes[n],
                 "first": units.start,
                 "count": len(units),
-                "activation": network.activations[n - 1].name if n else "",
+                "activation": (network.activations[n - 1].name or OWN) if n else "",
                 "labels": self._labels(n, units),
                 "classes": self._classes()[_span(units)] if n == len(drawn) - 1 else [],
                 "responses": nothing,

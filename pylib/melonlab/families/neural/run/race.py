@@ -13,6 +13,7 @@ from ....neural.network import Network, Weight, finite
 from ....neural.optimisers import OPTIMISERS, Optimiser
 from ....neural.starting import LARGEST
 from ....neural.training import Rows, Trainer
+from ....parts import OWN
 
 UPDATES = 100
 CELLS = 32  # along each side of the map
@@ -92,7 +93,7 @@ class Course:
     def lanes(self, start: Floats, rate: float) -> Work[list[RaceLane]]:
         lanes: list[RaceLane] = []
         own = self.trainer.state.optimiser
-        for solver, optimiser in (OPTIMISERS | {own.name: own}).items():
+        for solver, optimiser in (OPTIMISERS | {own.name or OWN: own}).items():
             losses, xs, ys = (yield from self.track(optimiser, start, rate)).T
             lanes.append({"solver": solver, "losses": losses, "xs": xs, "ys": ys})
         return lanes

@@ -7,6 +7,7 @@ from dataclasses import replace
 from ....arrays import Floats
 from ....neural.activations import Activation
 from ....neural.network import Network, Weight
+from ....parts import name_of
 from ....worked.document import Rich
 from ....worked.writer import Tex, Writer, row_span, tagged, tex_text
 from .facts import BatchFacts, Setup, input_label
@@ -24,8 +25,7 @@ def slope_definition(activation: Activation, writer: Writer) -> Tex:
 
 def called(function: object, writer: Writer) -> Tex:
     """All that can be said of a function with no TeX."""
-    name = getattr(function, "__name__", "")
-    return tex_text(name if name.isidentifier() else writer.word("neural.own_function"))
+    return tex_text(name_of(function) or writer.word("neural.own_function"))
 
 
 def filled(template: str, numbers: Mapping[str, str]) -> Tex:

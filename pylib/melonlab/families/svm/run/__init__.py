@@ -69,7 +69,7 @@ class SvmRun(Run):
         self, experiment: Experiment, estimator: Estimator, interventions: list[dict[str, Any]]
     ) -> None:
         super().__init__(experiment, estimator, interventions)
-        if self.estimator.kernel not in KERNELS:
+        if isinstance(self.estimator.kernel, str) and self.estimator.kernel not in KERNELS:
             raise MelonError(
                 "param_word", setting="kernel", value=self.estimator.kernel, allowed=", ".join(KERNELS)
             )

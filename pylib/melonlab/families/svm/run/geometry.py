@@ -21,6 +21,8 @@ MOST_SEGMENTS = 300  # more would only hide the points
 NEARBY = np.arange(-2, 3)  # cells
 GUESSES = ((-0.9, 0.9), (0.9, -0.9), (0.65, 0.75))  # f at the two ends of each
 
+MOST_PAIRS = 40_000  # in a picture, of a kernel that is called for each pair of rows
+
 
 class SvmRuler(TypedDict):
     """Points of the plot, as (x, y). The page slides them along the boundary to where there is room."""
@@ -46,6 +48,8 @@ class Slice:
         if self.plane.flat:
             return 240
         terms = sum(len(svm.beta) for svm in model.svms_)
+        if not model.kernel_.quick_grid and terms and model.kernel_.goes_by_pairs(model.support_vectors_):
+            return int(np.clip(np.sqrt(MOST_PAIRS / terms), 16, 56))
         if self.plane.banded:
             return 96
         if model.kernel_.quick_grid:

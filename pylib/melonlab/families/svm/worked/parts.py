@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterable
 
 from ....arrays import Floats
+from ....parts import name_of
 from ....svm.kernel import Kernel
 from ....words import fill
 from ....worked.document import Block, Formula, Rich
-from ....worked.writer import Tex, Writer, formula, math_span, row_span, tagged
+from ....worked.writer import Tex, Writer, formula, math_span, row_span, tagged, tex_text
 from .facts import Offset, Subject, Variable
 
 MOST_COMPONENTS = 6  # of a vector that is written out
@@ -82,7 +83,9 @@ def kernel_value(name: str, kernel: Kernel, x: Floats, z: Floats, value: float, 
 
 def _kernel_tex(kernel: Kernel, x: str, z: str, writer: Writer) -> str:
     """As it is written by hand: no factor of 1, no term of 0, and no "+ −"."""
-    tex = kernel.tex
+    tex, name = kernel.tex, name_of(vars(kernel).get("function"))
+    if not tex:
+        return rf"{tex_text(name)}\left({x},\ {z}\right)" if name else ""
     values = {name: writer.factor(own) for name, own in vars(kernel).items() if isinstance(own, int | float)}
     if values["gamma"] == "1":
         tex = tex.replace(r"{{gamma}}\,", r"\,")

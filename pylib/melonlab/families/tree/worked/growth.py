@@ -1,6 +1,6 @@
 """Writing a node's step: its rows, its impurity, the candidates, the decision and the children."""
 
-from ....tree.criteria import OWN
+from ....parts import OWN
 from ....tree.structure import Stop
 from ....worked.document import Block, Document, Rich, as_answer, with_id
 from ....worked.writer import Writer, formula
@@ -84,7 +84,8 @@ def _the_rows(facts: GrowthFacts, terms: Terms) -> list[Block]:
         blocks.append(terms.writer.note("tree.parts", weight=part.weight))
     unweighted = facts.targets if (facts.weights == 1).all() else None
     if terms.notation.name == OWN:
-        blocks.append(terms.writer.paragraph("tree.own_criterion"))
+        name = terms.notation.called
+        blocks.append(terms.writer.paragraph(f"tree.own_criterion{'.named' if name else ''}", name=name))
     return [*blocks, with_id("impurity", terms.impurity(part, defined=True, targets=unweighted))]
 
 

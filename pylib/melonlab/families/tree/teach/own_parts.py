@@ -1,0 +1,43 @@
+"""An impurity of one's own."""
+
+from typing import Any
+
+import numpy as np
+
+from ....errors import MelonError
+from ....evaluate.experiment import Experiment
+from ....params import Settings
+from ....teach.own_parts import Finding, Recipe, finding
+from ....tree.criteria import Criterion, as_criterion
+
+EXAMPLE = """\
+import math
+import melonlab as ml
+
+
+def root_gini(p):
+    total = 0
+    for share in p:
+        total += math.sqrt(share * (1 - share))
+    return total
+
+
+impurity = ml.Criterion(root_gini)
+"""
+
+
+def _made_of(given: Any) -> Criterion:
+    criterion = given() if isinstance(given, type) and issubclass(given, Criterion) else given
+    if not callable(criterion):
+        raise MelonError("tree_criterion_function", setting="criterion")
+    return as_criterion(criterion)
+
+
+def _examine(criterion: Criterion, experiment: Experiment, settings: Settings) -> list[Finding]:
+    classes = max(2, len(experiment.classes))
+    *pure, even = criterion(np.vstack([np.eye(classes), np.full(classes, 1 / classes)])).tolist()
+    sound = max(pure) < even
+    return [finding(f"tree.own.{'sound' if sound else 'upside_down'}", sound, pure=max(pure), even=even)]
+
+
+IMPURITY = Recipe(EXAMPLE, _made_of, lambda criterion: criterion.impurity, _examine)

@@ -1,0 +1,68 @@
+"""What the Code pane asks about the parts that a student may write."""
+
+from copy import copy
+from typing import TypedDict
+
+from ...export.source import Cell, to_script
+from ...parts import name_of
+from ...registry import FamilyName
+from ...teach.own_parts import Finding
+from ...words import say
+from ..own import IN_FORCE, own_parts, recipe_of
+from ..pages import AtHand
+from ..script import cells
+from ..session import Session
+from ..sharing import for_others
+
+
+class PartPage(TypedDict):
+    name: str
+    family: FamilyName
+    setting: str
+    example: str
+
+
+class PartInForce(TypedDict):
+    name: str
+    setting: str
+    called: str  # by her; empty if its function has no name
+
+
+def pages(session: Session) -> list[PartPage]:
+    return [
+        {"name": name, "family": family.name, "setting": part.setting, "example": recipe_of(name).example}
+        for name, (family, part) in own_parts().items()
+    ]
+
+
+def in_force(session: Session) -> list[PartInForce]:
+    return [
+        {
+            "name": name,
+            "setting": own_parts()[name][1].setting,
+            "called": name_of(recipe_of(name).function_of(written.part)),
+        }
+        for name, written in IN_FORCE.items()
+    ]
+
+
+def findings(session: Session, name: str) -> list[Finding]:
+    """What trying the part shows, with the scene's data and settings."""
+    resolved = session.resolved
+    if name not in IN_FORCE or own_parts()[name][0] is not resolved.family:
+        return []
+    found: list[Finding] = recipe_of(name).examine(
+        IN_FORCE[name].part, resolved.experiment, resolved.sheet.values
+    )
+    return found
+
+
+def scratch_script(session: Session, text: str, lang: str) -> str:
+    """The scratch page as a program: it fits the scene again, to have the same names at hand."""
+    session.resolved.require_own_parts()
+    session = copy(session)
+    session.resolved = for_others(session.resolved)
+    *fitting, _scores = cells(session, lang, replayed=True)
+    names = f"from melonlab.lab.pages import at_hand\n\n{', '.join(AtHand._fields)} = at_hand(lab)"
+    own = [Cell(say(lang, "script.at_hand"), names), Cell(say(lang, "script.scratch"), text.rstrip("\n"))]
+    return to_script([*fitting, *own])
