@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from .neural import MLPClassifier as MLPClassifier
     from .neural import MLPRegressor as MLPRegressor
     from .neural import Optimiser as Optimiser
+    from .notebook import show as show
     from .svm import SVC as SVC
     from .svm import SVR as SVR
     from .svm import Kernel as Kernel
@@ -56,6 +57,7 @@ _HOMES = {
     "split": "evaluate.parts",
     "explain": "worked.explain",
     "from_sklearn": "imported",
+    "show": "notebook",
     "save": "export.model_file",
     "load": "export.model_file",
     "MelonError": "errors",

@@ -2,8 +2,10 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sysconfig
+import tarfile
 import venv
 import zipfile
 from pathlib import Path
@@ -14,18 +16,30 @@ from web.tools.runtime import wheels
 from web.tools.shell import LIBRARY, ROOT, files_under
 
 TABLE = "size,colour,ripe\n" + "".join(f"{n},{'red' if n % 2 else 'green'},{n > 5}\n" for n in range(12))
+SHOW = """import melonlab as ml
+try:
+    print(ml.show(ml.SVC(), [[0], [1]], [0, 1]))
+except ml.MelonError as error:
+    print(error)"""
 
 
 def test_it_is_pure_python_and_holds_the_whole_library(release):
     (wheel,) = release.glob("melonlab-*-py3-none-any.whl")
     with zipfile.ZipFile(wheel) as archive:
         shipped = {name for name in archive.namelist() if ".dist-info/" not in name}
-    assert shipped == {f"melonlab/{name}" for name in files_under(LIBRARY)}
+    page = {f"notebook/built/{name}" for name in ("loader.js", "script.bin", "katex.bin", "licences.txt")}
+    assert shipped == {f"melonlab/{name}" for name in (*files_under(LIBRARY), *page)}
 
 
-@pytest.mark.parametrize("source", ["dist", "git"])
+def test_the_page_in_pyodide_does_not_carry_the_notebooks(release):
+    for pack in (release / "site" / "packs").iterdir():
+        with tarfile.open(pack) as archive:
+            assert not [name for name in archive.getnames() if name.startswith("melonlab/notebook/")]
+
+
+@pytest.mark.parametrize("source", ["dist", "git", pytest.param("git with Node", marks=pytest.mark.full)])
 def test_it_installs_and_fits(source, release, tmp_path):
-    if source == "git" and not (ROOT / ".git").exists():
+    if source != "dist" and not (ROOT / ".git").exists():
         pytest.skip("this copy of the source is not a git repository")
     home = tmp_path / "environment"
     venv.create(home)
@@ -39,15 +53,13 @@ def test_it_installs_and_fits(source, release, tmp_path):
         return subprocess.check_output(command, cwd=tmp_path, env=environment | {"PATH": path}, text=True)
 
     package = next(release.glob("*.whl")) if source == "dist" else f"git+{ROOT.as_uri()}"
-    run(
-        "python",
-        "-m",
-        "pip",
-        "install",
-        "--no-index",
-        "--no-build-isolation",
-        package,
-        path=os.environ["PATH"],
+    (only_git := tmp_path / "programs").mkdir()
+    if source == "git":
+        (only_git / "git").symlink_to(shutil.which("git"))
+    path = os.environ["PATH"] if source == "git with Node" else str(only_git)
+    run("python", "-m", "pip", "install", "--no-index", "--no-build-isolation", package, path=path)
+    assert ("lacks the page's script" if source == "git" else "<MelonLab: SVC()>") in run(
+        "python", "-c", SHOW
     )
     assert run("python", "-c", "import melonlab; print(melonlab.__file__)").startswith(str(home))
     (tmp_path / "melons.csv").write_text(TABLE)

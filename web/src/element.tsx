@@ -216,9 +216,9 @@ abstract class MelonLabElement extends HTMLElement implements Host {
 }
 
 /** An element has this platform, unless it is given another before it enters the document. */
-export function defineElement(usual: Platform): void {
+export function defineElement(usual: Platform, name = "melon-lab"): void {
   class OnPlatform extends MelonLabElement {
     platform = usual;
   }
-  if (!customElements.get("melon-lab")) customElements.define("melon-lab", OnPlatform);
+  if (!customElements.get(name)) customElements.define(name, OnPlatform);
 }

@@ -38,6 +38,11 @@ const steps = {
     writeFileSync(join(site, file), await bundle("editor/index", { format: "cjs" }));
   },
 
+  async notebook() {
+    writeFileSync(join(site, "loader.js"), await bundle("engine/notebook/loader", { format: "esm" }));
+    writeFileSync(join(site, "script.js"), await bundle("notebook", { format: "esm" }));
+  },
+
   async "service-worker"(files) {
     const define = { FILES: files, "process.env.NODE_ENV": '"production"' };
     writeFileSync(join(site, "service-worker.js"), await bundle("service-worker/index", { define }));

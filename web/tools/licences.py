@@ -45,6 +45,10 @@ def compiled_in(bill_of_materials: bytes) -> bytes:
 def licences() -> str:
     notices = {"MelonLab": [(ROOT / "LICENSE").read_bytes()]} | dict(wheel_notices()) | dict(npm_notices())
     notices |= {path.stem: [path.read_bytes()] for path in sorted(NOTICES.iterdir())}
+    return as_text(notices)
+
+
+def as_text(notices: dict[str, list[bytes]]) -> str:
     if missing := [name for name, texts in notices.items() if not texts]:
         raise BuildError(f"{missing[0]} has no licence file: add its notice to web/tools/notices/.")
     sections = (

@@ -17,12 +17,18 @@ pack = pathlib.Path(sys.argv[1])
 pack.write_bytes(deflate.gzip_compress(pack.read_bytes(), 12))"""
 
 
-def write_pack(folder: Path, name: str, files: Mapping[str, Path | bytes]) -> None:
-    pack = folder / f"{name}{SUFFIX}"
-    with tarfile.open(pack, "w", format=tarfile.USTAR_FORMAT) as tar:
+def tar_of(files: Mapping[str, Path | bytes]) -> bytes:
+    archive = io.BytesIO()
+    with tarfile.open(fileobj=archive, mode="w", format=tarfile.USTAR_FORMAT) as tar:
         for member, content in files.items():
             data = content.read_bytes() if isinstance(content, Path) else content
             entry = tarfile.TarInfo(member)  # with no time or owner, so equal files give equal packs
             entry.size = len(data)
             tar.addfile(entry, io.BytesIO(data))
+    return archive.getvalue()
+
+
+def write_pack(folder: Path, name: str, files: Mapping[str, Path | bytes]) -> None:
+    pack = folder / f"{name}{SUFFIX}"
+    pack.write_bytes(tar_of(files))
     run(PYTHON, "-c", COMPRESS, pack)

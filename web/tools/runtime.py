@@ -58,7 +58,7 @@ def outside_imports(later: bool) -> list[str]:
     """What the library's first parts, or its later ones, import from the standard library and numpy."""
     names = set()
     for name, path in files_under(LIBRARY).items():
-        if not name.endswith(".py") or name.startswith(("cli", "__main__")):
+        if not name.endswith(".py") or name.startswith(("cli", "notebook", "__main__")):
             continue
         if later != any(re.match(pattern, name) for pattern in LATER_PARTS.values()):
             continue
@@ -108,10 +108,14 @@ def library_pack() -> Path:
     return cached("library", [*RECIPE, LIBRARY], partial(in_pyodide, "library", LIBRARY, given=LATER_PARTS))
 
 
-def katex_pack() -> Path:
+def katex_files() -> dict[str, Path]:
     files = {name: KATEX / "dist" / name for name in ("katex.min.js", "katex.min.css")}
     fonts = sorted(KATEX.glob("dist/fonts/*.woff2"))
-    files |= {font.name: font for font in fonts if not UNUSED_FONTS.search(font.name)}
+    return files | {font.name: font for font in fonts if not UNUSED_FONTS.search(font.name)}
+
+
+def katex_pack() -> Path:
+    files = katex_files()
     return cached(
         "katex", [*RECIPE, KATEX / "package.json"], lambda folder: write_pack(folder, "katex", files)
     )

@@ -25,10 +25,12 @@ class BuildError(Exception):
 def run(program: str | Path, *arguments: str | Path, cwd: Path = ROOT, capture: bool = False) -> str:
     """Run a program to its end. With ``capture``, return its output instead of showing it."""
     found = shutil.which(program, path=os.pathsep.join([str(NODE_MODULES / ".bin"), *os.get_exec_path()]))
+    # pip hands a build its packages through this variable.
+    modules = os.pathsep.join(filter(None, [str(LIBRARY.parent), os.environ.get("PYTHONPATH")]))
     result = subprocess.run(
         [found or program, *arguments],
         cwd=cwd,
-        env=os.environ | {"PYTHONPATH": str(LIBRARY.parent), "PYTHONUTF8": "1"},
+        env=os.environ | {"PYTHONPATH": modules, "PYTHONUTF8": "1"},
         stdout=subprocess.PIPE if capture else None,
         encoding="utf-8",
     )

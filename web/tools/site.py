@@ -13,10 +13,10 @@ from .packs import write_pack
 from .shell import LIBRARY, PYTHON, SITE, TOOLS, WEB, files_under, node, run
 
 
-def generate_sources() -> None:
+def generate_sources(python: str | Path = PYTHON) -> None:
     """Write web/src/generated: the message types, the wording and the opening example."""
     inputs = [LIBRARY, TOOLS / "generate.py", TOOLS / "typescript.py", TOOLS / "requirements"]
-    made = cached("generated", [*inputs], lambda folder: run(PYTHON, "-m", "web.tools.generate", folder))
+    made = cached("generated", [*inputs], lambda folder: run(python, "-m", "web.tools.generate", folder))
     shutil.copytree(made, WEB / "src" / "generated", dirs_exist_ok=True)
 
 

@@ -15,7 +15,7 @@ from ..data import preparation
 from ..data.limits import HOMEWORK_ROWS
 from ..data.preparation import Preparation
 from ..data.split import split_rows
-from ..data.table import Table
+from ..data.table import Column, Table
 from ..data.targets import Task, class_label, encode_classes, guess_task
 from ..errors import MelonError
 from ..params import Param, Settings
@@ -59,6 +59,7 @@ class Experiment:
     validating: bool = False  # the model wants validation rows
     class_order: list[str] | None = None
     edits: list[Edit] = field(default_factory=list)
+    weights: Column | None = None  # of the first rows, in fitting. Any others weigh 1
 
     def check(self) -> None:
         _ = self.features, self.train
@@ -227,6 +228,9 @@ class Experiment:
     def fit_arguments(self) -> dict[str, Any]:
         """For ``estimator.fit(**...)``. The test rows are not among them."""
         arguments = {"X": self.inputs(self.train), "y": self.y(self.train)}
+        if self.weights is not None:
+            others = np.ones(len(self.table) - len(self.weights.values))
+            arguments["sample_weight"] = np.concatenate([self.weights.values, others])[self.train]
         if self.validating and len(self.validation):
             arguments |= {"X_val": self.inputs(self.validation), "y_val": self.y(self.validation)}
         return arguments

@@ -32,8 +32,8 @@ from .session import Session
 class Bridge:
     """The sessions of the labs that share one transport, and their unfinished streams."""
 
-    def __init__(self) -> None:
-        self.sessions: defaultdict[int, Session] = defaultdict(Session)
+    def __init__(self, new_session: Callable[[], Session] = Session) -> None:
+        self.sessions: defaultdict[int, Session] = defaultdict(new_session)
         self._jobs: defaultdict[int, dict[int, Iterator[Any]]] = defaultdict(dict)
         self._job_numbers = count(1)
 

@@ -154,6 +154,10 @@ class Run:
         """A fitted estimator as it stood after that step. At the last step it is the finished model."""
         raise NotImplementedError
 
+    def arrives_at(self, model: Estimator) -> bool:
+        """Whether the finished fit is this model, as far as its answers on the training rows cannot tell."""
+        return True
+
     def picture(self, moment: Moment) -> Any:
         """The family's part of a frame, a TypedDict whose ``family`` field names it."""
         raise NotImplementedError

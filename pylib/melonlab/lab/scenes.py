@@ -24,6 +24,7 @@ from ..params import Param, Settings, require_known
 from ..registry import MODELS, estimator_class, family_of, model_param
 from ..worked.writer import NOTATIONS
 from .axes import check_axes
+from .given import Given
 from .ids import Ids, data_id, id_of, table_id
 from .migrations import migrated_edits
 from .own import IN_FORCE, allowing_own, check_length, chosen_parts, put_in, written
@@ -31,7 +32,7 @@ from .parts import Draft as Draft
 from .parts import Scene as Scene
 from .parts import conforms
 from .plane import check_held
-from .run import run_class
+from .run import Run, run_class
 
 OWN_TABLE = "table"  # the name of the data when the scene carries its own
 Group = Literal["data", "prepare", "model", "view"]
@@ -102,6 +103,7 @@ class Resolved:
     scene: Scene
     sheet: SettingsSheet
     experiment: Experiment
+    given: Given | None = None
 
     @property
     def family(self) -> Family:
@@ -156,11 +158,26 @@ class Resolved:
         for own in self.own_parts:
             part = IN_FORCE[own.name].part if own.name in IN_FORCE else kind.declared()[own.setting].default
             settings[own.setting] = put_in(settings[own.setting], part)
+        if self.given:
+            return self.given.estimator(
+                self.scene["model"], kind(**seed), settings, self.sheet.values["seed"]
+            )
         return kind(**settings, **seed)
 
+    def run(self) -> Run:
+        """A new run of this scene."""
+        if self.given and self.given.run and self.given.fit == self.ids["fit"]:
+            return self.given.run(self.experiment)
+        return run_class(self.scene["model"])(self.experiment, self.outline(), self.scene["interventions"])
 
-def resolve(draft: Draft, table: Table | None = None, previous: Resolved | None = None) -> Resolved:
-    """``table`` stands for a packed table that the draft leaves out; ``previous`` only saves time."""
+
+def resolve(
+    draft: Draft, table: Table | None = None, previous: Resolved | None = None, given: Given | None = None
+) -> Resolved:
+    """``table`` stands for a packed table that the draft leaves out.
+
+    ``previous`` saves time, and passes on the model that was ``given``.
+    """
     _check_parts(draft)
     own = table is not None or "table" in draft
     data = DATA.check(draft.get("data", OWN_TABLE if own else DATA.default))
@@ -171,19 +188,22 @@ def resolve(draft: Draft, table: Table | None = None, previous: Resolved | None 
     target = sheet.given(replace(experiments.PARAMS[0], default=sheet.presets.get("target", "")))
     if target != sheet.presets.get("target", source.usual_target) and target:
         sheet.presets = {}  # the book's settings are for the book's question
+    any_model = model_param()
+    model = any_model.check(draft.get("model", (dataset and dataset.model) or any_model.default))
+    given = None if dataset else given or (previous.given if previous else None)
+    sheet.presets = given.presets(model) if given else sheet.presets
     suggested = experiments.default_settings(source, target)
     drawn = dataset is not None and dataset.group in ("points", "curves")
     if drawn:
         suggested["scale"] = "none"
     prepare = sheet.settle("prepare", experiments.PARAMS, suggested)
 
-    any_model = model_param()
-    model = any_model.check(draft.get("model", (dataset and dataset.model) or any_model.default))
     run, family = run_class(model), family_of(model)
     if not family.several_targets:  # the further targets are no features either
         prepare |= {"more_targets": [], "ignored": [*prepare["ignored"], *prepare["more_targets"]]}
     experiment = Experiment(source, prepare, run.NUMERIC, edits=migrated_edits(draft, source))
-    declared = estimator_class(model, experiment.task).declared().values()
+    kind = estimator_class(model, experiment.task)
+    declared = [given.offering(p) if given else p for p in kind.declared().values()]
     usable = [in_target_units(p, family, experiment) for p in declared if p.place != "library"]
     usable = [allowing_own(param, family) for param in usable]
     version = draft.get("version", VERSION)
@@ -193,7 +213,10 @@ def resolve(draft: Draft, table: Table | None = None, previous: Resolved | None 
     if not drawn and len(source) > HOMEWORK_ROWS:
         params = sheet.settle("model", usable, suggested | run.suggest_for_project(params))
     experiment = replace(
-        experiment, validating=run.uses_validation(params), class_order=params.get("class_order")
+        experiment,
+        validating=run.uses_validation(params),
+        class_order=params.get("class_order"),
+        weights=given.weights_for(kind) if given else None,
     )
     sheet.settle("view", (*VIEW, *run.VIEW), {})
 
@@ -210,7 +233,10 @@ def resolve(draft: Draft, table: Table | None = None, previous: Resolved | None 
         if draft.get(part):
             scene[part] = draft[part]
     return Resolved(
-        scene, sheet, previous.experiment if previous and previous.experiment == experiment else experiment
+        scene,
+        sheet,
+        previous.experiment if previous and previous.experiment == experiment else experiment,
+        given,
     )
 
 

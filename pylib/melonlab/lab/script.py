@@ -22,6 +22,8 @@ OUR_NAMES += ["scene", "lab", "scores", "use", "Session", "unpack_table"]
 
 def cells(session: Session, lang: str, notebook: bool = False, replayed: bool = False) -> list[Cell]:
     scene, experiment = session.scene, session.experiment
+    if (given := session.resolved.given) and (given.objects or given.run or given.weights is not None):
+        raise MelonError("notebook_no_script")
     replayed = replayed or not _is_plain_fit(session)
     packed = scene["data"] == OWN_TABLE and not _can_spell_out(experiment.source)
     imports = ["import melonlab as ml"]
@@ -39,6 +41,9 @@ def cells(session: Session, lang: str, notebook: bool = False, replayed: bool = 
     steps += _replay(session) if replayed else _fit(session)
     if notebook and not replayed:
         steps.append(("explain", f"ml.explain(estimator, {_fit_arguments(session)})[0]"))
+    if notebook:
+        shown = "scene, table" if replayed else f"model, {_fit_arguments(session, prepared=False)}"
+        steps.append(("show", f"ml.show({shown})"))
     scores = ", ".join(f"{part} {score:.4f}" for part, score in session.scores().items() if score is not None)
     measure = say(lang, f"cli.report.{experiment.task}.score")
     return [Cell(say(lang, f"script.{key}", measure=measure, scores=scores), code) for key, code in steps]
@@ -142,8 +147,8 @@ def _split_settings(session: Session) -> dict[str, Any]:
     return said | ({"edits": Code("edits")} if experiment.edits else {})
 
 
-def _fit_arguments(session: Session) -> str:
-    inputs = "preparation.transform({}.X)" if session.experiment.numeric else "{}.X"
+def _fit_arguments(session: Session, prepared: bool = True) -> str:
+    inputs = "preparation.transform({}.X)" if prepared and session.experiment.numeric else "{}.X"
     arguments = f"{inputs.format('train')}, train.y"
     if "X_val" in session.experiment.fit_arguments:
         arguments += f", X_val={inputs.format('validation')}, y_val=validation.y"

@@ -6,6 +6,8 @@ The page, the command line and the tests all drive this same object.
 import math
 import warnings
 from collections.abc import Iterator
+from copy import copy
+from dataclasses import replace
 from time import perf_counter
 from typing import Any, TypedDict
 
@@ -21,7 +23,7 @@ from ..evaluate.scores import score
 from ..pausing import SLICE, Shared, Work, finish
 from ..worked.writer import Writer
 from .plane import Plane, make_plane
-from .run import Moment, Run, run_class
+from .run import Moment, Run
 from .scenes import Draft, Resolved, Scene, resolve
 
 
@@ -83,13 +85,23 @@ class Session:
         same_fit = before is not None and _fit_of(before) == _fit_of(resolved)
         same_run = same_fit and self.run.interventions == scene["interventions"]
         if not same_run or (scene["step"] is None and not self._fit_to_end):
-            run = run_class(scene["model"])(resolved.experiment, resolved.outline(), scene["interventions"])
-            previous = self.run if same_fit and not self.failure else None
+            run = resolved.run()
+            previous = self.run if same_fit and not self.failure and type(self.run) is type(run) else None
             self._fitting = run.fit(scene["step"], previous, scene.get("checkpoint"))
             self.run, self._fit_to_end, self.failure = run, scene["step"] is None, None
             self.step, self.progress, self._end, self._predicted = None, 0.0, None, None
         self.resolved, self.plane, self.view = resolved, plane, resolved.sheet.of("view")
         return self
+
+    def fork(self) -> "Session":
+        """Another session on this scene, which shares the fit if that has ended."""
+        twin = Session(self.table) if self.fitting else copy(self)
+        return twin.turn_to(replace(self.resolved, scene=self.scene.copy()))
+
+    @property
+    def fitting(self) -> bool:
+        """The fit has not reached its end, whether or not anything is still advancing it."""
+        return self._fitting is not None
 
     def _plane_for(self, resolved: Resolved, before: Resolved | None) -> Plane | None:
         def asked(of: Resolved) -> tuple[Any, ...]:

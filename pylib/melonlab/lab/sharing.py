@@ -42,7 +42,9 @@ def as_edited(resolved: Resolved) -> Resolved:
     draft = cast(Draft, {part: value for part, value in scene.items() if part != "table"})
     draft["settings"] = scene["settings"] | run_class(scene["model"]).steadied(scene["settings"], experiment)
     draft["edits"] = [{**edit, "cells": {}} if edit.get("erased") else edit for edit in scene["edits"]]
-    return resolve(draft, _without_columns(replace(experiment.source, columns=columns), []))
+    return resolve(
+        draft, _without_columns(replace(experiment.source, columns=columns), []), given=resolved.given
+    )
 
 
 def _as_edited(column: Column, experiment: Experiment) -> Column:
@@ -94,7 +96,7 @@ def narrowed(resolved: Resolved, also: Collection[str] = ()) -> Resolved:
     draft["interventions"] = _not_on(scene["interventions"], gone)
     draft["edits"] = [{**edit, "cells": only(edit["cells"], table.names)} for edit in scene["edits"]]
     draft.pop("table", None)
-    return resolve(draft, table)
+    return resolve(draft, table, given=resolved.given)
 
 
 def _without_columns(table: Table, gone: list[str]) -> Table:

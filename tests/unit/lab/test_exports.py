@@ -15,6 +15,7 @@ from melonlab.export.model_file import loads
 from melonlab.lab.calls import export, predict
 from melonlab.lab.exports import exported, products
 from melonlab.lab.session import Session
+from melonlab.notebook.showing import Showing
 from melonlab.words import LANGUAGES
 from nasty import NAMES, nasty_table
 
@@ -72,13 +73,21 @@ def test_the_script_reproduces_the_experiment(name):
     assert_reproduced(session, run(script))
 
 
-@pytest.mark.parametrize("name", ["book", "network", "svm", "svm at a step"])
-def test_the_notebook_does_too(name):
+@pytest.mark.parametrize("name", SCENES)
+def test_the_notebook_does_too_and_ends_by_showing_the_model(name, monkeypatch):
+    shown = []
+    monkeypatch.setattr(ml, "show", lambda model, X, y=None, **more: shown.append(Showing(model, X, y, more)))
     session = Session().open(SCENES[name]).finish()
     notebook = json.loads(exported(session, "notebook", "zh"))
     assert notebook["nbformat"] == 4
     code = [cell["source"] for cell in notebook["cells"] if cell["cell_type"] == "code"]
     assert_reproduced(session, run("\n".join(code)))
+    rows = session.experiment.raw(session.experiment.used_rows)
+    assert code[-1].startswith("ml.show(")
+    np.testing.assert_array_equal(
+        shown[0].session.finish().model.predict(shown[0].session.experiment.inputs(rows)),
+        session.model.predict(session.experiment.inputs(rows)),
+    )
 
 
 def test_a_large_table_travels_packed():

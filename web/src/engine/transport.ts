@@ -20,10 +20,12 @@ export interface Transport extends Channel {
   readonly state: ReadonlySignal<TransportState>;
   /** Rises whenever a fresh Python, which knows nothing of earlier calls, takes over. */
   readonly generation: ReadonlySignal<number>;
+  /** Python has other work too, and has not answered for a while. */
+  readonly occupied?: ReadonlySignal<boolean>;
   /** Each lab that uses it calls this. */
   start(): void;
-  /** Try again after a failure. */
-  retry(): void;
+  /** Try again after a failure, if that can help. */
+  retry?(): void;
   /** End a call that cannot pause, such as the reading of a file. */
   interrupt(): void;
 }

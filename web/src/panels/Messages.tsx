@@ -34,7 +34,9 @@ export function Messages() {
     <div class="messages">
       {state.phase === "failed" && (
         <Message notice={state.reason}>
-          <Button label={t("action.retry")} onClick={() => lab.transport.retry()} />
+          {lab.transport.retry && (
+            <Button label={t("action.retry")} onClick={() => lab.transport.retry?.()} />
+          )}
         </Message>
       )}
       <Message notice={besideControl ? null : problem}>

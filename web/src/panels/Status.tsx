@@ -12,6 +12,7 @@ export function Progress() {
   const { fit } = lab;
   const [state, reading] = [lab.transport.state.value, lab.reading.value];
   if (state.phase === "failed") return null;
+  if (lab.transport.occupied?.value) return <Pill label={t("runtime.kernel_busy")} />;
   if (lab.status.value === "loading")
     return <Pill label={t("status.loading")} share={state.phase === "loading" ? state.share : 1} />;
   if (reading)

@@ -67,7 +67,8 @@ export class Visit {
   /** Open the work that a reload interrupted, or else the draft. */
   begin(source: string, draft: Draft, kept?: string): void {
     const { lab } = this;
-    this.keeper = lab.host.inert ? undefined : new Keeper(this); // nobody can work in an inert lab
+    const unkept = lab.host.inert || lab.host.platform.keepsWork; // nobody can work in an inert lab
+    this.keeper = unkept ? undefined : new Keeper(this);
     const left = this.keeper?.left(source);
     this.sources = left?.sources ?? [source];
     this.given = lab.options.peek();

@@ -60,7 +60,7 @@ export function Figure(props: FigureProps) {
   const canvas = useRef<HTMLCanvasElement>(null);
   const size = useSignal({ width: 0, height: 0 });
   const hint = useSignal<HintAt | null>(null);
-  const drawn = useRef<{ marks: Mark[]; stage: Stage } | null>(null);
+  const drawn = useRef<{ marks: Mark[]; stage: Stage; draw: typeof draw } | null>(null);
   const press = useRef<Press | null>(null);
   const painting = useRef(0);
   const enlarged = useRef(1); // by a slide deck's transform
@@ -72,7 +72,7 @@ export function Figure(props: FigureProps) {
       const context = canvas.current?.getContext("2d");
       const { width: across, height: down } = size.peek();
       if (!context || !drawn.current || !across || !down) return;
-      const { marks, stage } = drawn.current;
+      const { marks, stage, draw } = drawn.current;
       const pixels = (side: "width" | "height") =>
         Math.round(size.peek()[side] * devicePixelRatio * enlarged.current);
       const [width, height] = [pixels("width"), pixels("height")];
@@ -81,6 +81,11 @@ export function Figure(props: FigureProps) {
       context.setTransform(width / stage.width, 0, 0, height / stage.height, 0, 0);
       context.clearRect(0, 0, stage.width, stage.height);
       paint(context, bare ? marks : withRings(marks, lab.lit.peek(), stage.theme));
+      if (bare) return;
+      lab.host.platform.painted?.(context.canvas, (other) => {
+        other.scale(across / stage.width, down / stage.height);
+        paint(other, draw({ ...stage, saved: true }));
+      });
     });
   };
 
@@ -120,7 +125,7 @@ export function Figure(props: FigureProps) {
         const { width, height } = size.value;
         if (!width || !height) return;
         const stage = { width: width / scale, height: height / scale, theme: lab.theme, words: lab.words };
-        drawn.current = { marks: draw(stage), stage };
+        drawn.current = { marks: draw(stage), stage, draw };
         repaint();
       }),
     [draw, scale],

@@ -8,7 +8,7 @@ import re
 from pathlib import Path
 
 SOURCE, OUTPUT = Path("/source"), Path("/output")
-NOT_IN_THE_PAGE = re.compile(r"cli/|__main__\.py|(.*/)?imported\b")  # the page has no scikit-learn
+NOT_IN_THE_PAGE = re.compile(r"cli/|notebook/|__main__\.py|(.*/)?imported\b")  # no scikit-learn there
 KEPT_AS_SOURCE = ("melonlab/data/cells.py",)  # an exported tree takes its text along
 
 

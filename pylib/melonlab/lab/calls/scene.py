@@ -148,10 +148,12 @@ def play(session: Session, steps: int, seconds: float) -> Frame:
 
 def _frame(session: Session, step: int | None = None) -> Frame:
     run, moment = session.run, session.moment if step is None else replace(session.moment, step=step)
+    given = session.resolved.given
+    about_given = given.notices(session.resolved.ids["fit"], session.experiment) if given else []
     return {
         "timeline": run.timeline(moment.step),
         "picture": run.picture(moment),
-        "notices": run.notices(moment.step),
+        "notices": [*about_given, *run.notices(moment.step)],
         "outcome": run.outcome(moment.step) if step is None and session.at_result else None,
         "keeps_step": len(session.experiment.table) <= HOMEWORK_ROWS and run.ends_in_answer,
     }

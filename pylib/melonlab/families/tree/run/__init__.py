@@ -171,6 +171,9 @@ class TreeRun(Run):
     def model_at(self, step: int) -> TreeEstimator:
         return self.estimator if step == self.last else self.estimator.with_tree(self.tree_at(step))
 
+    def arrives_at(self, model: Estimator) -> bool:
+        return isinstance(model, TreeEstimator) and self.estimator.tree_.asks_the_same_as(model.tree_)
+
     def timeline(self, step: int) -> Timeline:
         kind, node, stage, place = self.history.step(step)
         what: str = Action(stage.decisions.action[place]).name.lower() if stage else kind

@@ -1,0 +1,82 @@
+// The page in a notebook. engine/notebook/loader.ts fetches this script and calls it for each display.
+
+import { defineElement } from "./element";
+import type { Comm } from "./engine/notebook/comm";
+import { Kernel } from "./engine/notebook/kernel";
+import type { Mount } from "./engine/notebook/loader";
+import { stillOf } from "./engine/notebook/still";
+import type { Painter, Platform } from "./engine/platform";
+import type { Host, Lab } from "./state/lab";
+import { addStyles } from "./styles";
+import styles from "./styles/notebook.css";
+
+addStyles(styles);
+
+/** The still picture is taken when nothing has been painted for this long. */
+const REST_MS = 700;
+
+type LabElement = Host & { lab?: Lab };
+
+function keepStill(comm: Comm, element: () => LabElement): Platform["painted"] {
+  const painters = new WeakMap<Element, Painter>();
+  let [resting, kept] = [0, ""];
+  const take = () => {
+    const { lab, shadowRoot } = element();
+    if (!lab || !shadowRoot || lab.status.peek() === "error") return;
+    const passing = lab.status.peek() !== "ready" || lab.hover.peek() || lab.presenting.peek();
+    if (passing) return wait();
+    const still = stillOf(shadowRoot, painters, lab.theme.paper);
+    if (!still || still.png === kept) return; // or the notebook would be marked as changed
+    kept = still.png;
+    comm.tell("still", still);
+  };
+  const wait = () => {
+    clearTimeout(resting);
+    resting = setTimeout(take, REST_MS);
+  };
+  return (canvas, painter) => {
+    painters.set(canvas, painter);
+    wait();
+  };
+}
+
+/** JupyterLab, VS Code and marimo each say on the body whether they are dark. */
+function hostTheme(): string {
+  const { dataset, classList } = document.body;
+  const dark = dataset.jpThemeLight === "false" || ["vscode-dark", "dark"].some((c) => classList.contains(c));
+  return dark ? "dark" : "light";
+}
+
+export const mount: Mount = (comm, box, scene) => {
+  const { model } = comm;
+  const kernel = new Kernel(comm);
+  const platform: Platform = {
+    transport: kernel,
+    pack: (name) => comm.pack(name),
+    home: null,
+    keepsWork: true,
+    painted: keepStill(comm, () => element),
+  };
+  const name = `melon-lab-${model.get("_version")}`; // a tab may meet several versions
+  defineElement(platform, name);
+  const element = Object.assign(document.createElement(name) as LabElement, { platform });
+  const { height, ...options } = model.get("_options");
+  for (const [option, text] of Object.entries(options)) element.setAttribute(option, text);
+  if (height) element.style.setProperty("--melonlab-row-height", /\D/.test(height) ? height : `${height}px`);
+  element.scene = JSON.parse(scene);
+  element.setAttribute("data-lm-suppress-shortcuts", ""); // or Jupyter would act on what she types
+
+  const follow = () => options.theme || element.setAttribute("theme", hostTheme());
+  const themes = new MutationObserver(follow);
+  themes.observe(document.body, { attributeFilter: ["data-jp-theme-light", "class"] });
+  follow();
+  model.on("comm_live_update", () => kernel.lose()); // a widget begins live, so this is its end
+
+  const hiding = document.createElement("style");
+  hiding.textContent = `.${CSS.escape(model.get("_still"))} { display: none !important; }`;
+  box.replaceChildren(hiding, element);
+  return () => {
+    themes.disconnect();
+    box.replaceChildren();
+  };
+};
