@@ -47,9 +47,7 @@ def convert(fitted: Any, given: Given) -> SVC | SVR:
         support = weighed[support]
     model.restore_state(
         {
-            "gamma": float(fitted._gamma)
-            if "gamma" in uses
-            else 1.0,  # scikit-learn has no public name for it
+            "gamma": float(fitted._gamma) if "gamma" in uses else 1.0,  # it has no public name
             "converged": bool(fitted.fit_status_ == 0),
             "support": support.tolist(),
             "vectors": vectors,
@@ -64,12 +62,13 @@ def convert(fitted: Any, given: Given) -> SVC | SVR:
 def _machines(fitted: Any) -> list[Settings]:
     """For each pair of classes, a class's coefficients are in the row that stands for the other class."""
     coef, counts = dense(fitted.dual_coef_), fitted.n_support_
-    parts = [(np.arange(coef.shape[1]), coef[0])] if len(counts) <= 2 else []
-    of_class = np.split(np.arange(coef.shape[1]), counts.cumsum()[:-1])
-    for a, b in combinations(range(len(counts)) if len(counts) > 2 else (), 2):
-        parts.append(
-            (np.append(of_class[a], of_class[b]), np.append(coef[b - 1, of_class[a]], coef[a, of_class[b]]))
-        )
+    places = np.arange(coef.shape[1])
+    parts = [(places, coef[0])]
+    if len(counts) > 2:
+        of_class, parts = np.split(places, counts.cumsum()[:-1]), []
+        for a, b in combinations(range(len(counts)), 2):
+            first, second = of_class[a], of_class[b]
+            parts.append((np.append(first, second), np.append(coef[b - 1, first], coef[a, second])))
     return [
         {"support": support[beta != 0].tolist(), "beta": beta[beta != 0], "b": b}
         for (support, beta), b in zip(parts, fitted.intercept_, strict=True)
@@ -114,6 +113,5 @@ def _state(dual: Dual, by_row: Floats, b: float, model: SVC | SVR) -> State:
         raise other_rows(model)
     # A row with slack has α = C. That gives C its last digit, and a row's own C if it had a weight.
     at_bound = (alpha > dual.C * (1 - 1e-12)) | (model.converged_ & (alpha > 0) & (shortfall > allowed))
-    if not np.allclose(alpha[at_bound], dual.C[at_bound], 1e-12, 0):
-        dual = replace(dual, C=np.where(at_bound, alpha, dual.C))
+    dual = replace(dual, C=np.where(at_bound, alpha, dual.C))
     return GivenState(dual, state.beta, state.gradient, b)
