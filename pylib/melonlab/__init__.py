@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from .svm import SVC as SVC
     from .svm import SVR as SVR
     from .svm import Kernel as Kernel
+    from .teach.exercises import check as check
     from .tree import C45Classifier as C45Classifier
     from .tree import CARTClassifier as CARTClassifier
     from .tree import CARTRegressor as CARTRegressor
@@ -58,6 +59,7 @@ _HOMES = {
     "explain": "worked.explain",
     "from_sklearn": "imported",
     "show": "notebook",
+    "check": "teach.exercises",
     "save": "export.model_file",
     "load": "export.model_file",
     "MelonError": "errors",

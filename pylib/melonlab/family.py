@@ -76,6 +76,7 @@ class Family:
     calls: Reference | None = None  # a module, whose functions the page calls as ``<name>.<function>``
     practice: Reference | None = None  # see ``teach.questions.Practice``
     worksheets: Mapping[str, Worksheet] = field(default_factory=dict)  # on topics other than its models
+    exercises: Reference | None = None  # a tuple of ``teach.exercises.exercise.Exercise``
     quantities: Reference | None = None  # a subclass of ``lab.quantities.common.Quantities``, for lessons
     own_parts: tuple[OwnPart, ...] = ()
     widgets: tuple[str, ...] = ()  # the insets of its page that a lesson may show

@@ -10,6 +10,7 @@ import pytest
 from melonlab.data.builtin import DATASETS
 from melonlab.lab.scenes import resolve
 from melonlab.registry import MODELS, family_of
+from melonlab.teach.exercises.wording import messages
 from melonlab.words import LANGUAGES, PLACEHOLDER, catalogue, files_of
 
 ROOT = Path(__file__).parents[2]
@@ -43,7 +44,7 @@ def test_every_key_named_in_the_source_exists():
     )
     page_keys = re.findall(r'\b(?:t\(|label: )\s*"(\w+\.[\w.-]+)"', PAGE)
     assert min(len(codes), len(keys), len(page_keys)) > 50
-    assert {*(f"error.{code}" for code in codes), *keys, *page_keys} - ENGLISH.keys() == set()
+    assert {*(f"error.{code}" for code in codes), *keys, *page_keys} <= {*ENGLISH, *messages("en")}
 
 
 @pytest.mark.parametrize(

@@ -35,6 +35,7 @@ FAMILY = Family(
         OwnPart("optimiser", "solver", ".teach.own_parts:OPTIMISER"),
     ),
     practice=".teach.practice:practice",
+    exercises=".teach.exercises:EXERCISES",
     quantities=".teach.quantities:NetworkQuantities",
     sklearn_kinds=("MLPClassifier", "MLPRegressor"),
     printed_step=0,  # the starting weights, from which the solution works

@@ -22,6 +22,7 @@ FAMILY = Family(
     calls=".calls",
     own_parts=(OwnPart("kernel", "kernel", ".teach.own_parts:KERNEL"),),
     practice=".teach.practice:practice",
+    exercises=".teach.exercises:EXERCISES",
     quantities=".teach.quantities:SvmQuantities",
     sklearn_kinds=("SVC", "SVR"),
     true_shape=True,  # so that the margin is at right angles to w

@@ -42,11 +42,12 @@ FAMILY = Family(
     ),
     calls=".calls",
     own_parts=(OwnPart("impurity", "criterion", ".teach.own_parts:IMPURITY"),),
-    practice=".teach.exercise:practice",
     worksheets={
         "regression": Worksheet(".teach.regression_worksheet:draw_regression", 5),
         "pruning": Worksheet(".teach.pruning_worksheet:draw_pruning", 6),
     },
+    practice=".teach.practice:practice",
+    exercises=".teach.exercises:EXERCISES",
     quantities=".teach.quantities:TreeQuantities",
     widgets=("class-mix",),
     products=("rules", "dot", "python"),
