@@ -52,6 +52,9 @@ class Activation:
     def __repr__(self) -> str:
         return "Activation({}, {})".format(*(getattr(f, "__name__", f) for f in (self.f, self.derivative)))
 
+    def as_fact(self) -> str:
+        return self.name or "own"
+
     def check(self) -> None:
         """A trial on a few sums, so that a slip is not later taken for training that diverged."""
         z = np.linspace(-3, 3, 6)

@@ -77,6 +77,9 @@ class Optimiser:
         after = {name: np.array([one.get(name, 0.0) for one in states]) for name in names}
         return None if any(value is None for value in new) else np.array(new), after
 
+    def as_fact(self) -> str:
+        return self.name or "own"
+
     def check(self) -> None:
         try:
             signature(self.step).bind("theta", "g", "state", "rate", "t", **dict.fromkeys(self.constants))

@@ -65,6 +65,11 @@ class Kernel:
     def __repr__(self) -> str:
         return f"{type(self).__name__}({', '.join(f'{name}={own!r}' for name, own in vars(self).items())})"
 
+    def as_fact(self) -> dict[str, Any]:
+        """Its name and the settings that it uses, as plain data."""
+        named = [name for name, kind in KERNELS.items() if kind.function is type(self).function]
+        return {"name": named[0] if named else "own", **{name: getattr(self, name) for name in self.uses}}
+
     def function(self, A: Floats, B: Floats) -> Floats:
         raise NotImplementedError
 
@@ -151,6 +156,9 @@ class Precomputed(Kernel):
 
     def function(self, A: Floats, B: Floats) -> Floats:
         return A[:, B[:, 0].astype(np.intp)]
+
+    def as_fact(self) -> dict[str, Any]:
+        return {"name": "precomputed"}
 
     def keep(self, X: Floats, rows: Ints) -> Floats:
         return rows[:, None].astype(float)

@@ -1,5 +1,6 @@
 """``explain(model, X, y)``: every step of a fit, worked out when it is asked for."""
 
+import json
 from collections.abc import Callable, Sequence
 from copy import copy
 from dataclasses import dataclass
@@ -9,6 +10,7 @@ from ..errors import MelonError, MelonTypeError
 from ..estimator import Estimator
 from ..registry import family_of, model_name
 from .document import Document
+from .facts import plain_facts
 from .latex import to_latex
 from .markdown import inline, to_markdown
 from .writer import Writer
@@ -58,6 +60,10 @@ class WorkedStep:
 
     def to_latex(self, lang: str = "en", notation: str = "zhou", digits: int = 3) -> str:
         return to_latex([self.document(lang, notation, digits)])
+
+    def to_json(self) -> str:
+        """Its facts."""
+        return json.dumps(plain_facts(self.facts), ensure_ascii=False, allow_nan=False)
 
     def _repr_markdown_(self) -> str:
         return self.to_markdown()

@@ -112,6 +112,5 @@ def _smallest(exercise: Exercise, caller: Caller, failure: Failure) -> Failure:
                 break
     difference = replace(failure.difference, slip=first.slip or failure.difference.slip)
     raised = difference.kind in ("raised", "recursion")  # then her line is known already
-    return Failure(
-        failure.case, difference, failure.call if raised else caller.call(failure.case, watched=True)
-    )
+    call = failure.call if raised else caller.call(failure.case, watched=True)
+    return Failure(failure.case, difference, call)

@@ -20,7 +20,7 @@ OF_THE_RETURN = ("not_finite", "type", "one_number", "shape", "length", "parts")
 INPUT_FIGURES = 12
 
 
-class Report(TypedDict):
+class CheckReport(TypedDict):
     """Whatever does not apply is empty."""
 
     passed: bool
@@ -34,9 +34,9 @@ class Report(TypedDict):
     working: list[Block]
 
 
-def report_of(exercise: Exercise, finding: Finding, writer: Writer) -> Report:
+def report_of(exercise: Exercise, finding: Finding, writer: Writer) -> CheckReport:
     failure = finding.failure
-    report: Report = {
+    report: CheckReport = {
         "passed": failure is None,
         "verdict": [],
         "line": None,
@@ -123,7 +123,7 @@ class Result:
     def _repr_markdown_(self) -> str:
         return self.to_markdown()
 
-    def _told(self, lang: str | None) -> tuple[Writer, Report]:
+    def _told(self, lang: str | None) -> tuple[Writer, CheckReport]:
         writer = ExerciseWriter(lang or self.lang, digits=4)
         return writer, report_of(self._exercise, self._finding, writer)
 
@@ -131,10 +131,10 @@ class Result:
         return writer.word("exercise.title.passed" if self else "exercise.title.failed", name=self.name)
 
 
-def _where(report: Report, writer: Writer) -> Rich:
+def _where(report: CheckReport, writer: Writer) -> Rich:
     return writer.rich("exercise.at_line", line=report["line"]) if report["line"] else []
 
 
-def _listings(report: Report, writer: Writer) -> list[tuple[str, str]]:
+def _listings(report: CheckReport, writer: Writer) -> list[tuple[str, str]]:
     texts = {name: report[name] for name in ("given", "hers", "ours", "printed")}
     return [(writer.word(f"exercise.{name}"), text) for name, text in texts.items() if text]

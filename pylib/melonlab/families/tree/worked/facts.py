@@ -3,7 +3,7 @@
 Counts are sums of weights. Here is what all steps share; growth_facts.py and pruning_facts.py have the rest.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
 
@@ -25,13 +25,13 @@ MOST_RULES = 100
 
 @dataclass(frozen=True)
 class Context:
-    settings: GrowthSettings
+    settings: GrowthSettings = field(repr=False)
     pruning: Pruning
     features: tuple[str, ...]
     classes: list[str]  # empty in regression
     class_numbers: list[int]  # each class's number in tags
     total_weight: float
-    thresholds: Thresholds
+    thresholds: Thresholds = field(repr=False)
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from .....neural.network import Network
 from .....neural.starting import read_weights
 from .....teach.exercises.data import Data
 from .....teach.exercises.exercise import Case, Function
-from .....teach.exercises.pictures import LossCurve
+from .....teach.exercises.pictures import EpochLosses
 from .....worked.writer import Writer
 from .book import Layers, as_stored, backprop, passed
 from .cases import HIDDEN, OWN_ROWS, start_for
@@ -30,19 +30,19 @@ def adam_case(theta: Floats, g: Floats, memory: list[Floats], t: int) -> Case:
     return theta, g, *(memory or [0 * g, 0 * g]), t, 0.1, 0.9, 0.999, 1e-8
 
 
-def measured_by(forward: Function, data: Data, _: Writer) -> LossCurve:
+def measured_by(forward: Function, data: Data, _: Writer) -> EpochLosses:
     """The book's training, with the loss of this function's outputs."""
     X, Y, *layers = start_for(data.some(ROWS))
     outputs = (np.reshape([forward(x, *now) for x in X], Y.shape) for now in _descent(None, X, Y, *layers))
     return _curve(0.5 * np.square(output - Y).sum() / len(X) for output in outputs)
 
 
-def with_gradients(gradients: Function, data: Data, _: Writer) -> LossCurve:
+def with_gradients(gradients: Function, data: Data, _: Writer) -> EpochLosses:
     X, Y, *layers = start_for(data.some(ROWS))
     return _curve(_loss(passed(X, *now).output.z, Y) for now in _descent(gradients, X, Y, *layers))
 
 
-def with_softmax(softmax_cross_entropy: Function, data: Data, _: Writer) -> LossCurve:
+def with_softmax(softmax_cross_entropy: Function, data: Data, _: Writer) -> EpochLosses:
     """A single layer, whose δ is p − y."""
     data = data.some(ROWS)
     X, Y, *_layers = start_for(data)
@@ -57,7 +57,7 @@ def with_softmax(softmax_cross_entropy: Function, data: Data, _: Writer) -> Loss
     return _curve(losses())
 
 
-def with_optimiser(make_case: MakeCase, step: Function, data: Data, _: Writer) -> LossCurve:
+def with_optimiser(make_case: MakeCase, step: Function, data: Data, _: Writer) -> EpochLosses:
     return _curve(loss for loss, _ in _updates(step, make_case, data))
 
 
@@ -104,5 +104,5 @@ def _loss(z: Floats, Y: Floats) -> float:
     return float(loss_terms("squared_error", SIGMOID, z, Y.T).sum() / len(Y))
 
 
-def _curve(losses: Iterator[float]) -> LossCurve:
+def _curve(losses: Iterator[float]) -> EpochLosses:
     return {"kind": "curve", "losses": np.array(list(islice(losses, EPOCHS + 1)))}

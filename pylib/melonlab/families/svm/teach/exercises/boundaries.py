@@ -9,7 +9,7 @@ import numpy as np
 from .....arrays import Array, Floats
 from .....teach.exercises.data import Data
 from .....teach.exercises.exercise import Function
-from .....teach.exercises.pictures import Boundary
+from .....teach.exercises.pictures import GridBoundary
 from .....worked.writer import Writer
 from . import book
 from .cases import COST, OWN_ROWS, problem_of, solved, updates
@@ -25,7 +25,7 @@ def suits(data: Data) -> bool:
     return X.shape[1] == 2 and len(set(y.tolist())) == 2
 
 
-def with_kernel(kernel_matrix: Function, data: Data, writer: Writer) -> Boundary:
+def with_kernel(kernel_matrix: Function, data: Data, writer: Writer) -> GridBoundary:
     def decide(grid: Floats, X: Floats, y: Array, gamma: float) -> Array:
         alpha, b = solved(np.asarray(kernel_matrix(X, X, gamma), dtype=float), y, COST)
         return np.asarray(np.dot(kernel_matrix(grid, X, gamma), alpha * y) + b)
@@ -33,7 +33,7 @@ def with_kernel(kernel_matrix: Function, data: Data, writer: Writer) -> Boundary
     return _boundary(decide, data, writer)
 
 
-def with_decision(decision_function: Function, data: Data, writer: Writer) -> Boundary:
+def with_decision(decision_function: Function, data: Data, writer: Writer) -> GridBoundary:
     def decide(grid: Floats, X: Floats, y: Array, gamma: float) -> Array:
         alpha, b = solved(book.kernel_matrix(X, X, gamma), y, COST)
         return np.array([decision_function(x, X, y, alpha, b, gamma) for x in grid], dtype=float)
@@ -41,7 +41,7 @@ def with_decision(decision_function: Function, data: Data, writer: Writer) -> Bo
     return _boundary(decide, data, writer)
 
 
-def with_update(smo_update: Function, data: Data, writer: Writer) -> Boundary:
+def with_update(smo_update: Function, data: Data, writer: Writer) -> GridBoundary:
     def train(y: Array, K: Floats) -> tuple[Floats, float]:
         alpha = np.zeros(len(y))
         deque(islice(updates(smo_update, alpha, y, K), MOST_UPDATES), maxlen=0)
@@ -50,7 +50,7 @@ def with_update(smo_update: Function, data: Data, writer: Writer) -> Boundary:
     return _boundary(_trained_by(train), data, writer)
 
 
-def with_bias(bias: Function, data: Data, writer: Writer) -> Boundary:
+def with_bias(bias: Function, data: Data, writer: Writer) -> GridBoundary:
     def train(y: Array, K: Floats) -> tuple[Floats, float]:
         alpha, b = solved(K, y, COST)
         return alpha, bias(alpha, y, K, COST) if book.state_of(alpha, y, K, COST).free.any() else b
@@ -66,7 +66,7 @@ def _trained_by(train: Callable[[Array, Floats], tuple[Floats, float]]) -> Decid
     return decide
 
 
-def _boundary(decide: Decide, data: Data, writer: Writer) -> Boundary:
+def _boundary(decide: Decide, data: Data, writer: Writer) -> GridBoundary:
     X, y, gamma = problem_of(data, 2)
     low, high = X.min(axis=0) - MARGIN, X.max(axis=0) + MARGIN
     across, up = (low + (np.arange(SIDE)[:, None] + 0.5) / SIDE * (high - low)).T

@@ -1,4 +1,7 @@
-"""Wrong answers that students often give. Each key names a message, which says how to mend it."""
+"""Wrong answers that students often give. Each key names a message, which says how to mend it.
+
+A case is the values and then the labels.
+"""
 
 from collections.abc import Callable
 from math import log
@@ -72,18 +75,18 @@ GINI: Slips = {
 GAIN: Slips = {
     "ln": lambda *case: gain(*case) * log(2),
     "unweighted": _unweighted,
-    "mean_of_branches": lambda values, labels: entropy(labels) - of_branches(entropy, values, labels).mean(),
+    "mean_of_branches": lambda *case: entropy(case[1]) - of_branches(entropy, *case).mean(),
     "what_is_left": lambda *case: left_after(entropy, *case),
     "backwards": lambda *case: -gain(*case),
 }
 GAIN_RATIO: Slips = {
     "no_division": gain,
-    "iv_of_labels": lambda values, labels: _over(gain(values, labels), entropy(labels)),
+    "iv_of_labels": lambda *case: _over(gain(*case), entropy(case[1])),
     "mixed_logs": lambda *case: gain_ratio(*case) / log(2),
     "ln": lambda *case: gain_ratio(*case) * log(2),
     "no_minus": lambda *case: -gain_ratio(*case),
-    "zero_iv": lambda values, labels: gain(values, labels) / entropy(values),
-    "unweighted": lambda values, labels: _over(_unweighted(values, labels), entropy(values)),
+    "zero_iv": lambda *case: gain(*case) / entropy(case[0]),
+    "unweighted": lambda *case: _over(_unweighted(*case), entropy(case[0])),
 }
 THRESHOLD: Slips = {
     "gain_returned": _best_gain,
