@@ -89,6 +89,8 @@ def test_a_lesson_can_be_walked_in_both_languages(lab, name):
         expect(
             lesson.get_by_role("heading", name=page.words(languages[0])["title"], exact=True)
         ).to_be_focused()
+        if page.exercise:  # the last, which test_exercises_page.py works through
+            break
         check_stage(lab.wait(), page)
         answer(lab, right_answer(name, number), "right")
         assert lesson.evaluate(FLAWS) == []
@@ -100,7 +102,9 @@ def test_a_lesson_can_be_walked_in_both_languages(lab, name):
         if number < len(pages):
             lesson.locator(".primary").dispatch_event("click")
     open_dialog(lab)
-    expect(lab.page.locator(f"[data-lesson={name}] .solved")).to_have_count(len(pages))
+    expect(lab.page.locator(f"[data-lesson={name}] .solved")).to_have_count(
+        sum(not p.exercise for p in pages)
+    )
     lab.page.keyboard.press("Escape")
 
 

@@ -7,6 +7,7 @@ from typing import cast
 from ..data.packing import pack_table
 from ..errors import MelonError
 from ..params import require_known
+from ..teach.exercises import exercise_named
 from ..teach.lessons.files import Page, lesson_in, link_fields, on_page, read_scene, read_toml
 from ..teach.lessons.library import pack_lesson
 from ..teach.lessons.prose import mentions_on
@@ -55,6 +56,8 @@ def packed_file(content: bytes) -> str:
             sessions = opened(page.scene), opened(laid_over(page.scene, page.tried))
             named = _checked_columns(page, [session.resolved for session in sessions])
             _check_answer(page, sessions)
+            if page.exercise is not None:
+                exercise_named(page.exercise)
         pages.append([Layer(page.scene, sessions[0].resolved), Layer(page.tried, sessions[1].resolved)])
         for layer in pages[-1]:
             experiment = layer.resolved.experiment

@@ -24,6 +24,7 @@ from melonlab.teach.lessons.text import read_mention
 from melonlab.words import LANGUAGES
 
 PAGES = [(name, number + 1) for name in FILES for number in range(len(find_lesson(name).pages))]
+QUESTIONS = [place for place in PAGES if not find_page(*place).exercise]
 
 
 def fitted(fields):
@@ -46,10 +47,27 @@ def test_the_courses_are_complete():
     assert courses == ["tree"] * 9 + ["neural"] * 7 + ["svm"] * 5 + ["closing"]
 
 
+def test_a_lesson_of_each_course_ends_in_an_exercise():
+    ends = {
+        name: lessons.page(session_of(name, at), name, at, "en") for name, at in set(PAGES) - set(QUESTIONS)
+    }
+    assert {name: page["exercise"] for name, page in ends.items() if page["number"] == page["pages"]} == {
+        "entropy": "entropy",
+        "backpropagation": "backprop",
+        "kernels": "kernel_matrix",
+    }
+
+
+def test_an_unknown_exercise_is_a_mistake_on_its_page():
+    text = 'title = "T"\nscene = "data=weather"\n[[page]]\ntitle = "P"\ntext = "x"\nexercise = "enthropy"'
+    opened = lessons.open_file(Session(), text.encode())
+    assert (opened["mistake"]["key"], opened["page"]) == ("error.no_exercise", 1)
+
+
 @pytest.mark.parametrize("name", FILES)
 def test_a_lesson_passes_the_checks_on_anyone_elses(name):
     assert lessons.open_file(Session(), FILES[name].read_bytes())["mistake"] is None
-    assert 3 <= len(find_lesson(name).pages) <= 5
+    assert 3 <= sum(lesson == name for lesson, _ in QUESTIONS) <= 5
 
 
 @pytest.mark.parametrize(("name", "number"), PAGES)
@@ -58,7 +76,7 @@ def test_a_page_is_whole_in_every_language_before_and_after_trying(name, number)
     for change in ("", "tried"):
         session, values = session_of(name, number, change), []
         for lang in LANGUAGES:
-            assert page.wordings[lang].keys() >= {"try", "question", "hint", "why"}
+            assert page.exercise or page.wordings[lang].keys() >= {"try", "question", "hint", "why"}
             written = lessons.page(session, name, number, lang)
             assert (written["missing"], written["elsewhere"]) == ([], False)
             assert not re.search(r"\{\{|\*\*|\$", json.dumps(written | {"tried": None}))
@@ -103,7 +121,7 @@ BY_HAND = {
 }
 
 
-@pytest.mark.parametrize(("name", "number"), PAGES)
+@pytest.mark.parametrize(("name", "number"), QUESTIONS)
 def test_only_the_right_answer_is_accepted(name, number):
     page, session = find_page(name, number), session_of(name, number)
     if page.right is None:

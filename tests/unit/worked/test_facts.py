@@ -39,7 +39,7 @@ def converted():
     found = []
     for model, data in FITS:
         X, y = ml.load_dataset(data).xy()
-        X, y = X[::4] if len(y) > 30 else X, y[::4] if len(y) > 30 else y
+        X, y = (X[::5], y[::5]) if len(y) > 30 else (X, y)
         found += [
             json.loads(step.to_json(), parse_constant=refuse) for step in ml.explain(model.fit(X, y), X, y)
         ]

@@ -5,8 +5,8 @@ import { recall, remember } from "./storage";
 
 /** The detail of a `melonlab-result` event. */
 export interface Result {
-  kind: "practice" | "lesson";
-  /** The model, or the lesson. */
+  kind: "practice" | "lesson" | "exercise";
+  /** The model, the lesson or the exercise. */
   topic: string;
   step: number;
   question: string;

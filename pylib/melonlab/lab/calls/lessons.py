@@ -50,6 +50,7 @@ class LessonPage(TypedDict):
     title: Rich
     blocks: Sequence[Passage]
     widget: str | None
+    exercise: str | None
     task: Rich
     controls: list[str]
     show: list[str]  # the only parts of the lab to show, the picture first; none for all
@@ -110,6 +111,7 @@ def page(session: Session, lesson: str, number: int, lang: str, measured: str | 
         "title": spans(words["title"]),
         "blocks": prose.passages(words["text"]),
         "widget": shown.widget,
+        "exercise": shown.exercise,
         "task": spans(words.get("try", "")),
         "controls": shown.controls,
         "show": shown.show,

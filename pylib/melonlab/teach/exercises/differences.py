@@ -1,7 +1,7 @@
 """Where an answer first differs from the book's, with no words in it yet."""
 
 import reprlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import chain
 from numbers import Real
@@ -12,7 +12,7 @@ import numpy as np
 from ...arrays import Floats
 
 RELATIVE = 1e-5  # single precision passes
-MOST_SHOWN = 24  # items of a list
+MOST_SHOWN = 16  # items of a list
 
 
 @dataclass(frozen=True)
@@ -29,14 +29,14 @@ class _Literal(reprlib.Repr):
     def __init__(self, figures: int) -> None:
         super().__init__()
         self.figures = figures
-        self.maxlist = self.maxtuple = self.maxdict = MOST_SHOWN
+        self.maxlist = self.maxtuple = self.maxdict = self.maxlevel = MOST_SHOWN
         self.maxstring = self.maxother = 60
 
     def repr1(self, x: Any, level: int) -> str:
         x = x.tolist() if isinstance(x, np.ndarray | np.generic) else x
         if isinstance(x, float):
             return repr(float(f"{x:.{self.figures}g}") + 0.0)
-        return super().repr1(x, level)
+        return super().repr1(dict(x) if isinstance(x, Mapping) else x, level)
 
 
 def literal(value: Any, figures: int = 6) -> str:

@@ -30,6 +30,7 @@ _PAGE = {
     "tried": str,
     "controls": list,
     "widget": str,
+    "exercise": str,
     "answer": (str, int, float),
     "right": int,
 }
@@ -78,6 +79,7 @@ class Page(Worded):
     show: list[str]  # the only parts of the lab to show; none for all
     controls: list[str]
     widget: str | None
+    exercise: str | None
     answer: Mention | float | None  # of a question that asks for a number
     right: int | None  # of a question with choices, from 0
     version: int = 1  # the lesson's, as are the images
@@ -161,6 +163,7 @@ def _page(table: Any, scene_of: Callable[[str], Fields]) -> Page:
         show=[],
         controls=table.get("controls", []),
         widget=table.get("widget"),
+        exercise=table.get("exercise"),
         answer=read_mention(answer) if isinstance(answer, str) else answer,
         right=None if right is None else right - 1,
     )

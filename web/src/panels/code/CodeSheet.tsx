@@ -60,7 +60,12 @@ export function CodeSheet({ page, onRun, children }: Props) {
     <div class="code-sheet" data-page={name} data-origin={origin}>
       <div class="toolbar">
         {children}
-        <Button label={t("editor.run")} class="primary" title={t("editor.keys")} onClick={run} />
+        <Button
+          label={page.action ?? t("editor.run")}
+          class="primary"
+          title={t("editor.keys")}
+          onClick={run}
+        />
         <Button label={t("action.stop")} disabled={phase === "idle"} onClick={() => code.stop()} />
         <FileMenu page={page} text={text} perform={task.run} />
       </div>

@@ -7,6 +7,7 @@ import { useCall, useLab } from "../../state/hooks";
 import type { Lab } from "../../state/lab";
 import { Button, Message } from "../../ui/widgets";
 import { OWN } from "../../words";
+import { useExercisePages } from "./ExercisePage";
 
 export interface CodePage {
   /** The scene keeps its text under this. */
@@ -14,6 +15,8 @@ export interface CodePage {
   label: string;
   /** Its heading in the list of pages. */
   group?: string;
+  /** What its button says, if not "Run". */
+  action?: string;
   /** What it holds at first. */
   example: string;
   about: ComponentChildren;
@@ -35,7 +38,8 @@ export function usePages(): { pages: CodePage[]; error?: Notice } {
   const lab = useLab();
   const { t } = lab.words;
   const { value: parts, error } = useCall("own.pages", {}, "once");
-  if (!parts) return { pages: [], error };
+  const { pages: exercises, error: failure } = useExercisePages();
+  if (!parts || !exercises) return { pages: [], error: error ?? failure };
   const { family } = lab.fit.setup.value;
   const scratch: CodePage = {
     name: SCRATCH,
@@ -44,11 +48,12 @@ export function usePages(): { pages: CodePage[]; error?: Notice } {
     about: <p>{t("own.scratch.about")}</p>,
     script: (text) => lab.client.call("own.scratch_script", { text, lang: lab.lang.value }),
   };
-  const isForeign = ({ name, example }: PartPage) =>
+  const isForeign = ({ name, example }: Pick<CodePage, "name" | "example">) =>
     lab.desk.originOf(name, lab.desk.textOf(name, example), example) === "foreign";
   const others = parts.filter((part) => part.family !== family && isForeign(part));
   const listed = [...parts.filter((part) => part.family === family), ...others];
-  return { pages: [...listed.map((part) => pageOf(lab, part)), scratch] };
+  const set = exercises.filter((page) => page.family === family || isForeign(page));
+  return { pages: [...listed.map((part) => pageOf(lab, part)), ...set, scratch] };
 }
 
 function pageOf(lab: Lab, part: PartPage): CodePage {

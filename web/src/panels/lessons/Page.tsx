@@ -8,7 +8,9 @@ import { closeLesson, focusFollows, openPage, type Place, turnTo } from "../../s
 import { InsetView } from "../../ui/Blocks";
 import { Setting } from "../../ui/Control";
 import { Button, IconButton, Message } from "../../ui/widgets";
+import { Exercise } from "../code/ExercisePage";
 import { Passages, Phrases } from "./Prose";
+import { markSolved } from "./progress";
 import { Question } from "./Question";
 import { OtherPanes, WIDGET } from "./Stage";
 
@@ -89,7 +91,11 @@ function Content({ page }: { page: LessonPage }) {
       </h3>
       {strayed && !lab.fit.busy.value && <Message notice={{ key: strayed, values: { names } }} quiet />}
       <Passages blocks={page.blocks} />
-      <div class="lesson-try">
+      {page.exercise && <Exercise name={page.exercise} onPassed={() => markSolved(page)} />}
+      <div
+        class="lesson-try"
+        hidden={Boolean(page.exercise) && page.task.length + page.controls.length === 0}
+      >
         {page.task.length > 0 && (
           <p>
             <b>{t("lessons.try")}</b> <Phrases spans={page.task} />

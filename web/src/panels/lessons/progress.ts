@@ -11,7 +11,12 @@ export function isSolved(topic: string, page: number): boolean {
   return tallyOf(tallyName(topic, page)).right > 0;
 }
 
-export function record(lab: Lab, { topic, number, title }: LessonPage, correct: boolean, attempts: number) {
-  if (correct) setTally(tallyName(topic, number), { asked: 1, right: 1 });
+export function markSolved({ topic, number }: LessonPage): void {
+  setTally(tallyName(topic, number), { asked: 1, right: 1 });
+}
+
+export function record(lab: Lab, page: LessonPage, correct: boolean, attempts: number) {
+  const { topic, number, title } = page;
+  if (correct) markSolved(page);
   announce(lab, { kind: "lesson", topic, step: number, question: plain(title), correct, attempts });
 }
