@@ -36,7 +36,7 @@ LATER_TIERS = {
 # The parts of MelonLab that the page does not start with, as patterns for their paths.
 LATER_PARTS = {
     "teach": r"(families/\w+/)?(teach|export)\b"
-    r"|lab/(running|pages|script|exports|lesson_files|quantities)\b"
+    r"|lab/(running|pages|script|exports|own_table|lesson_files|quantities)\b"
     r"|lab/calls/(code|own|exercises|export|lessons|practice|worksheet)\b",
     "tables": r"data/sets/real\b",
 }

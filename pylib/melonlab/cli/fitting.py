@@ -39,7 +39,7 @@ def require_other(output: str | None, *inputs: str) -> None:
 
 
 def fitted(arguments: Namespace, defaults: Settings) -> Session:
-    session = _opened(arguments, defaults)
+    session = opened(arguments, defaults)
     tell(data_notices(session.experiment), arguments.lang)
     follow(_advancing(session), say(arguments.lang, "cli.fitting"))
     notices = session.run.notices(session.moment.step)
@@ -49,7 +49,7 @@ def fitted(arguments: Namespace, defaults: Settings) -> Session:
     return session
 
 
-def _opened(arguments: Namespace, defaults: Settings) -> Session:
+def opened(arguments: Namespace, defaults: Settings) -> Session:
     file, table = arguments.file, None
     draft: Draft = {"settings": defaults}
     if is_built_in(file):

@@ -18,7 +18,7 @@ from ..words import say
 from .fitting import existing, require_other
 from .options import Hints, Parser, add_output, add_reading, reading_options
 from .terminal import follow, tell, write
-from .worksheet import add_batch_options, batch_of, class_of
+from .worksheet import add_batch_options, batch_of, class_of, inputs_of
 
 
 def add_arguments(parser: Parser, hints: Hints) -> None:
@@ -37,7 +37,7 @@ def add_arguments(parser: Parser, hints: Hints) -> None:
 def run(arguments: Namespace) -> None:
     lang, pupils = arguments.lang, class_of(arguments)
     for output in (arguments.output, arguments.chart):
-        require_other(output, arguments.file, *filter(None, [arguments.students]))
+        require_other(output, arguments.file, *inputs_of(arguments))
     batch = batch_of(arguments, SEED.parse(arguments.seed))
     variants = VARIANTS.parse(arguments.variants or str(VARIANTS.high))
     collected = read_answers(existing(arguments.file), batch, reading_options(arguments), bool(pupils))

@@ -8,17 +8,19 @@ from ..errors import MelonError, notice
 from ..lab.exports import PAPERS, on_pages
 from ..pausing import Work
 from ..teach.homework.batch import Batch
-from ..teach.homework.handout import Pupil, handed_out, read_class
+from ..teach.homework.handout import Pupil, handed_out, highest_variant, read_class
 from ..teach.homework.tables import answer_sheet
 from ..teach.worksheets import SEED, VARIANTS, Part, topics
+from ..teach.worksheets.own_table import OwnTable
 from ..words import say
 from ..worked.writer import NOTATIONS
-from .fitting import existing, require_other
+from .fitting import existing, opened, require_other
 from .options import Hints, Parser, add_output
 from .terminal import follow, tell, write
 
 INSTEAD = "-"  # the key takes the sheet's place
-FORMATS = (*PAPERS, "csv")
+FORMATS = (*PAPERS, "csv", "moodle")
+TABLE_SETTINGS = ("target", "ignored")
 
 
 def add_batch_options(parser: Parser, lang: str, command: str) -> None:
@@ -31,13 +33,30 @@ def add_batch_options(parser: Parser, lang: str, command: str) -> None:
     parser.add_argument("--seed", metavar="N", required=command == "mark", help=about("seed"))
     parser.add_argument("--variants", metavar="K", help=about("variants"))
     parser.add_argument("--students", metavar="FILE", help=about("students"))
+    parser.add_argument("--table", metavar="FILE", help=about("table"))
+    for name, shape in zip(TABLE_SETTINGS, ("COLUMN", "COLUMN,..."), strict=True):
+        parser.add_argument(f"--{name}", metavar=shape, help=say(lang, f"cli.table.{name}"))
     parser.add_argument(
         "--notation", choices=NOTATIONS, default=NOTATIONS[0], help=say(lang, "param.notation")
     )
 
 
 def batch_of(arguments: Namespace, seed: int) -> Batch:
-    return Batch(arguments.model, seed, arguments.lang, arguments.notation)
+    return Batch(arguments.model, seed, arguments.lang, arguments.notation, _own_table(arguments))
+
+
+def _own_table(arguments: Namespace) -> OwnTable | None:
+    """Opened as a scene, so that its columns are those that the page would use."""
+    typed = {name: text for name in TABLE_SETTINGS if (text := getattr(arguments, name)) is not None}
+    if not arguments.table:
+        if typed:
+            raise MelonError("needs_table", option=min(typed))
+        return None
+    return OwnTable.of(opened(Namespace(file=arguments.table, model=None, typed=typed), {}).experiment)
+
+
+def inputs_of(arguments: Namespace) -> list[str]:
+    return [path for path in (arguments.students, arguments.table) if path]
 
 
 def class_of(arguments: Namespace) -> list[Pupil]:
@@ -59,22 +78,28 @@ def run(arguments: Namespace) -> None:
     lang, key, output = arguments.lang, arguments.key, arguments.output
     if key and output and Path(key).resolve() == Path(output).resolve():
         raise MelonError("key_is_sheet")
-    for path in (key, output) if arguments.students else ():
-        require_other(path, arguments.students)
+    for path in (key, output):
+        require_other(path, *inputs_of(arguments))
     # A student could guess a fixed default, and make the key herself.
     seed = SystemRandom().randrange(int(SEED.high)) if arguments.seed is None else SEED.parse(arguments.seed)
     batch, listed = batch_of(arguments, seed), class_of(arguments)
     variants = VARIANTS.parse(arguments.variants or str(VARIANTS.high if listed else VARIANTS.default))
-    pupils = handed_out(listed, variants)
+    pupils, for_moodle = handed_out(listed, variants), arguments.format == "moodle"
 
     def text(part: Part) -> Work[str]:
         if arguments.format == "csv":
             return (yield from answer_sheet(batch, part, pupils))
-        return on_pages((yield from batch.pages(part, pupils)), arguments.format, lang)
+        if not for_moodle:
+            return on_pages((yield from batch.pages(part, pupils)), arguments.format, lang)
+        if part == "key" and key != INSTEAD:  # the quiz holds its own answers, so this is one to read
+            return on_pages((yield from batch.pages(part, pupils)), PAPERS[0], lang)
+        return (yield from batch.quiz(highest_variant(pupils)))
 
     label = say(lang, "homework.writing")
     if key and key != INSTEAD:
         write([follow(text("key"), label)], key)
     write([follow(text("key" if key == INSTEAD else "sheet"), label)], output)
-    if not key:
+    if for_moodle:
+        tell([notice("cli.worksheet.moodle", seed=seed)], lang)
+    elif not key:
         tell([notice("cli.worksheet.no_key" if arguments.seed else "cli.worksheet.drawn", seed=seed)], lang)

@@ -62,6 +62,7 @@ class NotedOrder(TypedDict):
     model: str
     seed: str
     variants: str
+    table: NotRequired[str]  # the digest of the one that its problems are drawn from
 
 
 class Notes(TypedDict, total=False):

@@ -6,7 +6,10 @@ from itertools import islice
 import numpy as np
 import pytest
 
+from melonlab.cli import main
 from melonlab.data.table import Column, Table
+from melonlab.lab.calls import worksheet
+from melonlab.lab.session import Session
 from melonlab.teach.marking import Choice, Count, Number, Selection, Typed
 from melonlab.teach.worksheets import batch_mark, problems, topics, writer_for
 from melonlab.teach.worksheets.moodle import quiz
@@ -98,7 +101,7 @@ def test_names_stay_text(model):
     random = np.random.default_rng(0)
     columns = [Column.nominal(name, random.choice(NASTY[:3], 80).tolist()) for name in NASTY]
     table = Table((*columns, Column.nominal("<script>", random.choice(CLASSES, 80).tolist())))
-    for question, asked in exported(model, "en", 4, OwnTable.of(table, NASTY, "<script>"))[2]:
+    for question, asked in exported(model, "en", 4, OwnTable.of(Session(table).open({}).experiment))[2]:
         *_, root, _, prediction = question.fields
         assert len(question.fields) == len(asked)
         offered = [Shown(each.answer) for each in (*root.alternatives, *prediction.alternatives)]
@@ -111,3 +114,11 @@ def test_names_stay_text(model):
             assert not {"x", "y", "z"} & set(shown.formulas)
         assert all(name in Shown(question.text).words for name in (*features, *CLASSES, "<script>"))
         assert "@@" not in question.text + question.solution
+
+
+def test_the_command_and_the_page_write_the_same_file(capsys, tmp_path):
+    words = ["worksheet", "--model", "c45", "--seed", str(SEED), "--variants", "2", "--lang", "zh"]
+    assert main([*words, "--format", "moodle", "--key", str(tmp_path / "key.md")]) == 0
+    *_, in_page = worksheet.text(Session().open({}), "c45", str(SEED), "2", "sheet", "zh", "moodle")
+    assert capsys.readouterr().out == in_page == exported("c45", "zh", 2)[0]
+    assert str(SEED) in (tmp_path / "key.md").read_text("utf-8")

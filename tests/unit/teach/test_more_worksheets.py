@@ -1,5 +1,6 @@
 """Regression, pruning and the lecturer's own table. Each sheet is solved again from its printed text."""
 
+import csv
 import re
 from collections import Counter
 from itertools import islice
@@ -8,8 +9,13 @@ import numpy as np
 import pytest
 from sklearn.tree import DecisionTreeRegressor
 
+from melonlab.cli import main
+from melonlab.data.read import read_file
 from melonlab.data.table import Column, Table
 from melonlab.errors import MelonError
+from melonlab.lab.calls import homework, worksheet
+from melonlab.lab.session import Session
+from melonlab.teach.homework.batch import Batch
 from melonlab.teach.marking import Typed
 from melonlab.teach.worksheets import batch_mark, problems, topics, writer_for, written
 from melonlab.teach.worksheets.answers import answer_text
@@ -121,7 +127,7 @@ def patients(rows=300, seed=0):
 
 
 def own(table):
-    return OwnTable.of(table, table.names[:-1], table.names[-1])
+    return OwnTable.of(Session(table).open({}).experiment)
 
 
 @pytest.mark.parametrize("model", ["id3", "c45", "cart"])
@@ -161,7 +167,7 @@ def test_the_batch_mark_tells_tables_and_topics_apart():
 
 def refusal(table, model="id3"):
     with pytest.raises(MelonError) as error:
-        list(islice(problems(model, 7, own(table)), 300))
+        Batch(model, 7, table=own(table)).problem(300)
     return error.value.code
 
 
@@ -179,3 +185,58 @@ def test_a_table_that_cannot_give_enough_says_so():
     assert refusal(coded(*["000n", "111y"] * 10)) == "table_unfit"
     assert refusal(coded(*["000n", "001n", "010n", "100n", "110y", "111y"] * 2)) == "table_exhausted"
     assert refusal(patients(), "svm") == "topic_takes_no_table"
+
+
+def saved(path, rows):
+    with path.open("w", newline="", encoding="utf-8") as file:
+        csv.writer(file).writerows(rows)
+    return str(path)
+
+
+def stored(path, table):
+    return saved(path, [table.names, *zip(*(column.texts() for column in table.columns), strict=True)])
+
+
+def answered(capsys, path, order, variants):
+    """A file in which each variant's student gives the key's answers."""
+    assert main(["worksheet", *order, "--variants", str(variants), "--format", "csv", "--key"]) == 0
+    _, *key = csv.reader(capsys.readouterr().out.splitlines())
+    rows = [[f"s{variant}", variant, question, answer] for variant, question, answer, *_ in key]
+    return saved(path, [["student", "variant", "question", "answer"], *rows])
+
+
+def test_marking_needs_the_same_table_and_notices_another(capsys, tmp_path):
+    hers, other = (
+        stored(tmp_path / "a.csv", patients()),
+        stored(tmp_path / "b.csv", patients().take(range(299))),
+    )
+    order = ["--model", "id3", "--seed", "7"]
+    answers = answered(capsys, tmp_path / "answers.csv", [*order, "--table", hers], 6)
+    for table in (["--table", hers], ["--table", other], ["--table", hers, "--ignored", "id,age"], []):
+        assert main(["mark", answers, *order, *table]) == 0
+        said, same = capsys.readouterr(), table == ["--table", hers]
+        assert ({row["score"] for row in csv.DictReader(said.out.splitlines())} == {"100"}) == same
+        assert ("topic or table" in said.err) != same
+    assert main(["worksheet", "--table", hers, "-o", hers]) == main(["worksheet", "--target", "age"]) == 1
+
+    session = Session(read_file(tmp_path / "a.csv").table).open({"model": "svm"})
+    marking = {"model": "id3", "seed": "7", "variants": "", "students": [], "corrections": [], "lang": "en"}
+    marking |= {"notation": "zhou", "table": worksheet.table_id(session)}
+    *_, last = homework.mark(session, (tmp_path / "answers.csv").read_bytes(), marking)
+    assert [student["score"] for student in last["marked"]["students"]] == [100] * 6
+    with pytest.raises(MelonError, match="another table"):
+        next(homework.mark(Session(patients(seed=1)).open({}), b"", marking))
+
+
+def test_a_variant_beyond_a_small_tables_last_is_unknown(capsys, tmp_path):
+    rows = [["a", "b", "c", "y"], *["pppn", "ppqn", "pqpn", "qppn", "qqpy", "qqqy"] * 2]
+    order = ["--seed", "7", "--table", saved(tmp_path / "small.csv", rows)]
+    answers = answered(capsys, tmp_path / "answers.csv", order, 2)
+    with (tmp_path / "answers.csv").open("a") as file:
+        file.write("late,250,entropy,1\n")
+    assert main(["mark", answers, *order]) == 0
+    assert [row["score"] for row in csv.DictReader(capsys.readouterr().out.splitlines())] == [
+        "100",
+        "100",
+        "",
+    ]

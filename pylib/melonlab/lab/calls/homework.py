@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Generator, Iterator
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 from ...errors import Notice
 from ...pausing import Work, reporting
@@ -17,6 +17,7 @@ from ...teach.worksheets import SEED, VARIANTS
 from ...worked.document import Document
 from ..exports import on_pages, unfolded
 from ..memo import Memo
+from ..own_table import own_table
 from ..session import Session
 
 LAST_BATCH, LAST_BOOK = Memo[Batch](), Memo[Gradebook]()
@@ -32,6 +33,7 @@ class Marking(TypedDict):
     corrections: list[Correction]
     lang: str
     notation: str
+    table: NotRequired[str]  # the digest of the one that the problems were drawn from
 
 
 class MarkedStudent(TypedDict):
@@ -120,9 +122,10 @@ def _shown(work: Work[Gradebook]) -> Generator[MarkingProgress, None, Gradebook]
 
 
 def _gradebook(session: Session, content: bytes, marking: Marking) -> Work[Gradebook]:
+    table = own_table(session, marking.get("table", ""))
     if book := LAST_BOOK.get(session, (content, marking)):
         return book
-    order = marking["model"], SEED.parse(marking["seed"].strip()), marking["lang"], marking["notation"]
+    order = marking["model"], SEED.parse(marking["seed"].strip()), marking["lang"], marking["notation"], table
     batch = LAST_BATCH.get(session, order) or LAST_BATCH.keep(session, Batch(*order), order)
     variants, listed = VARIANTS.parse(marking["variants"].strip() or str(VARIANTS.high)), marking["students"]
     collected = corrected(read_answers(content, batch, {}, bool(listed)), marking["corrections"])

@@ -9,12 +9,14 @@ from ...errors import MelonError
 from ...pausing import quietly
 from ...teach import worksheets
 from ...teach.homework.batch import Batch
-from ...teach.homework.handout import Pupil, handed_out
+from ...teach.homework.handout import Pupil, handed_out, highest_variant
 from ...teach.homework.tables import answer_sheet
 from ...teach.worksheets import SEED, VARIANTS, Part
 from ...worked.document import Block, Document
-from ...worked.writer import Writer, table
+from ...worked.writer import Writer
+from ...worked.writer import table as grid
 from ..exports import Paper, on_pages, pseudocode_once, unfolded
+from ..own_table import on_screen, own_table
 from ..session import Session
 
 MOST_STEPS, MOST_ROWS, MOST_COLUMNS = 60, 60, 12
@@ -24,10 +26,15 @@ class Order(TypedDict):
     mark: str  # printed on its sheets and its key
 
 
-def order(session: Session, model: str, seed: str, variants: str) -> Order:
+def order(session: Session, model: str, seed: str, variants: str, table: str = "") -> Order:
     """Checks an order as typed, and names it. The number of variants changes neither problems nor mark."""
     VARIANTS.parse(variants.strip())
-    return {"mark": Batch(model, SEED.parse(seed.strip())).mark}
+    return {"mark": Batch(model, SEED.parse(seed.strip()), table=own_table(session, table)).mark}
+
+
+def table_id(session: Session) -> str:
+    """What an order says in order to draw its problems from the table on screen."""
+    return str(on_screen(session).digest)
 
 
 def pages(
@@ -38,9 +45,10 @@ def pages(
     part: Part,
     lang: str,
     students: list[Pupil] | None = None,
+    table: str = "",
 ) -> Iterator[list[list[Document]] | None]:
     """Each variant's documents. The seed and the number of variants are as typed."""
-    batch, pupils = _ordered(session, model, seed, variants, lang, students)
+    batch, pupils = _ordered(session, model, seed, variants, lang, students, table)
     parts = yield from quietly(batch.pages(part, pupils))
     yield [list(map(unfolded, documents)) for documents in parts]
 
@@ -52,20 +60,29 @@ def text(
     variants: str,
     part: Part,
     lang: str,
-    paper: Paper | Literal["csv"],
+    paper: Paper | Literal["csv", "moodle"],
     students: list[Pupil] | None = None,
+    table: str = "",
 ) -> Iterator[str | None]:
-    batch, pupils = _ordered(session, model, seed, variants, lang, students)
+    batch, pupils = _ordered(session, model, seed, variants, lang, students, table)
     if paper == "csv":
         yield (yield from quietly(answer_sheet(batch, part, pupils)))
+    elif paper == "moodle":
+        yield (yield from quietly(batch.quiz(highest_variant(pupils))))
     else:
         yield on_pages((yield from quietly(batch.pages(part, pupils))), paper, lang)
 
 
 def _ordered(
-    session: Session, model: str, seed: str, variants: str, lang: str, students: list[Pupil] | None
+    session: Session,
+    model: str,
+    seed: str,
+    variants: str,
+    lang: str,
+    students: list[Pupil] | None,
+    table: str,
 ) -> tuple[Batch, list[Pupil]]:
-    batch = Batch(model, SEED.parse(seed.strip()), lang, session.view["notation"])
+    batch = Batch(model, SEED.parse(seed.strip()), lang, session.view["notation"], own_table(session, table))
     return batch, handed_out(students or [], VARIANTS.parse(variants.strip()))
 
 
@@ -103,7 +120,7 @@ def _data(session: Session, lang: str) -> Document:
         )
         heads = [writer.word("column.row"), *map(writer.name, names)]
         held = writer.word("list.comma").join(str(row + 1) for row in sorted(experiment.validation.tolist()))
-        blocks = [table(writer, heads, rows)]
+        blocks = [grid(writer, heads, rows)]
         if held:
             blocks.append(writer.paragraph("worksheet.held_out", rows=held))
     return Document(writer.rich("worksheet.solution_title"), blocks)

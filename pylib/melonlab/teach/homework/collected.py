@@ -40,7 +40,7 @@ class Collected(NamedTuple):
 def _prompts(batch: Batch) -> dict[str, str]:
     ids = defaultdict(set)
     for lang in LANGUAGES:
-        for variant in range(1, WORDINGS + 1):
+        for variant in range(1, batch.available(WORDINGS) + 1):
             for question in batch.questions(variant, lang):
                 ids[bare(plain(question.prompt))].add(question.id)
     return {prompt: min(its) for prompt, its in ids.items() if len(its) == 1}

@@ -81,7 +81,9 @@ def mark_class(batch: Batch, collected: Collected, variants: int, pupils: Sequen
     listed = {identity(pupil["student"]): pupil for pupil in pupils}
     entries = [_entered(script, variants, listed) for script in scripts]
     highest = max([LEAST_VARIANTS, *(entry.variant or 0 for entry in entries)])
-    asked = yield from scaled(batch.prepared(highest), 0, 0.6)
+    if (drawn := (yield from scaled(batch.drawing(highest), 0, 0.3))) < highest:  # a table's last
+        entries = [_entered(script, min(variants, drawn), listed) for script in scripts]
+    asked = yield from scaled(batch.prepared(drawn), 0.3, 0.6)
     likeness = _Likeness(asked, ids)
     for done, (entry, script) in enumerate(zip(entries, scripts, strict=True)):
         if entry.variant:
@@ -160,7 +162,7 @@ class _Likeness:
         shares = (np.abs(self.values - hers) <= self.near).sum(axis=1) / given
         own = float(shares[entry.variant - 1])
         self.own.append(own)
-        self.chance.append((float(shares.sum()) - own) / (len(shares) - 1))
+        self.chance.append((float(shares.sum()) - own) / max(len(shares) - 1, 1))
         right = sum(entry.marks[id].result == "right" for id in self.ids) / given
         if given >= 4 and len(set(hers.tolist())) > 2 and right <= 0.5 and shares.max() >= 0.8:
             self.misplaced.append((entry, int(shares.argmax()) + 1))

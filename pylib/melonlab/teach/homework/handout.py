@@ -56,3 +56,7 @@ def handed_out(listed: Sequence[Pupil], variants: int) -> list[Pupil]:
         {"student": pupil["student"], "variant": pupil["variant"] or place % variants + 1}
         for place, pupil in enumerate(pupils)
     ]
+
+
+def highest_variant(pupils: Sequence[Pupil]) -> int:
+    return max(pupil["variant"] for pupil in pupils)

@@ -15,7 +15,7 @@ from ..worksheets.answers import answer_text, number_text, plain
 from .answers import EARNS, WAITS
 from .batch import Batch
 from .gradebook import Entry, Gradebook
-from .handout import Pupil
+from .handout import Pupil, highest_variant
 
 
 def as_csv(rows: Iterable[Sequence[object]]) -> str:
@@ -28,7 +28,7 @@ def as_csv(rows: Iterable[Sequence[object]]) -> str:
 def answer_sheet(batch: Batch, part: Part, pupils: Sequence[Pupil]) -> Work[str]:
     """Blank, with a row for each student; or as the key, with a row for each variant and question."""
     if part == "key":
-        return (yield from _key(batch, max(pupil["variant"] for pupil in pupils)))
+        return (yield from _key(batch, highest_variant(pupils)))
     rows = ([pupil["student"], pupil["variant"], *[""] * len(batch.ids)] for pupil in pupils)
     return as_csv([["student", "variant", *batch.ids], *rows])
 

@@ -50,7 +50,10 @@ def _worksheet(model: str) -> Worksheet:
 
 
 def problems(model: str, seed: int, table: OwnTable | None = None) -> Iterator[Problem]:
-    """The seed's variants, all different. Asking for more does not change the earlier ones."""
+    """The seed's variants, all different. Asking for more does not change the earlier ones.
+
+    Only those from a table come to an end.
+    """
     dice, (family, worksheet) = Dice(_batch(model, seed, table)), _worksheets()[model]
     draw = partial(family.load(worksheet.draw), *worksheet.given)
     if table and worksheet.from_table:
@@ -62,7 +65,6 @@ def problems(model: str, seed: int, table: OwnTable | None = None) -> Iterator[P
             seen.add(problem.identity)
             misses = 0
             yield problem
-    raise MelonError("table_exhausted" if seen else "table_unfit", count=len(seen))
 
 
 def batch_mark(model: str, seed: int, table: OwnTable | None = None) -> str:
@@ -79,7 +81,9 @@ def _batch(model: str, seed: int, table: OwnTable | None) -> int:
     lap, place = divmod(_worksheet(model).number, SEED_STRIDE)
     if table and model not in table_topics():
         raise MelonError("topic_takes_no_table", model=model, models=", ".join(table_topics()))
-    return place + SEED_STRIDE * int(SEED.check(seed)) + (lap << 72) + ((table.digest if table else 0) << 96)
+    return (
+        place + SEED_STRIDE * int(SEED.check(seed)) + (lap << 72) + ((table.digest + 1 if table else 0) << 96)
+    )
 
 
 def writer_for(model: str, lang: str, notation: str) -> Writer:

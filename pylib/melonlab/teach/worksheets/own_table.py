@@ -1,15 +1,16 @@
 """A lecturer's own table, made coarse enough for problems to be drawn from it and done by hand."""
 
+import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from hashlib import sha256
 from typing import Self
 
 import numpy as np
 
 from ...arrays import Ints
-from ...data.table import Column, Table, listed, number_text
+from ...data.table import Column, listed, number_text
+from ...evaluate.experiment import Experiment
 from ...worked.document import Block
 from ...worked.writer import Writer
 from .problem import Dice
@@ -65,17 +66,19 @@ class OwnTable:
     glossary: Mapping[str, Mapping[str, str]]
 
     @classmethod
-    def of(cls, table: Table, features: Sequence[str], target: str) -> Self:
+    def of(cls, experiment: Experiment) -> Self:
         """Without the columns that cannot part rows into groups, such as a constant or a name."""
-        coarse = (Coarse.of(table[name]) for name in features)
+        table = experiment.table
+        coarse = (Coarse.of(table[name]) for name in experiment.features)
         useful = [c for c in coarse if np.count_nonzero(np.bincount(c.codes[c.codes != UNUSED]) > 1) > 1]
-        return cls(useful, Coarse.of(table[target]), table.glossary)
+        return cls(useful, Coarse.of(table[experiment.targets[0]]), table.glossary)
 
     @cached_property
     def digest(self) -> int:
         """Of all that problems are drawn from, and the same in the page as anywhere else."""
-        columns = [(c.name, c.values, c.cuts, c.codes.tolist()) for c in (*self.features, self.target)]
-        return int.from_bytes(sha256(ascii(columns).encode()).digest()[:8])
+        columns = [*self.features, self.target]
+        names = ascii([(column.name, column.values, column.cuts) for column in columns]).encode()
+        return zlib.crc32(names + np.array([column.codes for column in columns], np.int8).tobytes())
 
     def described(self) -> dict[str, str]:
         """By which the lecturer can find it again."""
