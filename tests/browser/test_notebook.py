@@ -61,7 +61,7 @@ def test_the_example_runs_and_its_labs_share_the_notebook(notebook):
 def test_a_saved_notebook_keeps_a_picture_of_each_and_no_script(notebook):
     for cell in (TREE, STEP, SVM, THEIRS):
         notebook.lab(cell)
-        still = notebook.cells.nth(cell).locator("img[class^=melonlab-still]")
+        still = notebook.cells.nth(cell).locator(".jp-RenderedImage img")
         expect(still).to_be_attached()
         expect(still).to_be_hidden()
     colours = """image => {

@@ -17,7 +17,10 @@ const REST_MS = 700;
 
 type LabElement = Host & { lab?: Lab };
 
-function keepStill(comm: Comm, element: () => LabElement): Platform["painted"] {
+/** `hiding` keeps that output out of sight while the lab is there. At first it holds the model as text. */
+function keepStill(comm: Comm, element: () => LabElement, hiding: HTMLStyleElement): Platform["painted"] {
+  const hide = (selector: string) => hiding.append(`${selector} { display: none !important; }`);
+  hide(`.${CSS.escape(comm.model.get("_still"))}`);
   const painters = new WeakMap<Element, Painter>();
   let [resting, kept] = [0, ""];
   const take = () => {
@@ -28,6 +31,7 @@ function keepStill(comm: Comm, element: () => LabElement): Platform["painted"] {
     const still = stillOf(shadowRoot, painters, lab.theme.paper);
     if (!still || still.png === kept) return; // or the notebook would be marked as changed
     kept = still.png;
+    hide(`img[src$="${kept.slice(-48)}"]`); // a PNG ends with its checksums, and its output has no class
     comm.tell("still", still);
   };
   const wait = () => {
@@ -50,12 +54,13 @@ function hostTheme(): string {
 export const mount: Mount = (comm, box, scene) => {
   const { model } = comm;
   const kernel = new Kernel(comm);
+  const hiding = document.createElement("style");
   const platform: Platform = {
     transport: kernel,
     pack: (name) => comm.pack(name),
     home: null,
     keepsWork: true,
-    painted: keepStill(comm, () => element),
+    painted: keepStill(comm, () => element, hiding),
   };
   const name = `melon-lab-${model.get("_version")}`; // a tab may meet several versions
   defineElement(platform, name);
@@ -72,8 +77,6 @@ export const mount: Mount = (comm, box, scene) => {
   follow();
   model.on("comm_live_update", () => kernel.lose()); // a widget begins live, so this is its end
 
-  const hiding = document.createElement("style");
-  hiding.textContent = `.${CSS.escape(model.get("_still"))} { display: none !important; }`;
   box.replaceChildren(hiding, element);
   return () => {
     themes.disconnect();

@@ -77,12 +77,7 @@ class LabWidget(anywidget.AnyWidget):
         still = {"text/plain": text, "text/html": f'<pre class="{self._still}">{html.escape(text)}</pre>'}
         display(still, raw=True, display_id=self._still)  # type: ignore[no-untyped-call]
 
-    def _keep_still(self, image: str, width: int, description: str) -> None:
-        """As HTML, which the lab can hide, and as an image for a report that takes no HTML."""
-        tag = (
-            f'<img class="{self._still}" alt="{html.escape(description)}" width="{int(width)}" '
-            f'style="max-width: 100%" src="data:image/png;base64,{html.escape(image)}">'
-        )
-        still = {"text/plain": description, "text/html": tag, "image/png": image}
-        metadata = {"image/png": {"width": int(width)}}
+    def _keep_still(self, png: str, width: int, description: str) -> None:
+        still = {"text/plain": description, "image/png": png}
+        metadata = {"image/png": {"width": width, "alt": description}}
         update_display(still, metadata=metadata, raw=True, display_id=self._still)  # type: ignore[no-untyped-call]
