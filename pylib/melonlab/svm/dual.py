@@ -69,9 +69,17 @@ class Dual:
         total: Floats = values if self.copies == 1 else values.reshape(self.copies, -1).sum(axis=0)
         return total
 
+    def by_variable(self, values: Floats) -> Floats:
+        """Each row's value, for each of its variables."""
+        return values if self.copies == 1 else np.concatenate([values, values])
+
+    def netted(self, beta: Floats) -> Floats:
+        """The same f, in the box. In regression, no row then pulls both up and down."""
+        return np.clip(self.by_variable(self.by_row(beta)), self.low, self.high)
+
     def rescaled(self, by_row: Floats, growth: float) -> Floats | None:
         """A β from a fit whose C was smaller by that factor. None unless it is feasible here."""
-        share = np.maximum(np.tile(by_row, self.copies) * self.signs, 0) * growth / self.C
+        share = np.maximum(self.by_variable(by_row) * self.signs, 0) * growth / self.C
         at_C = share > 1 - 1e-12
         if growth > 1 and not at_C.any():  # C held nothing back, so a larger one changes nothing
             share /= growth
@@ -97,7 +105,7 @@ class State:
         pull = dual.kernel.expand(
             dual.X[dual.rows], dual.kernel.keep(dual.X, dual.rows[moved]), change[moved]
         )
-        return State(dual, beta, self.gradient - np.tile(pull, dual.copies))
+        return State(dual, beta, self.gradient - dual.by_variable(pull))
 
     @property
     def alpha(self) -> Floats:

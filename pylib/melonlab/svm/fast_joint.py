@@ -1,8 +1,4 @@
-"""What makes the joint step of joint.py pay: taking it at the right time, and by the cheaper of two methods.
-
-An exact solution costs the cube of the number of free variables. Where K is well conditioned, conjugate
-gradients come as near as is useful with a few products by K.
-"""
+"""What makes the joint step of joint.py pay: taking it at the right time, and exactly or roughly."""
 
 from collections.abc import Generator
 from functools import cached_property
@@ -10,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints
+from ..arrays import Floats, Ints
+from .conjugate import ConjugateGradients, rough_precision
 from .dual import Dual
 from .fast_smo import columns_at, summed
 from .joint import System, solve_exactly
@@ -20,9 +17,7 @@ ZIGZAGS, ZIGZAGS_EACH = 7, 0.7  # before a joint step: these, and so many for ea
 BY_HAND, ZIGZAGS_BY_HAND = 30, 100  # with as few rows as a book's example, the first waits for so many
 ALWAYS_EXACT, NEVER_EXACT = 150, 1600  # free variables
 MOST_MOVED = 3000  # more would take too much memory
-ROUNDS, PRODUCTS, SHORTENINGS = 4, 30, 6  # the most that one rough solution takes
-FAR = 10  # widths of the box
-GAIN = 100  # by which a round of conjugate gradients aims to cut the squared errors
+ROUNDS = 4  # of conjugate gradients, in one rough solution
 STACKED = 40_000  # cells of the rows, up to which one matrix of them is quicker than a list
 
 
@@ -32,7 +27,7 @@ class JointSteps:
     def __init__(self, dual: Dual, thrift: float = 1, least_ridge: float = 0) -> None:
         self.dual, self.thrift, self.least_ridge = dual, thrift, least_ridge
         self.patience = ZIGZAGS_BY_HAND if len(dual.rows) <= BY_HAND else int(thrift * ZIGZAGS)
-        self.products = 0  # by K, that conjugate gradients have spent
+        self.rough = ConjugateGradients()
 
     def is_due(self, zigzags: int, free: int) -> bool:
         """The more variables are free, the more the step costs, and the longer it waits."""
@@ -60,21 +55,20 @@ class JointSteps:
         gradient = -E[free].astype(float)
         gradient -= gradient.sum() / len(free)  # b takes up any constant
         # Once conjugate gradients have cost more than an exact solution would, K is too hard for them.
-        exact = len(free) <= min(NEVER_EXACT, max(ALWAYS_EXACT, self.products))
-        single = not exact and 1e-10 < np.abs(self.dual.diagonal).max() < 1e10  # quicker, and near enough
-        K = columns_at(free, rows, np.float32 if single else float)
+        exact = len(free) <= min(NEVER_EXACT, max(ALWAYS_EXACT, self.rough.products))
+        K = columns_at(free, rows, float if exact else rough_precision(self.dual))
         system = System(K, gradient, *(values[free] for values in box))
-        beta = yield from (solve_exactly(system, self._ridge(K, E)) if exact else self._roughly(system, tol))
+        beta = yield from (
+            solve_exactly(system, self._ridge(system.sizes, E)) if exact else self._roughly(system, tol)
+        )
         if beta is None or not (d := beta - system.beta).dot(gradient - system.pull(d) / 2) > 0:
             return False
         box[0][free] = beta
         E += summed(d, rows)
         return True
 
-    def _ridge(self, K: Floats, E: Floats) -> Floats:
+    def _ridge(self, sizes: Floats, E: Floats) -> Floats:
         """Above K's rounding. Beyond that, as large as hardly moves f(x), so that rounding has little say."""
-        sizes = np.abs(K.diagonal())
-        sizes += sizes.sum() / len(K) / 100 or 1.0
         least = max(self.least_ridge, 1e-15 if E.dtype == float else 1e-6)
         ridge: Floats = np.maximum(least * sizes, np.minimum(1e-9 * sizes, self._harmless))
         return ridge
@@ -84,45 +78,12 @@ class JointSteps:
         return 1e-6 * float(np.abs(self.dual.z).max() / self.dual.C.max())
 
     def _roughly(self, system: System, tol: float) -> Generator[None, None, Floats]:
-        """All the multipliers that would leave the box are clipped at once, and the rest go on."""
         beta, gradient = system.beta, system.gradient
         for _ in range(ROUNDS):
             moving = system.inside(beta)
             if not moving.any() or np.ptp(gradient[moving]) < tol / 2:
                 break
-            d = yield from self._conjugate_gradients(system, gradient, moving)
-            if (overshoot := np.abs(d / (system.high - system.low)).max()) > FAR:
-                d *= FAR / overshoot
-                self.products += len(d)  # K is all but singular, which the exact solution does not mind
-            for _ in range(SHORTENINGS):
-                if (trial := system.made_feasible(beta + d)) is not None:
-                    pull = system.pull(trial - beta)
-                    if (trial - beta).dot(gradient - pull / 2) > 0:
-                        beta, gradient = trial, gradient - pull
-                        break
-                d /= 3
-            else:
+            if not (higher := (yield from self.rough.round(system, beta, gradient, moving))):
                 break
+            beta, gradient = higher
         return beta
-
-    def _conjugate_gradients(
-        self, system: System, gradient: Floats, moving: Bools
-    ) -> Generator[None, None, Floats]:
-        """Each direction spoils nothing that the earlier ones gained. All of them keep Σ d = 0."""
-        mask, d = moving.astype(float), np.zeros(len(gradient))
-        share = mask / mask.sum()
-        direction = residual = (gradient - gradient.dot(share)) * mask
-        size = first_size = residual.dot(residual)
-        for _ in range(PRODUCTS):
-            pull = system.pull(direction)
-            self.products += 1
-            if size < first_size / GAIN or (curvature := direction.dot(pull)) <= 0:
-                break
-            d += size / curvature * direction
-            residual = residual - size / curvature * (pull - pull.dot(share)) * mask
-            size, earlier = residual.dot(residual), size
-            direction = residual + size / earlier * direction
-            if len(d) > 1000:
-                yield
-        yield
-        return d

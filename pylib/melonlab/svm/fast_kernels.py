@@ -61,12 +61,16 @@ class FastPolynomial(OfDot, Polynomial):
         return self._rows(X[rows])
 
     def row_blocks(self, X: Floats, rows: Ints, leeway: float = 0.0) -> Rows:
-        return self._rows(X[rows])
+        return self._rows(X[rows], leeway)
 
-    def _rows(self, X: Floats) -> Callable[[int | Ints], Floats]:
+    def _rows(self, X: Floats, leeway: float = 0.0) -> Callable[[int | Ints], Floats]:
         """γ x·z + r is one product, of [γx, r] and [z, 1]."""
         padded = np.column_stack([self.gamma * X, np.full(len(X), self.coef0)])
-        times = multiplier(np.vstack([X.T, np.ones(len(X))]).copy(), lambda: padded)
+        columns = np.vstack([X.T, np.ones(len(X))]).copy()
+        largest = self.gamma * np.einsum("ij,ij->i", X, X).max() + abs(self.coef0)
+        if 1e-20 < largest**self.degree < leeway * 2**24 / self.degree and 1e-9 < self.gamma < 1e9:
+            padded, columns = padded.astype(np.float32), columns.astype(np.float32)  # as for the RBF kernel
+        times = multiplier(columns, lambda: padded)
         return lambda t: self._raised(times(padded[t]))
 
     def _raised(self, base: Floats) -> Floats:

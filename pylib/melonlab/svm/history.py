@@ -13,6 +13,7 @@ class History:
     def __init__(self) -> None:
         self._moved, self._values, self._ends = array("i"), array("d"), array("i", [0])
         self.joint: set[int] = set()  # the steps that moved all the free variables, and not a pair
+        self.leaps: dict[int, int] = {}  # the one of them that moved any variable, and its ``dimensions``
 
     def __len__(self) -> int:
         return len(self._ends) - 1
@@ -23,9 +24,11 @@ class History:
         self._moved.fromlist(variables)
         self._values.fromlist(values)
 
-    def record_joint(self, variables: list[int], values: list[float]) -> None:
+    def record_joint(self, variables: list[int], values: list[float], dimensions: int | None = None) -> None:
         self.record(variables, values, each=len(variables))
         self.joint.add(len(self))
+        if dimensions is not None:
+            self.leaps[len(self)] = dimensions
 
     def moved_at(self, step: int) -> list[int]:
         """Of a pair, the one that rose comes first."""

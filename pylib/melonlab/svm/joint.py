@@ -16,6 +16,7 @@ Every vector here has one entry a free variable. What makes the step fast is in 
 import math
 from collections.abc import Generator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -38,8 +39,18 @@ class System:
     low: Floats
     high: Floats
 
+    @cached_property
+    def sizes(self) -> Floats:
+        """About K_tt, but never 0."""
+        sizes = np.abs(self.K.diagonal(), dtype=float)
+        sizes += sizes.sum() / len(sizes) / 100 or 1.0
+        return sizes if len(sizes) == len(self.beta) else np.concatenate([sizes, sizes])
+
     def pull(self, d: Floats) -> Floats:
         """K d: by how much the changes d raise each f(x)."""
+        if len(d) > len(self.K):  # the whole of a regression, where two variables share each row of K
+            once = self.pull(d[: len(self.K)] + d[len(self.K) :])
+            return np.concatenate([once, once])
         pull: Floats = self.K.dot(d.astype(self.K.dtype, copy=False)).astype(float, copy=False)
         return pull
 

@@ -27,7 +27,7 @@ SETTINGS = ("gamma", "degree", "coef0")
 KERNELS: dict[str, type["Kernel"]] = {}  # by name
 
 # These are true of one function only, so a subclass that has another does not inherit them.
-CLAIMS = ("tex", "mercer", "linear", "quadratic", "quick_grid")
+CLAIMS = ("tex", "mercer", "linear", "finite", "quadratic", "quick_grid")
 FAST_FORMS = ("against", "diagonal", "rows", "row_blocks", "gram", "blocks", "expand", "expand_grid")
 
 
@@ -84,6 +84,7 @@ class Kernel:
         return False
 
     linear = False  # φ(x) = x, so w is a vector of the features themselves
+    finite = False  # φ(x) is a list that ends
     quick_grid = False  # ``expand_grid`` costs far less than a kernel value for each point and row
 
     def against(self, B: Floats) -> Against:

@@ -12,7 +12,7 @@ from .kernel import Kernel
 class Linear(Kernel, name="linear"):
     tex = r"{{x}}\cdot{{z}}"
     uses = ()
-    mercer = linear = True
+    mercer = linear = finite = True
 
     def function(self, A: Floats, B: Floats) -> Floats:
         return A @ B.T
@@ -21,6 +21,7 @@ class Linear(Kernel, name="linear"):
 class Polynomial(Kernel, name="poly"):
     tex = r"({{gamma}}\,{{x}}\cdot{{z}} + {{coef0}})^{{{degree}}}"
     uses = ("gamma", "degree", "coef0")
+    finite = True
 
     def function(self, A: Floats, B: Floats) -> Floats:
         return (self.gamma * A @ B.T + self.coef0) ** self.degree

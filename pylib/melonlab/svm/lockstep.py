@@ -14,6 +14,7 @@ import numpy as np
 from ..arrays import Bools, Floats, Ints
 from .dual import Dual, State
 from .fast_smo import FLAT, handicap
+from .leap import leap
 from .solver import SLICE_CELLS, Solver
 
 FEWEST = 4  # SVMs. Fewer are quicker alone
@@ -69,6 +70,7 @@ class Lines:
     sides: Ints  # its two classes
     zigzags: Ints
     patience: Ints
+    until_leap: Ints  # steps
     flat: Floats
     variable: Ints  # as its dual counts them; −1 for padding
     place: Ints  # among the shared rows
@@ -98,7 +100,7 @@ class Lockstep:
         self.lines = self._lines(np.array([len(rows) for rows in classes])[sides], sides)
         self._scratch = np.empty((3, *self.lines.E.shape))
         self.pairs: list[tuple[Ints, Ints, Floats]] = []  # the SVMs that stepped, their variables and values
-        self.joints: list[list[tuple[int, list[int], list[float]]]] = [[] for _ in solvers]
+        self.joints: list[list[tuple[int, list[int], list[float], int | None]]] = [[] for _ in solvers]
         self.ends: list[tuple[State, bool]] = [(solver.state, False) for solver in solvers]
 
     def _lines(self, sizes: Ints, sides: Ints) -> Lines:
@@ -119,6 +121,7 @@ class Lockstep:
             sides=sides,
             zigzags=np.zeros(len(duals), np.intp),
             patience=np.array([solver.joint.patience for solver in self.solvers]),
+            until_leap=np.array([solver.leap_after for solver in self.solvers]),
             flat=FLAT * np.where(largest > 0, largest, 1.0),
             variable=variable,
             place=np.where(real, (sides[:, :, None] * self.K.size + within).reshape(real.shape), 0),
@@ -137,11 +140,14 @@ class Lockstep:
     def climb(self, limit: int) -> Iterator[float]:
         """Until few are left, to go on alone. Yields the share that have finished."""
         turns_a_slice = 1 + 10 * SLICE_CELLS // (self.lines.E.size + 10_000)
-        for turn in range(limit):
+        for turn in range(limit - 1):  # each is one step at most, and a leap may come on top
             lines = self.lines
             climbing, weary = self._step(lines)
             for line in weary.nonzero()[0].tolist():
                 for _ in self._joint_step(lines, line, turn):
+                    yield 1 - len(lines.svm) / len(self.solvers)
+            for line in (lines.until_leap == 0).nonzero()[0].tolist():
+                for _ in self._leap(lines, line, turn):
                     yield 1 - len(lines.svm) / len(self.solvers)
             if np.count_nonzero(climbing) <= 0.8 * len(climbing):
                 self._leave(~climbing, at_top=True)
@@ -181,6 +187,7 @@ class Lockstep:
         K_i *= move[:, None]
         E += K_i
         lines.zigzags += stepping & (move == peak)
+        lines.until_leap -= stepping
         self.pairs.append((np.where(stepping, lines.svm, -1), lines.variable.take(cells), new))
         return climbing, climbing ^ stepping
 
@@ -196,16 +203,31 @@ class Lockstep:
             rows = self.K.of(lines.place[line, free], lines.sides[line])
             if (yield from joint.move(free, rows, lines.E[line], box, self.tol)):
                 lines.mark_bounds(line * len(variables) + free)
-                self.joints[svm].append((turn, variables[free].tolist(), box[0][free].tolist()))
+                lines.until_leap[line] -= 1
+                self.joints[svm].append((turn, variables[free].tolist(), box[0][free].tolist(), None))
+
+    def _leap(self, lines: Lines, line: int, turn: int) -> Iterator[None]:
+        svm = lines.svm.item(line)
+        solver, (state, order) = self.solvers[svm], self._state(line)
+        lines.until_leap[line] = solver.leap_after = -1
+        if made := (yield from leap(state, self.tol, solver.cache_bytes)):
+            beta, moved = made.state.beta, np.flatnonzero(made.state.beta != state.beta)
+            lines.beta[line, order], lines.E[line, order] = beta, -made.state.gradient
+            lines.mark_bounds(line * lines.E.shape[1] + order)
+            self.joints[svm].append((turn + 1, moved.tolist(), beta[moved].tolist(), made.dimensions))
+
+    def _state(self, line: int) -> tuple[State, Ints]:
+        """As its solver would have it, and where its variables are in the line."""
+        lines = self.lines
+        dual = self.solvers[lines.svm[line]].dual
+        order = lines.variable[line].argsort()[-len(dual.z) :]
+        return State(dual, lines.beta[line][order], 0 - lines.E[line][order]), order
 
     def _leave(self, leaving: Bools, at_top: bool) -> None:
         lines = self.lines
         for line in leaving.nonzero()[0].tolist():
-            solver = self.solvers[lines.svm[line]]
-            order = lines.variable[line].argsort()[-len(solver.dual.z) :]
-            solver.zigzags = lines.zigzags.item(line)
-            state = State(solver.dual, lines.beta[line][order], 0 - lines.E[line][order])
-            self.ends[lines.svm[line]] = state, at_top
+            self.solvers[lines.svm[line]].zigzags = lines.zigzags.item(line)
+            self.ends[lines.svm[line]] = self._state(line)[0], at_top
         self.lines = lines.only(~leaving)
 
     def _record(self) -> None:
@@ -218,10 +240,10 @@ class Lockstep:
         moved, betas = (part.T[order].ravel().tolist() for part in (variables, values))
         for svm, solver in enumerate(self.solvers):
             start, end = ends[svm], ends[svm + 1]
-            for turn, free, beta in self.joints[svm]:
+            for turn, free, beta, dimensions in self.joints[svm]:
                 stop = start + int(turns[start:end].searchsorted(turn))
                 solver.history.record(moved[2 * start : 2 * stop], betas[2 * start : 2 * stop], each=2)
-                solver.history.record_joint(free, beta)
+                solver.history.record_joint(free, beta, dimensions)
                 start = stop
             solver.history.record(moved[2 * start : 2 * end], betas[2 * start : 2 * end], each=2)
             state, solver.converged = self.ends[svm]

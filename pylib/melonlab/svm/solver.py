@@ -17,6 +17,7 @@ from .fast_joint import JointSteps
 from .fast_smo import LARGE, kernel_rows
 from .history import History
 from .kernel import Row
+from .leap import FIRST_PAIRS, leap, may_leap
 from .smo import Smo
 from .working_set import CatchingUp, working_rows, working_set
 
@@ -27,7 +28,7 @@ LOCAL = 0.2  # a round ends when its own gap is this share of the whole gap
 
 
 class Solver:
-    """Pairs, and a joint step whenever they zigzag."""
+    """Pairs, a leap if the first few leave much to do, and a joint step whenever they zigzag."""
 
     def __init__(self, dual: Dual, tol: float, cache_bytes: float, thrift: float = 1) -> None:
         self.dual, self.tol, self.cache_bytes = dual, tol, cache_bytes
@@ -35,6 +36,7 @@ class Solver:
         self.state, self.steps = dual.start(), 0  # as of the latest time that the whole gradient was known
         self.history = History()
         self.converged = False
+        self.leap_after = FIRST_PAIRS if may_leap(dual) else -1  # steps
         self.shrunk: list[range] = []  # the steps that looked at some of the variables alone
 
     def reach(self, state: State) -> None:
@@ -87,15 +89,34 @@ class Solver:
     def _climb_to_the_top(self, limit: int, chosen: Pairs) -> Iterator[None]:
         count, catching_up = len(self.dual.z), CatchingUp(self.dual, self.tol, self.cache_bytes)
         while self._goes_on(limit):
+            if (yield from self._leap(chosen)):
+                continue
             active = np.arange(count) if self.steps + 1 in chosen else working_set(self.state, self.tol)
             if len(active) < count:
                 stops = [step - 1 for step in chosen if step > self.steps]
-                yield from self._round(active, min(limit, self.steps + 10 * len(active), *stops), catching_up)
+                stop = self._before_leap(min(limit, self.steps + 10 * len(active), *stops))
+                yield from self._round(active, stop, catching_up)
             else:
                 # Her own pair may be any two rows, so a large fit sets its rounds aside for that one step.
                 aside = self.steps + 1 in chosen and len(working_set(self.state, self.tol)) < count
                 yield from self._whole(self.steps + 1 if aside else limit, chosen)
         self.converged = self.converged or self.state.gap <= self.tol
+
+    def _before_leap(self, stop: int) -> int:
+        return min(stop, self.leap_after) if self.steps < self.leap_after else stop
+
+    def _leap(self, chosen: Pairs) -> Generator[None, None, bool]:
+        """Leap, if this is the time and it helps."""
+        if self.steps != self.leap_after or self.steps + 1 in chosen:
+            return False
+        self.leap_after = -1
+        if made := (yield from leap(self.state, self.tol, self.cache_bytes)):
+            moved = np.flatnonzero(made.state.beta != self.state.beta)
+            self.history.record_joint(moved.tolist(), made.state.beta[moved].tolist(), made.dimensions)
+            self.reach(made.state)
+            self.converged = self.state.gap <= self.tol
+            yield
+        return made is not None
 
     def _goes_on(self, stop: int) -> bool:
         return not self.converged and self.steps < stop and not (self.steps and self._is_swamped())
@@ -116,7 +137,10 @@ class Solver:
     def _whole(self, stop: int, chosen: Pairs) -> Iterator[None]:
         smo = self._smo(np.arange(len(self.dual.z)), self.tol)
         while self._goes_on(stop):
-            self.converged = yield from self._slice(smo, stop, chosen)
+            if (yield from self._leap(chosen)):
+                smo = Smo(self.state, smo.active, smo.row, self.tol, self.zigzags)
+                continue
+            self.converged = yield from self._slice(smo, self._before_leap(stop), chosen)
             self.reach(State(self.dual, smo.beta, smo.gradient))
             yield
 

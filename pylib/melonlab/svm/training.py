@@ -18,7 +18,7 @@ from .solver import Pairs, PairsAlone, Solver
 
 MOST_STEPS = 10_000_000
 TOGETHER = 0.9  # the share of the work that SVMs in lockstep do before the last few go on alone
-THRIFT = 1.5  # how much longer SVMs in lockstep keep to pairs, which cost them less
+THRIFT = 4  # how much longer SVMs in lockstep keep to pairs, which cost them less
 
 
 class Choice(NamedTuple):
@@ -66,7 +66,7 @@ class Training:
         unsteered = [solver for solver, chosen in zip(self.solvers, self.chosen, strict=True) if not chosen]
         sizes = [len(solver.dual.z) ** 2 for solver in self.solvers]  # in proportion to their work
         done, left = 0.0, 1.0
-        if self.together and unsteered and self.limit:
+        if self.together and unsteered and self.limit > 1:
             yield from (TOGETHER * share for share in lockstep.Lockstep(unsteered).climb(self.limit))
             done, left = TOGETHER, 1 - TOGETHER
         total = sum(size for size, solver in zip(sizes, self.solvers, strict=True) if not solver.converged)

@@ -90,4 +90,4 @@ class CatchingUp:
             room = max(0, int(self.cache_bytes / 2 / K[0].nbytes) - len(self.kept))
             self.kept |= {some.item(k): K[k].copy() for k in np.flatnonzero(free[some])[:room].tolist()}
             yield
-        return State(dual, beta, state.gradient - np.tile(pull, dual.copies))
+        return State(dual, beta, state.gradient - dual.by_variable(pull))

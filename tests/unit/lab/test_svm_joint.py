@@ -1,6 +1,7 @@
 """The joint step in the lab: its working, its place on the timeline, and maps that start from neighbours."""
 
 import re
+import warnings
 
 import numpy as np
 import pytest
@@ -54,6 +55,31 @@ def test_a_joint_step_is_on_the_timeline_and_practice_passes_over_it():
     exercise = practice(before.run, before.moment, before.writer("en"), skip=False)
     assert exercise.target == step + 1
     assert exercise.questions[0].givens[0]["kind"] == "note"
+
+
+@pytest.mark.parametrize("kind", [ml.SVC, ml.SVR])
+@pytest.mark.parametrize(("kernel", "columns", "method"), [("linear", 2, "Newton"), ("rbf", 40, "Conjugate")])
+def test_a_leap_is_worked_with_the_numbers_of_the_models_before_and_after(kind, kernel, columns, method):
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(200, columns))
+    y = X[:, 0] + rng.normal(size=200)
+    y = y > 0 if kind is ml.SVC else y
+    with warnings.catch_warnings(action="ignore"):
+        before, after = (kind(kernel=kernel, C=10, max_iter=steps).fit(X, y) for steps in (30, 31))
+        step = ml.explain(after, X, y)[31]
+    assert step.facts.duals == pytest.approx((before.dual_objective_, after.dual_objective_))
+    assert step.facts.violators[0] > 80 > step.facts.violators[1]
+    assert [v.f for v in step.facts.after] == pytest.approx(
+        after.decisions(X[[v.row for v in step.facts.after]])[:, 0]
+    )
+    assert method in step.to_markdown("en")
+    assert not re.search(r"\{\{[a-z]+\}\}|\bnan\b|None", step.to_markdown("en") + step.to_markdown("zh"))
+
+
+def test_a_leap_is_on_the_timeline_and_practice_passes_over_it():
+    session = opened(step=30, kernel="linear", C=100, data="xor")
+    assert session.run.timeline(31)["label"]["key"] == "svm.timeline.leap"
+    assert practice(session.run, session.moment, session.writer("en"), skip=False).target > 31
 
 
 @pytest.mark.parametrize("work", ["map", "sweep"])

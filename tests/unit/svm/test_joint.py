@@ -1,4 +1,4 @@
-"""Joint steps, working sets, lockstep and warm starts, against conditions that are worked out afresh."""
+"""Joint steps, leaps, working sets, lockstep and warm starts, against conditions worked out afresh."""
 
 import numpy as np
 import pytest
@@ -8,7 +8,7 @@ from sklearn.metrics.pairwise import pairwise_kernels
 import melonlab as ml
 from melonlab.errors import ConvergenceWarning
 from melonlab.pausing import finish
-from melonlab.svm import fast_kernels, joint, lockstep, working_set
+from melonlab.svm import fast_kernels, joint, leap, lockstep, working_set
 from melonlab.svm.kernels import RBF, Linear, Polynomial
 
 pytestmark = pytest.mark.filterwarnings("ignore::melonlab.errors.ConvergenceWarning")
@@ -82,17 +82,23 @@ def test_class_weights_and_unscaled_columns():
     assert_optimal(model, X, y, np.where(y == 0, 3, 1))
 
 
+@pytest.mark.usefixtures("no_leap")
 @pytest.mark.parametrize("classes", [0, 2])
 def test_hundreds_of_free_variables_are_moved_together(classes):
     X, y = table(0, 500, 12, classes)
     model = (ml.SVC if classes else ml.SVR)(C=30)
     training = trained(model, X, y)
-    assert training.solvers[0].joint.products > 0
+    assert training.solvers[0].joint.rough.products > 0
     assert_optimal(model.after(training, 10**6), X, y)
 
 
 @pytest.fixture
-def small_sets(monkeypatch):
+def no_leap(monkeypatch):
+    monkeypatch.setattr(leap, "FEWEST_ROWS", np.inf)
+
+
+@pytest.fixture
+def small_sets(monkeypatch, no_leap):
     for name, value in {"WHOLE": 50, "WHOLE_LINEAR": 50, "FEWEST_NEW": 10, "MOST_NEW": 10}.items():
         monkeypatch.setattr(working_set, name, value)
 
@@ -187,6 +193,62 @@ def test_lockstep_takes_the_steps_that_each_svm_would_take_alone(monkeypatch, ke
         assert ours.state.gradient == pytest.approx(theirs.state.gradient, abs=1e-6)
 
 
+LEAPS = [("linear", 6, 7), ("poly", 2, 5), ("rbf", 40, 1), ("poly", 40, 1)]
+
+
+@pytest.mark.parametrize(
+    ("kernel", "columns", "unknowns", "classes"),
+    [(*case, classes) for case in LEAPS for classes in (0, 2)] + [("rbf", 1, None, 0)],
+)
+def test_a_leap_lands_near_the_optimum(monkeypatch, kernel, columns, unknowns, classes):
+    monkeypatch.setattr(joint, "HAS_BLAS", bool(classes))
+    (X, y), weights = table(8, 300, columns, classes), np.random.default_rng(0).uniform(0.2, 2, 300)
+    model = (ml.SVC if classes else ml.SVR)(kernel=kernel, C=50)
+    training = trained(model, X, y, sample_weight=weights)
+    solver = training.solvers[0]
+    ((step, dimensions),) = solver.history.leaps.items()
+    assert unknowns in (None, dimensions + 1)
+    assert training.state(0, step).dual_objective == pytest.approx(solver.state.dual_objective, rel=1e-4)
+    assert training.state(0, step - 1).dual_objective < 0.7 * solver.state.dual_objective
+    assert_optimal(model.after(training, 10**6), X, y, weights)
+
+
+@pytest.mark.parametrize("shape", ["repeated rows", "no useful line"])
+def test_a_leap_among_many_optima_keeps_the_support_vectors_few(shape):
+    X, y = table(9, 400, 2)
+    X, y = (X.round(), y) if shape == "repeated rows" else (X, ((X**2).sum(axis=1) < 0.7).astype(int))
+    model = ml.SVC(kernel="linear", C=100)
+    training = trained(model, X, y)
+    assert training.solvers[0].history.leaps
+    assert np.count_nonzero(training.solvers[0].state.free) <= 3
+    assert_optimal(model.after(training, 10**6), X, y)
+
+
+def test_a_leap_is_one_step_that_a_limit_or_a_chosen_pair_can_prevent():
+    X, y = table(9, 300, 2)
+    plain = trained(ml.SVC(kernel="linear", C=100), X, y)
+    (step,) = plain.solvers[0].history.leaps
+    for limit in (step - 1, step):
+        stopped = trained(ml.SVC(kernel="linear", C=100, max_iter=limit), X, y)
+        assert steps_of(stopped)[0] == steps_of(plain)[0][:limit]
+    steered = trained(ml.SVC(kernel="linear", C=100), X, y, chosen=[(step, 3, 4)])
+    assert steps_of(steered)[0][: step - 1] == steps_of(plain)[0][: step - 1]
+    assert sorted(steps_of(steered)[0][step - 1]) == [3, 4]
+    assert steered.solvers[0].converged
+
+
+@pytest.mark.parametrize("max_iter", [30, 31, 10_000])
+@pytest.mark.parametrize(("kernel", "columns"), [("linear", 3), ("rbf", 40)])
+def test_svms_in_lockstep_leap_as_they_would_alone(monkeypatch, kernel, columns, max_iter):
+    X, y = table(10, 400, columns, classes=4, noise=2)
+    model = ml.SVC(kernel=kernel, C=10, max_iter=max_iter)
+    together = trained(model, X, y)
+    assert together.together
+    assert any(solver.history.leaps for solver in together.solvers) == (max_iter > 30)
+    monkeypatch.setattr(lockstep.Lockstep, "climb", lambda *_: iter(()))
+    assert steps_of(together) == steps_of(trained(model, X, y))
+
+
 def is_separable(X, y):
     constraints = -(2 * y - 1)[:, None] * np.column_stack([X, np.ones(len(X))])
     return linprog(np.zeros(X.shape[1] + 1), constraints, -np.ones(len(X)), bounds=(None, None)).status == 0
@@ -216,6 +278,7 @@ def test_unscaled_real_tables_have_a_hard_margin(name, blur):
     assert np.abs(f[first_two]).min() == pytest.approx(1, abs=blur)
 
 
+@pytest.mark.usefixtures("no_leap")
 @pytest.mark.parametrize("change", [{"C": 30}, {"C": 3}, {"gamma": 0.6}])
 @pytest.mark.parametrize("classes", [0, 2, 5])
 def test_a_fit_from_its_neighbour_is_the_same_fit_sooner(classes, change):

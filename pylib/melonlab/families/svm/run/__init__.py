@@ -148,7 +148,7 @@ class SvmRun(Run):
         elif others:
             label = notice("svm.timeline.machines", step=step)
         elif svm.is_joint(step):
-            label = notice("svm.timeline.joint")
+            label = notice("svm.timeline.leap" if svm.is_leap(step) else "svm.timeline.joint")
         else:
             first, second = (svm.row_of(t) + 1 for t in svm.moved_at(step))
             label = notice("svm.timeline.update", first=first, second=second)

@@ -82,6 +82,7 @@ def picture_of(
     classes = experiment.class_index(model.class_order_).tolist() if isinstance(model, SVC) else []
     w = shown.w(state)
     own_w = units.plane(w, state.b)[0] if units and w is not None else None
+    marked = 0 < step <= shown.solver.steps and not shown.is_leap(step)  # a leap would mark every row
     return {
         "family": "svm",
         "pairs": [(classes[a], classes[b]) for a, b in model.svm_pairs] if isinstance(model, SVC) else [],
@@ -93,7 +94,7 @@ def picture_of(
         "support": support,
         "weight": alpha / alpha.max(initial=0),
         "standing": standing,
-        "moved": [shown.row_of(t) for t in shown.moved_at(step)] if 0 < step <= shown.solver.steps else [],
+        "moved": [shown.row_of(t) for t in shown.moved_at(step)] if marked else [],
         "w": w,
         "width": state.width,
         "scaled": units is not None,

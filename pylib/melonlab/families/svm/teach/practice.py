@@ -28,7 +28,8 @@ def practice(run: SvmRun, moment: Moment, writer: Writer, skip: bool) -> Practic
     """The questions that lead to the next step."""
     step, shown = moment.step + 1, run.shown(moment.view)
     updates, passed = shown.solver.steps, shown.is_joint(step)
-    step += passed  # a joint step is not one to do by hand, and a pair always follows it
+    while shown.is_joint(step):  # not one to do by hand
+        step += 1
     questions = []
     if step <= updates and not skip:
         facts = update_facts(shown, step)

@@ -16,13 +16,14 @@ from ....worked.explain import Replay
 from ....worked.writer import Writer
 from .facts import ProblemFacts, SolutionFacts, SvmSteps, problem_facts, solution_facts
 from .joint import JointFacts, joint_facts, write_joint
+from .leap import LeapFacts, leap_facts, write_leap
 from .problem import write_problem
 from .solution import write_solution
 from .units import Units, solution_blocks
 from .update import write_update
 from .update_facts import UpdateFacts, update_facts
 
-StepFacts = ProblemFacts | UpdateFacts | JointFacts | SolutionFacts
+StepFacts = ProblemFacts | UpdateFacts | JointFacts | LeapFacts | SolutionFacts
 
 
 def step_facts(svm: SvmSteps, step: int) -> StepFacts:
@@ -30,6 +31,8 @@ def step_facts(svm: SvmSteps, step: int) -> StepFacts:
         return problem_facts(svm)
     if step > svm.solver.steps:
         return solution_facts(svm)
+    if svm.is_leap(step):
+        return leap_facts(svm, step)
     return joint_facts(svm, step) if svm.is_joint(step) else update_facts(svm, step)
 
 
@@ -57,6 +60,8 @@ class ModelSteps:
             document = write_update(facts, writer)
         elif isinstance(facts, JointFacts):
             document = write_joint(facts, writer)
+        elif isinstance(facts, LeapFacts):
+            document = write_leap(facts, writer)
         else:
             unscaled = solution_blocks(self.units, facts, writer) if self.units else []
             document = write_solution(facts, writer, unscaled)

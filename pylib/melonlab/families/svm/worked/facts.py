@@ -1,6 +1,6 @@
 """The numbers of each SVM step, with no words in them. Rows count from 0.
 
-An SVM's steps are its problem, then each of SMO's updates (update_facts.py and joint.py), then its solution.
+An SVM's steps are its problem, then each of SMO's updates (update_facts.py, joint.py, leap.py), then its solution.
 """
 
 from dataclasses import dataclass
@@ -92,6 +92,9 @@ class SvmSteps:
 
     def is_joint(self, step: int) -> bool:
         return step in self.solver.history.joint
+
+    def is_leap(self, step: int) -> bool:
+        return step in self.solver.history.leaps
 
     def moved_at(self, step: int) -> list[int]:
         """The step's variables. A pair that the user chose is in her own order."""

@@ -95,8 +95,10 @@ def _change(subject: Subject, variable: Variable) -> Tex:
     return tagged(f"row:{variable.row}", f"{d}_{{{variable.row + 1}}}")
 
 
-def _solution(facts: JointFacts, writer: Writer) -> list[Block]:
-    subject = facts.subject
+def changes(
+    subject: Subject, before: list[Variable], after: list[Variable], count: int, writer: Writer
+) -> list[Block]:
+    """A table of the first few of ``count`` multipliers that moved."""
     measure = r"y f(\mathbf{x})" if subject.classes else "E"
 
     def row(old: Variable, new: Variable) -> GridRow:
@@ -108,10 +110,15 @@ def _solution(facts: JointFacts, writer: Writer) -> list[Block]:
 
     symbols = (r"\alpha", measure, "d", r"\alpha^{\mathrm{new}}", measure + r"^{\mathrm{new}}")
     header = [writer.rich("column.row"), *map(math_span, symbols)]
-    grid: Grid = {"kind": "grid", "header": header, "rows": list(map(row, facts.before, facts.after))}
-    table: list[Block] = [grid]
-    if facts.count > len(facts.before):
-        table.append(writer.note("svm.joint.listed", shown=len(facts.before), count=facts.count))
+    grid: Grid = {"kind": "grid", "header": header, "rows": list(map(row, before, after))}
+    if count > len(before):
+        return [grid, writer.note("svm.joint.listed", shown=len(before), count=count)]
+    return [grid]
+
+
+def _solution(facts: JointFacts, writer: Writer) -> list[Block]:
+    subject = facts.subject
+    table = changes(subject, facts.before, facts.after, facts.count, writer)
     return [
         writer.paragraph("svm.joint.stopped" if facts.stopped else "svm.joint.reached", count=facts.stopped),
         *(table if facts.count <= MOST_UNFOLDED else [writer.details("svm.joint.table", table)]),
