@@ -1,6 +1,6 @@
 """The numbers of each SVM step, with no words in them. Rows count from 0.
 
-An SVM's steps are its problem, then each of SMO's updates (update_facts.py, joint.py, leap.py), then its solution.
+An SVM's steps are its problem, then each update (update_facts.py, joint.py, leap.py), then its solution.
 """
 
 from dataclasses import dataclass
