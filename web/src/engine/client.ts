@@ -15,7 +15,7 @@ export { decode, noticeOf, Refusal } from "./line";
 const NEVER_IN_SANDBOX = new Set([
   ...["books", "data", "share", "scene.open", "scene.change", "scene.played_to", "export.describe_model"],
   ...["lessons.contents", "lessons.example", "lessons.holds_table", "lessons.page"],
-  ...["own.pages", "exercises.statements", "worksheet"],
+  ...["own.pages", "exercises.statements", "worksheet", "homework"],
 ]);
 /** The one call of those groups that does need it. */
 const ABOUT_THE_FIT = "worksheet.solution";

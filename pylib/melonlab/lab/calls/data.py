@@ -1,5 +1,6 @@
 """Opening the user's file, its preview, and the cells that a table view shows."""
 
+import re
 from dataclasses import replace
 from typing import Literal, TypedDict
 
@@ -48,6 +49,7 @@ class FilePreview(TypedDict):
 class OpenedFile(TypedDict):
     packed: str
     doubtful: bool
+    answers: bool  # it seems to be a class's answers to a worksheet
 
 
 class CellWindow(TypedDict):
@@ -62,7 +64,9 @@ def open(session: Session, content: bytes | None, options: ReadOptions) -> Opene
     reading = _read(session, content, options)
     READINGS.forget(session)
     PREVIEW.forget(session)
-    return {"packed": pack_table(reading.table), "doubtful": bool(reading.doubts)}
+    names = " ".join(reading.table.names).lower()
+    answers = all(re.search(column, names) for column in ("student|学号", r"\bvariant\b|份号"))
+    return {"packed": pack_table(reading.table), "doubtful": bool(reading.doubts), "answers": answers}
 
 
 def preview(session: Session, content: bytes | None, options: ReadOptions, touches: Touches) -> FilePreview:

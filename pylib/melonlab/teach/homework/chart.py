@@ -32,9 +32,8 @@ def charts(book: Gradebook) -> list[Chart]:
     ]
     made = Counter(slip for entry in marked for slip in sorted({m.slip or "" for m in entry.marks.values()}))
     del made[""]
-    slips: list[Bar] = [
-        {"label": slip_name(slip, lang), "count": n} for slip, n in made.most_common(MOST_SLIPS)
-    ]
+    commonest = sorted(made.items(), key=lambda item: -item[1])[:MOST_SLIPS]
+    slips: list[Bar] = [{"label": slip_name(slip, lang), "count": n} for slip, n in commonest]
     return [
         {"title": say(lang, f"homework.chart.{name}", count=len(marked)), "most": len(marked), "bars": bars}
         for name, bars in (("missed", missed), ("slips", slips))

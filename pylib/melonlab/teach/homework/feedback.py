@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from ...worked.document import Block, Document
 from ...worked.writer import math_span, table, text_span
+from ..questions import Question
 from ..worksheets.answers import number_text, shown_answer
 from .answers import EARNS, WAITS
 from .gradebook import Entry, Gradebook, shortened
@@ -31,7 +32,11 @@ def feedback(book: Gradebook, entry: Entry) -> list[Document]:
         blocks.append(writer.note("homework.waits"))
     for question, mark in asked:
         if mark.result not in EARNS:
-            symbol = text_span(" ") + math_span(question.symbol) if question.symbol else []
+            symbol = (
+                text_span(" ") + math_span(question.symbol)
+                if question.symbol and not _shows(question)
+                else []
+            )
             blocks.append(
                 {"kind": "heading", "spans": text_span(f"[{question.id}] ") + question.prompt + symbol}
             )
@@ -40,6 +45,11 @@ def feedback(book: Gradebook, entry: Entry) -> list[Document]:
             new = [block for block in question.working if block not in blocks]
             blocks += new or [writer.paragraph("homework.see_above")]
     return [Document(writer.rich("homework.feedback_for", student=shortened(entry.student)), blocks)]
+
+
+def _shows(question: Question) -> bool:
+    """Whether its prompt has a symbol already."""
+    return any(span["kind"] == "math" for span in question.prompt)
 
 
 def file_names(book: Gradebook) -> Iterator[tuple[str, Entry]]:

@@ -8,7 +8,8 @@ from ...worked.writer import Writer, joined, math_span, table, text_span
 from ..marking import Choice, Count, Number
 from ..questions import Question
 
-BLANK = "_" * 10
+BLANK = "_" * 7
+PER_LINE = 3
 PLACES = 6  # of an answer as data
 
 
@@ -31,14 +32,10 @@ def to_write_in(questions: list[Question], writer: Writer) -> list[Block]:
             blank = label + math_span(f"{question.symbol} =") + text_span(f" {BLANK}")
         else:
             blank = label + question.prompt + _offered(question, writer) + text_span(f" {BLANK}")
-        if not (before and before.symbol and question.symbol and len(lines[-1]) < _per_line(question)):
+        if not (before and before.symbol and question.symbol and len(lines[-1]) < PER_LINE):
             lines.append([])
         lines[-1].append(blank)
     return [{"kind": "paragraph", "id": "blanks", "spans": joined(line, "\u2003")} for line in lines]
-
-
-def _per_line(question: Question) -> int:
-    return 2 if r"\text" in question.symbol else 3  # one that holds a name is long
 
 
 def _offered(question: Question, writer: Writer) -> Rich:

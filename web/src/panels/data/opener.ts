@@ -4,6 +4,7 @@ import { signal } from "@preact/signals";
 import { createRef } from "preact";
 import { noticeOf } from "../../engine/client";
 import type { Change, FilePreview, ReadOptions, Touches } from "../../generated/messages";
+import { classroomOf } from "../../state/classroom";
 import { bytesOf } from "../../state/files";
 import type { Lab } from "../../state/lab";
 import { openSceneFile } from "../../state/scene-file";
@@ -17,6 +18,8 @@ export interface Upload {
   touches: Touches;
   /** It is the table on show. */
   again?: boolean;
+  /** It is to be learnt from, although it looks like a class's answers. */
+  isData?: boolean;
 }
 
 const UNTOUCHED: Touches = { options: {}, edits: [] };
@@ -49,6 +52,10 @@ export class Opener {
       options: { encoding: "utf-8" },
       touches: UNTOUCHED,
     });
+  }
+
+  openAsTable(name: string, content: Uint8Array): Promise<void> {
+    return this.use({ name, content, options: {}, touches: UNTOUCHED, isData: true });
   }
 
   /** Train on it as the preview shows it. */
@@ -92,12 +99,17 @@ export class Opener {
       if (file) upload = { ...upload, content: await bytesOf(file) };
       if (!wanted()) return;
       inPython = true;
-      const { packed, doubtful } = await lab.client.call("data.open", {
+      const { packed, doubtful, answers } = await lab.client.call("data.open", {
         content: upload.content,
         options: upload.options,
       });
       if (!wanted()) return;
       lab.reading.value = this.refused.value = null;
+      if (answers && upload.content && !chosen && !upload.isData && !lab.hides("worksheet")) {
+        classroomOf(lab).take({ name: upload.name, content: upload.content });
+        lab.dialog.value = "worksheet";
+        return;
+      }
       const homework = lab.checksHomework && lab.scene;
       if (await lab.change({ data: "table", table: packed, file: upload.name, ...chosen })) return;
       if (homework) followHomework(lab, homework);

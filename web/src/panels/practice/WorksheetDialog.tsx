@@ -1,19 +1,19 @@
-/** The Worksheets dialog: sheets, their key, or the scene's own solution, previewed and then printed or saved. */
+/** The Worksheets dialog: sheets, their key or the scene's own solution, to print or save; and marking. */
 
-import { useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
-import { useId, useLayoutEffect } from "preact/hooks";
+import { useLayoutEffect } from "preact/hooks";
 import { familyOf } from "../../families";
 import { cssVariables, LIGHT } from "../../figures/theme";
 import type { Frame, Notice } from "../../generated/messages";
-import { download } from "../../state/files";
+import { classroomOf, WORKSHEET_PARTS } from "../../state/classroom";
+import { bytesOf, download } from "../../state/files";
 import { useCall, useLab, useStream, useTask } from "../../state/hooks";
-import { Button, Dialog, Message, Segments, Select } from "../../ui/widgets";
+import { Button, Dialog, Message, Segments } from "../../ui/widgets";
 import { DataPlot } from "../DataPlot";
-import { keepOrder, newSeed, PastOrders, useOrder } from "./orders";
+import { Marking } from "./Marking";
+import { keepOrder, newSeed, OrderFields, PastOrders, useOrder } from "./orders";
 import { Paper, printPages } from "./Paper";
 
-const PARTS = ["sheet", "key", "solution"] as const;
 const FORMATS = [
   ["markdown", "Markdown", "md"],
   ["latex", "LaTeX", "tex"],
@@ -25,20 +25,48 @@ async function lastOf<Value>(stream: AsyncIterable<Value | null>): Promise<Value
   return last as Value;
 }
 
+/** While the dialog is open, a file that is dropped anywhere on it holds a class's answers. */
+function useDropped(take: (file: File) => void): void {
+  const { host } = useLab();
+  useLayoutEffect(() => {
+    const listening = new AbortController();
+    const act = (event: DragEvent) => {
+      if (!event.dataTransfer?.types.includes("Files")) return;
+      event.preventDefault();
+      if (event.type === "drop" && event.dataTransfer.files[0]) take(event.dataTransfer.files[0]);
+    };
+    for (const name of ["dragover", "drop"] as const)
+      host.addEventListener(name, act, { capture: true, signal: listening.signal });
+    return () => listening.abort();
+  }, []);
+}
+
 export function WorksheetDialog() {
   const lab = useLab();
   const { t } = lab.words;
-  const part = useSignal<(typeof PARTS)[number]>("sheet");
+  const classroom = classroomOf(lab);
+  const { part } = classroom;
+  const { error, run } = useTask();
+  const take = (file: File) =>
+    run(async () => classroom.take({ name: file.name, content: await bytesOf(file) }));
+  useDropped(take);
   useLayoutEffect(() => lab.player.pause(), []);
   return (
     <Dialog title={t("action.worksheet")} wide>
       <Segments
         label={t("worksheet.part")}
-        options={PARTS.map((name) => [name, t(`worksheet.part.${name}`)])}
+        options={WORKSHEET_PARTS.map((name) => [name, t(`worksheet.part.${name}`)])}
         value={part.value}
         onChange={(name) => (part.value = name)}
       />
-      {part.value === "solution" ? <Solution /> : <Sheets part={part.value} />}
+      <Message notice={error} />
+      {part.value === "solution" ? (
+        <Solution />
+      ) : part.value === "mark" ? (
+        <Marking onFile={take} />
+      ) : (
+        <Sheets part={part.value} />
+      )}
     </Dialog>
   );
 }
@@ -46,24 +74,16 @@ export function WorksheetDialog() {
 function Sheets({ part }: { part: "sheet" | "key" }) {
   const lab = useLab();
   const { t } = lab.words;
-  const id = useId();
   const [order, change] = useOrder();
   const { model, variants } = order;
-  const args = { ...order, part, lang: lab.lang.value };
-  const { value, error, running } = useStream("worksheet.pages", { ...args, variants: "1" }, "");
-  const batch = useCall("worksheet.order", order, "");
-  const topics = useCall("worksheet.topics", {}, "").value ?? [];
-  const field = (name: "variants" | "seed") => (
-    <label>
-      {t(`worksheet.${name}`)}
-      <input
-        type="text"
-        inputMode="numeric"
-        value={order[name]}
-        onInput={(event) => change({ [name]: event.currentTarget.value })}
-      />
-    </label>
+  const students = classroomOf(lab).list.value?.students ?? [];
+  const args = { ...order, part, students, lang: lab.lang.value };
+  const { value, error, running } = useStream(
+    "worksheet.pages",
+    { ...args, variants: "1", students: students.slice(0, 1) },
+    "",
   );
+  const batch = useCall("worksheet.order", order, "");
   const print = async () => {
     const pages = await lastOf(lab.client.stream("worksheet.pages", args));
     await keepOrder(lab, order);
@@ -81,26 +101,22 @@ function Sheets({ part }: { part: "sheet" | "key" }) {
         keepOrder(lab, order).then(() => lastOf(lab.client.stream("worksheet.text", { ...args, paper })))
       }
       print={print}
+      table={{
+        label: t(`homework.table.${part}`),
+        text: () =>
+          keepOrder(lab, order).then(() =>
+            lastOf(lab.client.stream("worksheet.text", { ...args, paper: "csv" })),
+          ),
+      }}
     >
       <p>{t("worksheet.about")}</p>
-      <label for={id}>
-        {t("worksheet.topic")}
-        <Select
-          id={id}
-          label={t("worksheet.topic")}
-          options={topics.map(({ name }) => [name, t(`worksheet.topic.${name}`)])}
-          value={model}
-          onChange={(model) => change({ model })}
-        />
-      </label>
-      {field("variants")}
-      {field("seed")}
+      <OrderFields order={order} change={change} />
       <p class="remark">{t("worksheet.seed.help")}</p>
       <div class="toolbar">
         <Button label={t("worksheet.new_seed")} onClick={() => change({ seed: newSeed() })} />
         {variants !== "1" && <span class="remark">{t("worksheet.first_only")}</span>}
       </div>
-      <PastOrders mark={batch.value?.mark} onChoose={change} />
+      <PastOrders order={order} onChoose={change} />
     </Layout>
   );
 }
@@ -156,10 +172,12 @@ interface LayoutProps {
   name: string;
   text: (paper: (typeof FORMATS)[number][0]) => Promise<string>;
   print: () => Promise<void>;
+  /** The same as a spreadsheet. */
+  table?: { label: string; text: () => Promise<string> };
   children: ComponentChildren;
 }
 
-function Layout({ error, preview, name, text, print, children }: LayoutProps) {
+function Layout({ error, preview, name, text, print, table, children }: LayoutProps) {
   const { t } = useLab().words;
   const { busy, error: failure, run } = useTask();
   const disabled = busy || Boolean(error);
@@ -184,6 +202,15 @@ function Layout({ error, preview, name, text, print, children }: LayoutProps) {
               onClick={() => run(async () => download(`${name}.${extension}`, await text(paper)))}
             />
           ))}
+          {table && (
+            <Button
+              label={table.label}
+              disabled={disabled}
+              onClick={() =>
+                run(async () => download(`${name}.csv`, await table.text(), "text/csv;charset=utf-8"))
+              }
+            />
+          )}
         </div>
         <p class="remark" role="status">
           {busy && t("worksheet.working")}

@@ -1,10 +1,14 @@
 /** Which worksheets are wanted, and which have been made before: a key printed later must belong to its sheets. */
 
-import { useLayoutEffect, useMemo } from "preact/hooks";
+import { useId, useLayoutEffect, useMemo } from "preact/hooks";
 import type { NotedOrder } from "../../generated/messages";
-import { useLab } from "../../state/hooks";
+import { classroomOf } from "../../state/classroom";
+import { bytesOf } from "../../state/files";
+import { useCall, useLab, useTask } from "../../state/hooks";
 import type { Lab } from "../../state/lab";
 import { recall, remember } from "../../state/storage";
+import { FileButton } from "../../ui/FileButton";
+import { Button, Message, Select } from "../../ui/widgets";
 import { languageTag } from "../../words";
 
 interface Made {
@@ -12,6 +16,8 @@ interface Made {
   mark: string;
   time: number;
 }
+
+const MOST_VARIANTS = 300;
 
 const madeBefore = () => recall<Made[]>("worksheets") ?? [];
 
@@ -38,7 +44,86 @@ export async function keepOrder(lab: Lab, order: NotedOrder): Promise<void> {
   remember("worksheets", [{ order, mark, time: Date.now() }, ...others]);
 }
 
-export function PastOrders({ mark, onChoose }: { mark?: string; onChoose: (order: NotedOrder) => void }) {
+interface FieldsProps {
+  order: NotedOrder;
+  change: (change: Partial<NotedOrder>) => void;
+}
+
+/** Which problems are set, and for whom. Marking must be told the same. */
+export function OrderFields({ order, change }: FieldsProps) {
+  const { t } = useLab().words;
+  const id = useId();
+  const topics = useCall("worksheet.topics", {}, "").value ?? [];
+  const field = (name: "variants" | "seed") => (
+    <label>
+      {t(`worksheet.${name}`)}
+      <input
+        type="text"
+        inputMode="numeric"
+        value={order[name]}
+        onInput={(event) => change({ [name]: event.currentTarget.value })}
+      />
+    </label>
+  );
+  return (
+    <>
+      <label for={id}>
+        {t("worksheet.topic")}
+        <Select
+          id={id}
+          label={t("worksheet.topic")}
+          options={topics.map(({ name }) => [name, t(`worksheet.topic.${name}`)])}
+          value={order.model}
+          onChange={(model) => change({ model })}
+        />
+      </label>
+      {field("variants")}
+      {field("seed")}
+      <ClassList order={order} change={change} />
+    </>
+  );
+}
+
+function ClassList({ order, change }: FieldsProps) {
+  const lab = useLab();
+  const { t } = lab.words;
+  const { list } = classroomOf(lab);
+  const { error, run } = useTask();
+  const read = async (file: File) => {
+    const students = await lab.client.call("homework.class_list", { content: await bytesOf(file) });
+    list.value = { name: file.name, students };
+    if (order.variants === "1") change({ variants: String(Math.min(students.length, MOST_VARIANTS)) });
+  };
+  return (
+    <>
+      <div class="handed-over">
+        {list.value ? (
+          <Button label={t("homework.class.remove")} onClick={() => (list.value = null)} />
+        ) : (
+          <FileButton
+            label={t("homework.class.open")}
+            name="class"
+            onFile={(file) => run(() => read(file))}
+          />
+        )}
+        <span class="remark">
+          {list.value
+            ? t("homework.class.is", { count: list.value.students.length, name: list.value.name })
+            : t("homework.class.help")}
+        </span>
+      </div>
+      <Message notice={error} />
+    </>
+  );
+}
+
+export function PastOrders({
+  order: now,
+  onChoose,
+}: {
+  order: NotedOrder;
+  onChoose: (order: NotedOrder) => void;
+}) {
   const lab = useLab();
   const { t } = lab.words;
   const made = madeBefore();
@@ -46,9 +131,14 @@ export function PastOrders({ mark, onChoose }: { mark?: string; onChoose: (order
   return (
     <fieldset class="past-orders">
       <legend>{t("work.orders")}</legend>
-      {made.map(({ order, mark: its, time }) => (
-        <button key={time} type="button" aria-pressed={its === mark} onClick={() => onChoose(order)}>
-          <b>{its}</b> {t(`worksheet.topic.${order.model}`)} × {order.variants}{" "}
+      {made.map(({ order, mark, time }) => (
+        <button
+          key={time}
+          type="button"
+          aria-pressed={order.model === now.model && order.seed === now.seed}
+          onClick={() => onChoose(order)}
+        >
+          <b>{mark}</b> {t(`worksheet.topic.${order.model}`)} × {order.variants}{" "}
           <span class="remark">
             {new Date(time).toLocaleDateString(languageTag(lab.lang.value), { dateStyle: "medium" })}
           </span>

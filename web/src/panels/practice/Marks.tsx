@@ -1,0 +1,191 @@
+/** A marked class: what must be checked first, then the chart, and every student with her feedback. */
+
+import { useEffect, useRef, useState } from "preact/hooks";
+import { cssVariables, LIGHT } from "../../figures/theme";
+import type { Chart, Correction, Document, Doubt, MarkedStudent } from "../../generated/messages";
+import { classroomOf } from "../../state/classroom";
+import { useLab, useTask } from "../../state/hooks";
+import { Button, Dialog, Message } from "../../ui/widgets";
+import type { MarksProps } from "./Marking";
+import { Paper, printPages } from "./Paper";
+
+const MOST_DOUBTS = 100;
+const MOST_STUDENTS = 1000;
+
+export function Marks({ content, marking, marked, stale }: MarksProps) {
+  const lab = useLab();
+  const { t, tell } = lab.words;
+  const { corrections } = classroomOf(lab);
+  const [feedback, setFeedback] = useState<Document[] | null>(null);
+  const { error, run } = useTask();
+  const show = async (line: number) => {
+    for await (const { sheets } of lab.client.stream("homework.sheets", { content, marking, lines: [line] }))
+      if (sheets?.[0]) setFeedback(sheets[0]);
+  };
+  const doubts = marked.students.flatMap((student) => student.doubts.map((doubt) => ({ student, doubt })));
+  const box = useRef<HTMLElement>(null);
+  // On a phone they lie below the choices.
+  useEffect(() => void box.current?.firstElementChild?.scrollIntoView({ block: "nearest" }), [content]);
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: a box that scrolls must be reachable by keyboard
+    <section ref={box} class="marks" aria-label={t("homework.marks")} aria-busy={stale} tabIndex={0}>
+      <h3 aria-live="polite">{marked.summary.map((said) => tell(said)).join(" ")}</h3>
+      {marked.warnings.map((warning) => (
+        <Message key={warning.key} notice={warning} warning />
+      ))}
+      <Message notice={error} />
+      {doubts.length > 0 && (
+        <ul class="doubts">
+          {doubts.slice(0, MOST_DOUBTS).map(({ student, doubt }) => (
+            <ToCheck
+              key={[student.line, student.student, doubt.about, doubt.notice.key, doubt.typed].join()}
+              {...{ student, doubt }}
+            />
+          ))}
+        </ul>
+      )}
+      <Rest shown={MOST_DOUBTS} all={doubts.length} />
+      {corrections.value.length > 0 && (
+        <div class="toolbar">
+          <span class="remark">{t("homework.corrected", { count: corrections.value.length })}</span>
+          <Button
+            label={t("homework.uncorrect")}
+            onClick={() => (corrections.value = corrections.value.slice(0, -1))}
+          />
+        </div>
+      )}
+      <div class="tallies">
+        {marked.charts.map((chart) => (
+          <Tally key={chart.title} {...chart} />
+        ))}
+      </div>
+      <table class="grid">
+        <thead>
+          <tr>
+            {["student", "variant", "score", "slips"].map((head) => (
+              <th key={head}>{t(`homework.head.${head}`)}</th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {marked.students
+            .slice(0, MOST_STUDENTS)
+            .map(({ line, student, variant, score, slips, doubts }, place) => (
+              <tr key={place}>
+                <td>
+                  {score === null ? (
+                    student
+                  ) : (
+                    <Button
+                      label={student || "?"}
+                      class="textual"
+                      title={t("homework.feedback_for", { student })}
+                      disabled={stale}
+                      onClick={() => run(() => show(line))}
+                    />
+                  )}
+                </td>
+                <td>{variant}</td>
+                <td>
+                  {score ?? "–"} {doubts.length > 0 && <span class="unsure">{t("homework.unsure")}</span>}
+                </td>
+                <td>{slips}</td>
+              </tr>
+            ))}
+        </tbody>
+      </table>
+      <Rest shown={MOST_STUDENTS} all={marked.students.length} />
+      {marked.notes.map((note) => (
+        <p key={note.key} class="remark">
+          {tell(note)}
+        </p>
+      ))}
+      {feedback && <Feedback documents={feedback} onClose={() => setFeedback(null)} />}
+    </section>
+  );
+}
+
+function Rest({ shown, all }: { shown: number; all: number }) {
+  const { t } = useLab().words;
+  return all > shown ? <p class="remark">{t("homework.rest", { count: all - shown })}</p> : null;
+}
+
+/** She types what was meant, or leaves the row out. */
+function ToCheck({ student: { line, student, score }, doubt }: { student: MarkedStudent; doubt: Doubt }) {
+  const lab = useLab();
+  const { t, tell } = lab.words;
+  const { corrections } = classroomOf(lab);
+  const [text, setText] = useState("");
+  const correct = (correction: Correction) => (corrections.value = [...corrections.value, correction]);
+  const where = { line, student: student.slice(0, 40) || "?", doubt: tell(doubt.notice) };
+  const submit = (event: Event) => {
+    event.preventDefault();
+    correct({ line, about: doubt.about, text });
+  };
+  const isAnswer = !["", "student", "variant"].includes(doubt.about);
+  return (
+    <li class="message warning">
+      <span>{t(line ? "homework.at_line" : "homework.of_student", where)}</span>
+      {line > 0 && (
+        <form class="toolbar" onSubmit={submit}>
+          {doubt.about ? (
+            <>
+              <input
+                type="text"
+                aria-label={t("homework.meant")}
+                placeholder={t("homework.meant")}
+                value={text}
+                onInput={(event) => setText(event.currentTarget.value)}
+              />
+              <Button
+                label={t(isAnswer && !text ? "homework.no_mark" : "homework.use")}
+                disabled={!isAnswer && !text}
+                onClick={submit}
+              />
+            </>
+          ) : (
+            score !== null && <span class="remark">{`${t("homework.head.score")} ${score}`}</span>
+          )}
+          {!isAnswer && (
+            <Button label={t("homework.leave_out")} onClick={() => correct({ line, about: "", text: "" })} />
+          )}
+        </form>
+      )}
+    </li>
+  );
+}
+
+function Tally({ title, most, bars }: Chart) {
+  return (
+    <table class="tally">
+      <caption>{title}</caption>
+      <tbody>
+        {bars.map(({ label, count }) => (
+          <tr key={label}>
+            <th scope="row">{label}</th>
+            <td class="track">
+              <span style={{ width: `${(100 * count) / most}%` }} />
+            </td>
+            <td>{count}</td>
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}
+
+function Feedback({ documents, onClose }: { documents: Document[]; onClose: () => void }) {
+  const lab = useLab();
+  const { t } = lab.words;
+  const paper = <Paper documents={documents} />;
+  return (
+    <Dialog title={t("homework.feedback")} onClose={onClose}>
+      <div class="toolbar">
+        <Button label={t("worksheet.print")} onClick={() => printPages(lab, paper)} />
+      </div>
+      <div class="feedback-paper" style={cssVariables(LIGHT)}>
+        {paper}
+      </div>
+    </Dialog>
+  );
+}

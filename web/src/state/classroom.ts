@@ -1,0 +1,43 @@
+/**
+ * A lecturer's class list, the answers that she has collected, and their marks. These are other people's, so they
+ * are no part of the scene: they last as long as the page, and reach no link, scene file or storage.
+ */
+
+import { batch, signal } from "@preact/signals";
+import type { Correction, MarkedClass, Pupil } from "../generated/messages";
+import type { Lab } from "./lab";
+
+export const WORKSHEET_PARTS = ["sheet", "key", "mark", "solution"] as const;
+
+interface Answers {
+  name: string;
+  content: Uint8Array;
+}
+
+class Classroom {
+  /** What the Worksheets dialog shows. */
+  readonly part = signal<(typeof WORKSHEET_PARTS)[number]>("sheet");
+  readonly list = signal<{ name: string; students: Pupil[] } | null>(null);
+  readonly answers = signal<Answers | null>(null);
+  readonly corrections = signal<Correction[]>([]);
+  /** With the question that they answer. */
+  readonly marks = signal<{ asked: string; marked: MarkedClass } | null>(null);
+
+  /** Corrections name lines of the file, so they go with it. */
+  take(answers: Answers | null): void {
+    batch(() => {
+      this.answers.value = answers;
+      this.corrections.value = [];
+      this.marks.value = null;
+      this.part.value = "mark";
+    });
+  }
+}
+
+const classrooms = new WeakMap<Lab, Classroom>();
+
+export function classroomOf(lab: Lab): Classroom {
+  const classroom = classrooms.get(lab) ?? new Classroom();
+  classrooms.set(lab, classroom);
+  return classroom;
+}
