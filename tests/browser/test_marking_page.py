@@ -17,7 +17,8 @@ SEED = "508311742"
 DROP = """(target, text) => {
   const dataTransfer = new DataTransfer();
   dataTransfer.items.add(new File([text], "answers.csv"));
-  target.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true, composed: true }));
+  const how = { dataTransfer, bubbles: true, cancelable: true, composed: true };
+  target.dispatchEvent(new DragEvent("drop", how));
 }"""
 
 

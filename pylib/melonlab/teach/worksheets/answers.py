@@ -26,13 +26,14 @@ def with_blanks(
 def to_write_in(questions: list[Question], writer: Writer) -> list[Block]:
     """Blanks that have a symbol share a line; the others have a line each."""
     lines: list[list[Rich]] = []
+    per_line = PER_LINE + (len(questions) == PER_LINE + 1)  # one is not left over
     for before, question in zip([None, *questions], questions, strict=False):
-        label = text_span(f"[{question.id}] ")
+        label = text_span(f"[{question.id}]\u00a0")
         if question.symbol:
-            blank = label + math_span(f"{question.symbol} =") + text_span(f" {BLANK}")
+            blank = label + math_span(rf"{{{question.symbol} = \underline{{\hspace{{3.5em}}}}}}")
         else:
             blank = label + question.prompt + _offered(question, writer) + text_span(f" {BLANK}")
-        if not (before and before.symbol and question.symbol and len(lines[-1]) < PER_LINE):
+        if not (before and before.symbol and question.symbol and len(lines[-1]) < per_line):
             lines.append([])
         lines[-1].append(blank)
     return [{"kind": "paragraph", "id": "blanks", "spans": joined(line, "\u2003")} for line in lines]

@@ -48,7 +48,9 @@ def margin_questions(
 
     for k, v in enumerate(solution.listed):
         alpha = Number(v.alpha, {"sign": -v.alpha})
-        question = ask.number("multiplier", "", alpha, [], find(worked, "alphas"), k=k + 1)
+        question = ask.number(
+            "multiplier", rf"\alpha_{{({k + 1})}}", alpha, [], find(worked, "alphas"), k=k + 1
+        )
         yield question.on_sheet("b", f"alpha{k + 1}", multiplier(k), EXACT)
     follows = Follows(["w1", "w2"], lambda *w: 2 / math.hypot(*w))
     yield margin_question(solution, True, writer).on_sheet("c", "margin", follows)
