@@ -50,7 +50,7 @@ def test_a_part_is_written_run_mended_and_taken_away(lab, tmp_path):
     write(lab, ERROR_RATE + "print('<b>瓜</b>')")
     expect(lab.element.locator(".cm-faulty")).to_have_count(0)
     lab.page.keyboard.press("Control+Enter")
-    expect(choice.locator(":checked")).to_have_text("error_rate (yours)")
+    expect(choice.locator(":checked")).to_have_text("error_rate")
     expect(lab.element.locator(".code-output")).to_have_text("<b>瓜</b>")
     assert lab.wait().summary()["scores"] == scores_with("misclassification")
 
@@ -59,6 +59,11 @@ def test_a_part_is_written_run_mended_and_taken_away(lab, tmp_path):
     press_run(lab)
     assert lab.summary()["scores"] != scores_with("misclassification")
     expect(lab.element.locator(".code-results .warning")).to_contain_text("A pure node gives 1")
+
+    change(lab, family="svm")
+    entrants = lab.element.evaluate("({ lab }) => lab.client.call('compare.line_up', { noted: null })")
+    assert entrants[1]["scene"]["settings"]["criterion"] == "own"
+    change(lab, family="tree")
 
     lab.element.locator(".code-sheet select").select_option("scratch")
     write(lab, "print(X.shape, model.criterion.impurity.__name__)\n1 / 0")

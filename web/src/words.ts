@@ -55,7 +55,9 @@ export class Words {
   word = (name: string, word: unknown, family = this.family): string => {
     if (word === OWN) {
       const called = this.ownParts.find(({ setting }) => setting === name)?.called;
-      return called ? this.t("own.word.named", { name: called }) : this.t("own.word");
+      if (!called) return this.t("own.word");
+      const isTaken = this.has(this.keyOf(name, `.is.${called.toLowerCase()}`, family));
+      return isTaken ? this.t("own.word.named", { name: called }) : called;
     }
     const key = this.keyOf(name, `.is.${word}`, family);
     // A kernel or other part that somebody adds has no message, and goes by its name.

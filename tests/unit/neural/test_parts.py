@@ -143,7 +143,10 @@ def test_parts_with_tex_are_shown_and_asked_by_it():
     assert sine.tex in steps[0].to_markdown() and rule in steps[4].to_markdown()
     assert questions["a.own"].answer.value in np.sin(steps[0].facts.layers[0].z)
     assert questions["own.weight"].answer.value in steps[4].facts.new_theta
-    questions, _ = asked(activation=SINE, solver=ADAGRAD)
+    questions, _ = asked(activation=SINE, solver=ADAGRAD)  # with no TeX, by their names
+    assert r"\\text{sin}" in repr(questions["a.own"].givens) and "adagrad" in repr(questions["own.weight"])
+    nameless = ml.Activation(lambda z: z * 2, lambda z: 2)
+    questions, _ = asked(activation=nameless, solver=lambda theta, g, state, rate, t: theta - g)
     assert not any("own" in name for name in questions)
     assert "f'(z) = " in repr(questions["delta.hidden"].givens)
 

@@ -11,6 +11,8 @@ export const look = EditorView.theme({
   ".cm-scroller": { flex: "1", fontFamily: "inherit", lineHeight: "1.5", borderRadius: "inherit" },
   "& .cm-scroller .cm-content": { caretColor: "var(--ink)", outline: "none" },
   "& .cm-scroller .cm-gutters": { border: "0", background: "var(--page)", color: "var(--muted)" },
+  // The rest of a long line hangs far in, so that it is not taken for a line of its own.
+  ".cm-line": { paddingLeft: "calc(6px + 10ch)", textIndent: "-10ch" },
   ".cm-faulty": { background: tinted("danger", 16), boxShadow: "3px 0 0 var(--danger) inset" },
   "&.cm-focused .cm-matchingBracket": { background: tinted("accent", 22) },
   ".cm-specialChar": { color: "var(--danger)" },

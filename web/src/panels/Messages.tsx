@@ -55,6 +55,7 @@ export function Messages() {
       {!lab.waiting &&
         lab.frame?.notices
           .filter((notice) => !(lab.resultShown.value && notice.values.offer))
+          .filter((notice) => !lab.desk.told.value.includes(notice.key))
           .filter((notice) => !familyOf(lab).tellsItself?.(lab, notice))
           .map((notice) => <Remark key={JSON.stringify(notice)} notice={notice} />)}
     </div>

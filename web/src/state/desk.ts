@@ -30,6 +30,8 @@ export class Desk {
   /** Each page's text when it was last run. */
   readonly tried = signal<Record<string, string>>({});
   readonly parts = computed(() => (this.code.ran.value === null ? NONE : this.known.value));
+  /** The keys of the notices that the page on show tells, and that need not be told twice. */
+  readonly told = signal<string[]>([]);
   readonly onShow = signal<string | null>(null);
   /** The texts of other people that she has had before her eyes. */
   readonly seen = signal<ReadonlySet<string>>(new Set());
@@ -59,6 +61,10 @@ export class Desk {
     return !version ? "foreign" : version.borrowed ? "borrowed" : "mine";
   }
 
+  see(text: string): void {
+    this.seen.value = new Set([...this.seen.peek(), text]);
+  }
+
   /** She has typed. */
   write(page: string, text: string, example: string): void {
     const before = this.textOf(page, example);
@@ -80,7 +86,7 @@ export class Desk {
     const text = this.textOf(page, example);
     batch(() => {
       // What she ran is what a link must carry, even if it is only the example.
-      if (text === example) this.restore(page, text);
+      if (text === example && this.versions(page).length === 0) this.restore(page, text);
       else this.noteText(page, text);
       this.lastRun.value = { page, text };
       this.tried.value = { ...this.tried.peek(), [page]: text };

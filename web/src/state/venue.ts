@@ -48,8 +48,9 @@ export class Venue {
     return true;
   }
 
-  /** What is put aside is about her other tables, and a checkpoint is of a fit without this code. */
-  follow({ table, aside: _, checkpoint: __, ...scene }: Scene, halted: boolean): Promise<Advance> {
+  /** What is put aside `elsewhere` is about her other tables, and a checkpoint is of a fit without this code. */
+  follow({ table, aside, checkpoint: _, ...rest }: Scene, halted: boolean): Promise<Advance> {
+    const scene = { ...rest, aside: { ...aside, elsewhere: {} } }; // Compare needs her choices for other models
     const draft = this.tableHandedOver ? scene : { ...scene, table };
     this.tableHandedOver ||= table !== undefined;
     return this.client.call("code.follow", { draft, halted });

@@ -34,7 +34,7 @@ export function CodeSheet({ page, onRun, children }: Props) {
     return () => (desk.onShow.value = null);
   }, [name]);
   useEffect(() => {
-    if (desk.originOf(name, text) === "foreign") desk.seen.value = new Set([...desk.seen.peek(), text]);
+    if (desk.originOf(name, text) === "foreign") desk.see(text);
   }, [text]);
 
   const run = () =>

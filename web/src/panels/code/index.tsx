@@ -28,7 +28,10 @@ export const codeTab: Tab = {
 
 /** In its pane, or where the lab has no such pane on show, in a dialog. */
 export function showCode(lab: Lab, page?: string): void {
-  if (page) lab.note("code_page", page);
+  if (page) {
+    lab.note("code_page", page);
+    lab.desk.see(lab.desk.textOf(page, "")); // even if the pane has no such page
+  }
   if (lab.hides("code") || lab.hides("worked-pane") || lab.presenting.peek()) lab.dialog.value = "code";
   else {
     lab.set("worked_tab", "code");

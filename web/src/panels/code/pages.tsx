@@ -1,6 +1,7 @@
 /** The pages of the Code pane. */
 
 import type { ComponentChildren } from "preact";
+import { useLayoutEffect } from "preact/hooks";
 import type { Notice, PartPage } from "../../generated/messages";
 import { SCRATCH } from "../../state/desk";
 import { useCall, useLab } from "../../state/hooks";
@@ -83,6 +84,11 @@ function PartReport({ part }: { part: PartPage }) {
     inForce ? { name: part.name } : null,
     lab.fitKey.value,
   );
+  const keys = inForce && !lab.code.error.value ? value.map(({ notice }) => notice.key) : [];
+  useLayoutEffect(() => {
+    lab.desk.told.value = keys;
+    return () => (lab.desk.told.value = []);
+  }, [String(keys)]);
   if (!hasSetting(lab, part))
     return <p class="remark">{t("own.no_setting", { part: t(`own.${part.name}`).toLowerCase() })}</p>;
   if (!inForce || lab.code.error.value) return null;

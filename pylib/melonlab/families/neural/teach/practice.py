@@ -13,6 +13,7 @@ from ....neural.activations import LINEAR, SOFTMAX
 from ....neural.in_place import in_place
 from ....neural.network import Weight
 from ....neural.optimisers import CONSTANTS
+from ....parts import name_of
 from ....teach.marking import UNCHANGED, Number
 from ....teach.questions import MOST_DIGITS, Asker, Practice, Question
 from ....words import catalogue
@@ -23,7 +24,7 @@ from ..worked import symbols as s
 from ..worked.backward import unit_delta
 from ..worked.facts import BatchFacts
 from ..worked.forward import loss, unit_sum
-from ..worked.update import weight_update
+from ..worked.update import rule, weight_update
 
 MOST_TERMS = 4  # that she multiplies out; the rest of a long sum is given
 
@@ -46,6 +47,7 @@ class NetworkQuestions:
 
     def __iter__(self) -> Iterator[Question]:
         top = self.top
+        optimiser = self.facts.setup.optimiser
         match self.facts.phase:
             case "forward":
                 for n in sorted({1, top}):
@@ -56,7 +58,7 @@ class NetworkQuestions:
                 yield from (self.delta(n, self._unit(n)) for n in (top, top - 1) if n)
             case "gradient":
                 yield from (self.gradient(self.steepest(n)) for n in sorted({1, top}, reverse=True))
-            case "update" if self.facts.setup.optimiser.tex:  # without its rule she could not answer
+            case "update" if optimiser.tex or name_of(optimiser.step):  # she must know which rule it is
                 yield from self.update(self.steepest(top))
 
     def _unit(self, n: int) -> int:
@@ -88,10 +90,13 @@ class NetworkQuestions:
         answer = Number(z, {"no_bias": z - b, "sign": -z}, scale)
         yield ask.number("z", s.entry("z", n, unit), answer, givens, find(worked, "z"), row=self.row, layer=n)
         f = layer.f
-        if f == LINEAR or not f.tex:  # there is nothing to work out, or nothing to work it out from
+        if f == LINEAR or not (f.tex or name_of(f.f)):  # nothing to work out, or nothing to work it out from
             return
         needed = range(len(layer.z)) if f == SOFTMAX else [unit]
-        givens = [ask.known({s.entry("z", n, k): layer.z[k] for k in needed}), formula(f.tex)]
+        givens = [
+            ask.known({s.entry("z", n, k): layer.z[k] for k in needed}),
+            formula(s.definition(f, self.writer)),
+        ]
         answer = Number(a, {"no_activation": z, "sign": float(f(-layer.z[:, None])[unit, 0])})
         name = f"a.{f.name}" if self._is_worded(f"a.{f.name}") else "a.own"
         yield ask.number(name, s.entry("a", n, unit), answer, givens, find(worked, "a"))
@@ -180,7 +185,7 @@ class NetworkQuestions:
         answer = Number(change.new, slips, abs(move) or None)
         places = min(MOST_DIGITS, max(2, round(-math.log10(answer.coarsest or 1))))  # to show the change
         givens = [ask.known({name: _in_full(round(change.old, places + 2))}), ask.known(known)]
-        values = {"weight": name, "places": places, "rule": Tex(optimiser.tex)}
+        values = {"weight": name, "places": places, "rule": rule(optimiser, self.writer)}
         yield ask.number(f"{solver}.weight", f"{{{name}}}'", answer, givens, find(worked, "weight"), **values)
 
 

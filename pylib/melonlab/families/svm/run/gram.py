@@ -6,6 +6,7 @@ import numpy as np
 
 from ....arrays import Array, Floats, spread_out
 from ....errors import Notice, notice
+from ....svm.kernel import Kernel
 from ..worked.facts import SvmSteps
 
 MOST_ROWS = 120
@@ -50,4 +51,5 @@ def mercer_notices(svm: SvmSteps) -> list[Notice]:
     if gram["least"] < 0:
         return [notice("svm.notice.local")]
     whole = len(gram["rows"]) == len(svm.dual.X)
-    return [] if whole else [notice("svm.notice.maybe_local")]
+    is_own = type(svm.dual.kernel) is Kernel  # the Code pane says on how many rows it was tried
+    return [] if whole or is_own else [notice("svm.notice.maybe_local")]
