@@ -12,12 +12,12 @@ STATE = """({ lab: { code } }) => ({
 # Puts her ``impurity`` into every fit of a tree, whatever the scene chooses.
 IN_EVERY_FIT = """
 from melonlab.lab import scenes
-vars(scenes).setdefault("usual_estimator", scenes.Resolved.estimator)
+vars(scenes).setdefault("usual_estimator", scenes.Resolved.outline)
 def estimator(resolved):
     globals()["seed"] = resolved.sheet.values["seed"]
     model = scenes.usual_estimator(resolved)
     return model.set_params(criterion=impurity) if impurity else model
-scenes.Resolved.estimator = estimator
+scenes.Resolved.outline = estimator
 """
 
 

@@ -146,7 +146,7 @@ def test_parts_with_tex_are_shown_and_asked_by_it():
     questions, _ = asked(activation=SINE, solver=ADAGRAD)  # with no TeX, by their names
     assert r"\\text{sin}" in repr(questions["a.own"].givens) and "adagrad" in repr(questions["own.weight"])
     nameless = ml.Activation(lambda z: z * 2, lambda z: 2)
-    questions, _ = asked(activation=nameless, solver=lambda theta, g, state, rate, t: theta - g)
+    questions, _ = asked(activation=nameless, solver=lambda theta, g, state, rate, t: theta - rate * g)
     assert not any("own" in name for name in questions)
     assert "f'(z) = " in repr(questions["delta.hidden"].givens)
 
