@@ -101,7 +101,7 @@ function PartReport({ part }: { part: PartPage }) {
           <Button label={t("own.use")} onClick={() => lab.set(part.setting, OWN)} />
         </div>
       )}
-      {isChosen(lab, part) && !failure && <p data-in-use>{t("own.in_use")}</p>}
+      {isChosen(lab, part) && lab.frame && <p>{t("own.in_use")}</p>}
       {!failure && <Message notice={error} />}
       {value.map(({ notice, sound }) => (
         <Message key={notice.key} notice={notice} quiet={sound} warning={!sound} />

@@ -17,13 +17,12 @@ from ..run.tuning import steady_gamma
 
 EXAMPLE = """\
 import math
+import numpy as np
 import melonlab as ml
 
 
 def laplacian(x, z, gamma):
-    distance = 0
-    for a, b in zip(x, z):
-        distance += abs(a - b)
+    distance = np.abs(x - z).sum()
     return math.exp(-gamma * distance)
 
 

@@ -11,15 +11,13 @@ from ....teach.own_parts import Finding, Recipe, finding
 from ....tree.criteria import Criterion, as_criterion
 
 EXAMPLE = """\
-import math
+import numpy as np
 import melonlab as ml
 
 
 def root_gini(p):
-    total = 0
-    for share in p:
-        total += math.sqrt(share * (1 - share))
-    return total
+    terms = np.sqrt(p * (1 - p))
+    return terms.sum(axis=-1)
 
 
 impurity = ml.Criterion(root_gini)
