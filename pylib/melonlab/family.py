@@ -61,6 +61,8 @@ class Welcome:
     opening_blocks: tuple[int, ...]  # those of its first working that are shown until she asks for the rest
     knobs: tuple[str, ...]  # the one or two settings that matter most
     beside: str = ""  # the model's tab that goes with the plot, if the plot alone does not show the model
+    below: str = ""  # the tab of scores that goes under the working of a drawn set
+    step_blocks: tuple[str, ...] = ()  # if any, the ids of those shown with the answer at the later steps
 
 
 @dataclass(frozen=True, kw_only=True)

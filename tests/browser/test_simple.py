@@ -83,6 +83,44 @@ def test_homework_is_typed_over_or_pasted_and_worked_from_its_first_step(first):
     until(lambda: first.scene()["step"] == 0)
 
 
+def test_homeworks_columns_are_renamed_added_and_removed(first):
+    page = press(first, "Check my homework").page
+    type_into(first, cell(first, 0, 4), "yes")
+    press(press(press(first, "Edit columns"), "Add a column of words"), "Remove windy")
+    page.get_by_label("Name of column 1").fill("play")
+    expect(press(first, "Apply").page.locator("dialog")).to_contain_text("Give each column a name")
+    page.get_by_label("Name of column 1").fill("sky")
+    press(first, "Apply")
+    expect(page.locator(".cells th[scope=col]")).to_have_text(
+        ["sky", "temperature", "humidity", "x5", "play"]
+    )
+    type_into(first, cell(first, 2, 3), "b")
+    for said in ("yes: 10", "sky", "x5"):
+        expect(page.locator(".worked-pane")).to_contain_text(said)
+
+
+def test_the_svms_opening_tells_each_step_plainly_and_keeps_its_secret(first):
+    page = press(first, "SVM").page
+    score, working = page.locator(".score-line"), page.locator(".worked-pane")
+    expect(score).to_have_count(0)
+    press(first, "Step forward")
+    expect(score).to_contain_text("100.0%")
+    expect(working).to_contain_text("starts to pull")
+    expect(working).not_to_contain_text("KKT")
+    press(first, "Show all the working")
+    expect(working).to_contain_text("KKT")
+    press(first, "Draw my own line")
+    expect(page.locator(".caption")).to_have_text("The SVM's answer is hidden")
+    expect(score).to_have_count(0)
+
+
+def test_the_networks_loss_is_drawn_once_it_has_begun(first):
+    curve = press(first, "Network").page.locator("[data-figure=curves]")
+    expect(curve).to_have_count(0)
+    press(first, "Step forward")
+    expect(curve).to_be_in_viewport()
+
+
 def test_her_table_opens_on_its_result_with_the_guesses_in_sight(first):
     rows = "".join(f"{n},{n % 7},{n % 5},{n % 3},{'yes' if n % 7 > 3 else 'no'}\n" for n in range(1, 901))
     with first.page.expect_file_chooser() as choosing:

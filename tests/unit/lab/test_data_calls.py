@@ -6,6 +6,7 @@ from melonlab import MelonError
 from melonlab.data.builtin import DATASETS
 from melonlab.data.packing import unpack_table
 from melonlab.lab.calls import data
+from melonlab.lab.changes import changed
 from melonlab.lab.describe import data_notices
 from melonlab.lab.prebuilt import gallery
 from melonlab.lab.session import Session
@@ -106,3 +107,28 @@ def test_a_note_about_stray_cells_goes_when_all_of_them_are_corrected():
         draft = {"table": data.open(Session(), content, {})["packed"], "edits": edits[:count]}
         keys = [note["key"] for note in data_notices(Session().open(draft).experiment)]
         assert keys.count("read.strays") == notes
+
+
+def wanted(*pairs):
+    return [{"name": name, "source": source, "nominal": False} for name, source in pairs]
+
+
+def test_edited_columns_keep_the_books_exercise_as_far_as_it_still_fits():
+    book = Session().open({"model": "mlp", "data": "mazur"})
+    columns = wanted(("u", "i1"), ("i2", "i2"), ("p", "o1"), ("q", "o2"))
+    renamed = changed(book.resolved, data.with_columns(book, [0], columns)).resolved.scene["settings"]
+    assert (renamed["target"], renamed["more_targets"]) == ("p", ["q"])
+    assert renamed["initial_weights"] == book.scene["settings"]["initial_weights"] is not None
+
+    wider = changed(book.resolved, data.with_columns(book, [0], wanted(("new", None)) + columns)).resolved
+    assert list(wider.experiment.features) == ["new", "u", "i2"]
+    settings = wider.scene["settings"]
+    assert (settings["solver"], settings["learning_rate_init"]) == ("sgd", 0.5)
+    assert settings["initial_weights"] is None
+
+
+@pytest.mark.parametrize("name", ["", "play"])
+def test_an_edited_column_needs_a_name_of_its_own(name):
+    session = Session().open({"model": "id3", "data": "weather"})
+    with pytest.raises(MelonError, match="Give each column a name"):
+        data.with_columns(session, [0, 1], wanted((name, "outlook"), ("play", "play")))

@@ -225,3 +225,12 @@ def test_only_a_scaled_table_is_said_to_be_scaled():
         text = to_markdown([session.run.worked(session.moment, session.writer("en"))])
         assert ("In the table's units" in text) is picture(session)["scaled"] is scaled
         assert picture(session)["unscaled"] is None
+
+
+def test_bounds_on_b_that_cross_are_not_given_as_if_both_held():
+    session = opened("blobs", size=30, kernel="linear", C=0.05)
+    texts = [to_markdown([document]) for document in session.run.solution(session.writer("en"))]
+    held = re.findall(r"b \\ge (\S+)\$ and \$b \\le (\S+)\$", "".join(texts))
+    assert all(float(floor) <= float(ceiling) for floor, ceiling in held)
+    assert "they do not agree yet" in texts[1]
+    assert re.search(r"Row \d+ starts to pull, and so does row \d+", texts[1])

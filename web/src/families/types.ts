@@ -29,6 +29,10 @@ export interface FamilyView<Picture = never> {
   modelTabs: Tab<Picture>[];
   /** Its own first tab would tell a newcomer little about this model of a real table. */
   isOpaque?: (lab: Lab, picture?: Picture) => boolean;
+  /** The model has no answers yet, or they are a secret, so no score is shown. */
+  isUnscored?: (picture: Picture) => boolean;
+  /** A message for the timeline in place of the step's own, which would give a secret away. */
+  caption?: (picture: Picture) => string | undefined;
   /** After the plot and the table. */
   dataTabs?: Tab<Picture>[];
   /** After the worked step. */

@@ -1,25 +1,33 @@
 /** Naming the classes on the plot, each beside its own points. */
 
-import { cross, range, sort, sum } from "d3-array";
+import { cross, maxIndex, range, sort, sum } from "d3-array";
 import { type DataFacts, type Plot, Role } from "../generated/messages";
 import { type Label, legible } from "./labels";
 import { type Mark, type Point, textWidth } from "./marks";
 import { fitApart } from "./names";
 import type { PlotStage } from "./plot";
-import { classColor } from "./theme";
+import { classColor, classShape } from "./theme";
 
 const MOST_NAMED = 6;
 const MOST_ROWS = 300;
 const SIZE = 14;
+const KEY_LINE = 23;
 /** Places are tried on a grid of this many a side. */
 const PLACES = 40;
 /** How far a point makes itself felt, and how far it draws its class's name, as a share of the plot's side. */
 const [REACH, FAR_REACH] = [0.1, 0.4];
 /** A place belongs to a class that has this share of what is felt there, and this share of its rows nearby. */
 const [PURE, NEARBY] = [0.8, 0.02];
+/** Where none of those is clear, a name may stand as far off as this share is felt. */
+const OUTSKIRTS = 0.003;
 
-/** For each class, the places among its own points, best first. They are shares of the plot's sides. */
-type Homes = Point[][];
+/** Places are shares of the plot's sides. */
+interface Homes {
+  /** For each class, the places among its own points, best first. */
+  homes: Point[][];
+  /** The class that is felt most at a place. */
+  ownerAt: (place: Point) => number;
+}
 
 const known = new WeakMap<Plot, { data: DataFacts; homes: Homes | null }>();
 
@@ -56,31 +64,75 @@ function findHomes({ classes, roles, outcomes }: DataFacts, plot: Plot): Homes |
     const felt = groups.map((points) => pull(points, { x, y }, REACH));
     return { x, y, felt, all: sum(felt) };
   });
+  const owns = (index: number, share: number) => (place: (typeof places)[number]) =>
+    place.felt[index] > Math.max(PURE * place.all, share * groups[index].length);
+  if (groups.some((points, index) => points.length > 0 && !places.some(owns(index, NEARBY)))) return null;
   const homes = groups.map((points, index) =>
     sort(
-      places.filter(({ felt, all }) => felt[index] > Math.max(PURE * all, NEARBY * points.length)),
+      places.filter(owns(index, OUTSKIRTS)),
+      (place) => !owns(index, NEARBY)(place),
       // Near the body of the class rather than by a stray clump, and away from the other classes.
       (place) => -(pull(points, place, FAR_REACH) ** 3) * (place.felt[index] / place.all) ** 8,
     ),
   );
-  return homes.every((own, index) => own.length > 0 || groups[index].length === 0) ? homes : null;
+  const cell = (share: number) => Math.max(0, Math.min(PLACES - 1, Math.floor(share * PLACES)));
+  return { homes, ownerAt: ({ x, y }) => maxIndex(places[cell(x) * steps.length + cell(y)].felt) };
 }
 
-export function classLabels(homes: Homes, { data, words, theme, box, labels }: PlotStage): Mark[] {
+function namesOf({ data, words, box }: PlotStage): string[] {
   const [names, target] = [data.classes.map(words.name), words.name(data.target)];
   // "yes" or "1" says nothing by itself.
   const terse = names.every((name) => textWidth(name) < 26 || !/\p{L}/u.test(name));
-  const [room, inFull] = [0.55 * box.width, names.map((name) => `${target} = ${name}`)];
+  const inFull = names.map((name) =>
+    data.target === "class" ? words.t("plot.class", { name }) : `${target} = ${name}`,
+  );
+  const room = 0.55 * box.width;
   const texts = terse && inFull.every((text) => textWidth(text, SIZE, true) <= room) ? inFull : names;
-  const shorten = fitApart(texts, room, SIZE, true);
+  return texts.map(fitApart(texts, room, SIZE, true));
+}
+
+/** A name that cannot stand with its class stands in a corner near `home`, with the class's marker to say what it means. */
+function keyed(label: Label, index: number, home: Point, { theme, box, labels }: PlotStage): Mark[] {
+  const padded = { ...label, text: `${label.text}MM` };
+  const width = textWidth(padded.text, SIZE, true);
+  const corners = cross([0, 1, 2], [0, 1], [0, 1], (line, low, right) => ({
+    x: box.x + (right ? box.width - width / 2 - 5 : width / 2 + 5),
+    y: box.y + (low ? box.height - 14 - line * KEY_LINE : 14 + line * KEY_LINE),
+  }));
+  return labels
+    .at(
+      padded,
+      sort(corners, ({ x, y }) => Math.hypot(x - home.x, y - home.y)),
+    )
+    .flatMap((text): Mark[] => {
+      const [x, y] = [text.x - width / 2, text.y];
+      return [
+        { kind: "rect", x, y: y - 10, width, height: 20, radius: 4, fill: theme.paper, stroke: theme.rule },
+        { kind: "marker", x: x + 11, y, radius: 4, shape: classShape(index), fill: classColor(theme, index) },
+        { ...text, text: label.text, x: text.x + 7 },
+      ];
+    });
+}
+
+export function classLabels({ homes, ownerAt }: Homes, stage: PlotStage): Mark[] {
+  const { theme, box, labels } = stage;
+  const names = namesOf(stage);
   return homes.flatMap((places, index) => {
+    if (places.length === 0) return [];
     const fill = legible(theme, classColor(theme, index));
-    const label: Label = { text: shorten(texts[index]), size: SIZE, bold: true, fill, insists: true };
-    const centres = places.map(({ x, y }) => ({ x: box.x + x * box.width, y: box.y + (1 - y) * box.height }));
+    const label: Label = { text: names[index], size: SIZE, bold: true, fill, tag: `class:${index}` };
     // A class that lies along an edge has its name moved in from there.
     const half = textWidth(label.text, SIZE, true) / 2 + 4;
-    for (const centre of centres)
-      centre.x = Math.max(box.x + half, Math.min(box.x + box.width - half, centre.x));
-    return labels.at({ ...label, tag: `class:${index}` }, centres);
+    const centres = places.map(({ x, y }) => ({
+      x: Math.max(box.x + half, Math.min(box.x + box.width - half, box.x + x * box.width)),
+      y: box.y + (1 - y) * box.height,
+    }));
+    const isOwn = ({ x, y }: Point) =>
+      ownerAt({ x: (x - box.x) / box.width, y: 1 - (y - box.y) / box.height }) === index &&
+      (labels.classAt({ x, y }) ?? index) === index;
+    const wholly = centres.filter(({ x, y }) => [-0.7, 0.7].every((end) => isOwn({ x: x + end * half, y })));
+    const beside = labels.at(label, wholly);
+    const marks = beside.length > 0 ? beside : keyed(label, index, centres[0], stage);
+    return marks.length > 0 ? marks : labels.at({ ...label, insists: true }, centres);
   });
 }

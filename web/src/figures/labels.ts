@@ -50,6 +50,8 @@ export class Labels {
   private readonly columns: number;
   private readonly rows: number;
   private readonly taken: Uint16Array;
+  /** Whoever shades the model's regions says here whose each place is, so that no name stands in another's. */
+  classAt: (place: Point) => number | undefined = () => undefined;
 
   /** It starts with all that `from` avoids, which has the same box. */
   constructor(
@@ -111,6 +113,11 @@ export class Labels {
     const sidesOf = (place: Point & { angle: number }) =>
       [-1, 1].map((side) => offside(label, place, place.angle + (side * Math.PI) / 2, 0));
     return this.at(label, placesAlong(points, STRIDE).reverse().flatMap(sidesOf));
+  }
+
+  isOnWords({ x, y }: Point): boolean {
+    const [column, , row] = this.cellsOf({ x, y, width: 0, height: 0 });
+    return this.taken[row * this.columns + column] === WORDS_WEIGH;
   }
 
   /** The cells under a box, as ranges of columns and of rows. */

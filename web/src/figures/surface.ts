@@ -123,17 +123,22 @@ export function surfaceMarks(surface: Surface, stage: PlotStage, { borders = tru
     ];
   }
   const shading: Mark = { kind: "raster", ...box, image: surfaceImage(theme, data, surface), smooth: true };
+  const { leader, leads } = standings(surface);
+  stage.labels.classAt = ({ x, y }) => {
+    const column = Math.floor(((x - box.x) / box.width) * surface.width);
+    const row = Math.floor((1 - (y - box.y) / box.height) * surface.height);
+    return surface.classes[leader[row * surface.width + column]];
+  };
   if (!borders) return [shading];
   // The last class's border is made of the others'.
-  const lines = standings(surface)
-    .leads.slice(0, -1)
-    .map(
-      (lead): Mark => ({
-        kind: "line",
-        points: contourPoints(lead, surface.width, 0, box),
-        stroke: theme.ink,
-        strokeWidth: 1.4,
-      }),
-    );
+  const lines = leads.slice(0, -1).map(
+    (lead): Mark => ({
+      kind: "line",
+      points: contourPoints(lead, surface.width, 0, box),
+      stroke: theme.ink,
+      strokeWidth: 1.4,
+    }),
+  );
+  stage.labels.avoid(lines);
   return [shading, ...lines];
 }

@@ -1,5 +1,6 @@
 /** How far the lab has come with its work, and how well its model does. */
 
+import { familyOf } from "../families";
 import { useLab, useStream } from "../state/hooks";
 import { OPENING } from "../state/opening";
 import { Button } from "../ui/widgets";
@@ -56,14 +57,17 @@ export function ScoreLine() {
   const { value, running } = useStream("scene.scores", lab.frame ? {} : null);
   const scores = value ?? (lab.fit.revision.value === 0 ? OPENING.scores : undefined);
   if (!scores || scores.train === null || !lab.frame || lab.hides("score")) return null;
+  if (familyOf(lab).isUnscored?.(lab.frame.picture as never)) return null;
+  // "train" only makes sense beside "test".
+  const alone = lab.simple && scores.test === null && scores.validation === null;
   return (
     <p class="score-line" aria-busy={running || lab.fit.fitting.value}>
-      <span>{t(`score.${task}`)}</span>
+      <span>{t(alone ? `score.${task}.train` : `score.${task}`)}</span>
       {(["train", scores.test === null ? "validation" : "test"] as const).map(
         (rows) =>
           scores[rows] !== null && (
             <span key={rows} data-score={rows}>
-              {t(`score.${rows}`)} <b>{scoreText(scores[rows], task)}</b>
+              {!alone && t(`score.${rows}`)} <b>{scoreText(scores[rows], task)}</b>
             </span>
           ),
       )}

@@ -35,7 +35,7 @@ export function Timeline({ children }: { children?: ComponentChildren }) {
   const lab = useLab();
   const { t, tell } = lab.words;
   const { player } = lab;
-  const { TimeTools } = familyOf(lab);
+  const { TimeTools, caption: captionOf } = familyOf(lab);
   const { step = 0, last = 0, endless = false, strides = [], label } = lab.frame?.timeline ?? {};
   const whole = !lab.simple || lab.drawer.value;
   const playing = player.playing.value;
@@ -45,7 +45,9 @@ export function Timeline({ children }: { children?: ComponentChildren }) {
   ]);
   const place = strides.length > 0 ? "" : t("timeline.place", { step: step + 1, steps: last + 1 });
   const stepCaption = label ? place + tell(label) : "";
-  const caption = lab.outcome ? t("result.caption", { outcome: tell(lab.outcome) }) : stepCaption;
+  const usual = lab.outcome ? t("result.caption", { outcome: tell(lab.outcome) }) : stepCaption;
+  const instead = lab.frame && captionOf?.(lab.frame.picture as never);
+  const caption = instead ? t(instead) : usual;
   return (
     <div class="timeline">
       <fieldset aria-label={t("panel.timeline")} disabled={!lab.frame || lab.locks("timeline")}>

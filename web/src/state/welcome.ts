@@ -15,6 +15,8 @@ interface Welcome {
   opening_blocks: number[];
   knobs: string[];
   beside: string;
+  below: string;
+  step_blocks: string[];
 }
 
 const WELCOMES: Record<string, Welcome | undefined> = stored;

@@ -28,6 +28,7 @@ FAMILY = Family(
         opening_blocks=(0, -2),
         knobs=("activation",),
         beside="network",
+        below="curves",
     ),
     calls=".calls",
     own_parts=(

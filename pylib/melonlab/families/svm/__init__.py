@@ -17,6 +17,7 @@ FAMILY = Family(
         opening={"model": "svm", "data": "linear", "size": "12", "data_seed": "30"},
         homework={"model": "svm", "data": "lihang-7.1"},
         opening_blocks=(0, 2, 3, 4),
+        step_blocks=("idea", "pulls"),
         knobs=("kernel", "C"),
     ),
     calls=".calls",

@@ -34,7 +34,8 @@ FAMILY = Family(
     run=".run:TreeRun",
     replay=".worked:replay",
     welcome=Welcome(
-        opening={"model": "cart", "data": "circles", "size": "30", "noise": "0.15", "data_seed": "13"},
+        # The seed is one whose thresholds are short.
+        opening={"model": "cart", "data": "circles", "size": "30", "noise": "0.15", "data_seed": "14332"},
         homework={"model": "id3", "data": "weather"},
         opening_blocks=(2, 3, 4),
         knobs=("max_depth",),

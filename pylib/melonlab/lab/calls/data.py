@@ -12,9 +12,11 @@ from ...data.reading.roles import Reason
 from ...data.reading.sheet import ReadOptions
 from ...data.table import Column, Table, number_text
 from ...errors import MelonError, Notice, notice
+from ..changes import Change
 from ..describe import notes_on
 from ..memo import Memo
 from ..preview import RefusedCell, Touches, carried, edited
+from ..scenes import OWN_TABLE
 from ..session import Session
 
 READINGS = Memo[list[tuple[object, Reading]]]()  # the last two, each with its file and options
@@ -59,6 +61,12 @@ class CellWindow(TypedDict):
     texts: list[list[str | None]]  # column by column
 
 
+class WantedColumn(TypedDict):
+    name: str
+    source: str | None  # the column that it was, unless it is new
+    nominal: bool
+
+
 def open(session: Session, content: bytes | None, options: ReadOptions) -> OpenedFile:
     """The table as the file has it. Edits and the columns' roles belong to the scene."""
     reading = _read(session, content, options)
@@ -96,6 +104,33 @@ def preview(session: Session, content: bytes | None, options: ReadOptions, touch
         "doubts": lost + reading.doubts,
         "notes": notes,
     }
+
+
+def with_columns(session: Session, rows: list[int], wanted: list[WantedColumn]) -> Change:
+    """Makes these rows of the table on show one's own table, with columns renamed, removed or added."""
+    table, names = session.experiment.table.take(rows), [each["name"] for each in wanted]
+    if "" in names or len(set(names)) < len(names):
+        raise MelonError("column_names")
+
+    def column(each: WantedColumn) -> Column:
+        if each["source"] is not None:
+            return replace(table[each["source"]], name=each["name"])
+        # Filled in, since gaps would change the working, or stop it, before she has typed a thing.
+        return Column(each["name"], np.zeros(len(rows)), ("a",) if each["nominal"] else None)
+
+    # It is still the same exercise, so the book's settings stay, unless they depend on the columns.
+    old, renamed = session.scene["settings"], {each["source"]: each["name"] for each in wanted}
+    same_shape = list(renamed) == table.names
+    settings = {
+        param.name: old[param.name]
+        for param in session.resolved.sheet.groups["model"]
+        if param.among != "features" and (same_shape or not param.per_data)
+    }
+    settings |= {"target": renamed[session.experiment.target], "task": old["task"], "scale": old["scale"]}
+    for role in ("more_targets", "ignored"):
+        settings[role] = [renamed[name] for name in old[role] if name in renamed]
+    packed = pack_table(Table(tuple(map(column, wanted)), glossary=table.glossary))
+    return {"data": OWN_TABLE, "table": packed, "settings": settings, "step": 0}
 
 
 def columns(session: Session) -> list[ColumnFacts]:

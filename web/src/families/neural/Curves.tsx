@@ -92,7 +92,7 @@ export function Curves({ picture }: { picture: NetworkPicture }) {
         description={description}
         draw={(stage) => curveMarks(stage, lab, picture, kind, log)}
       />
-      <div class="toolbar">
+      <div class={lab.scene.settings.scores_tab ? "toolbar" : "toolbar on-request"}>
         <SettingChoice
           name="curve"
           options={KINDS.map((name) => [name, t(`param.curve.is.${name}`)])}

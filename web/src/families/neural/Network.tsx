@@ -47,7 +47,7 @@ export function Network({ picture }: { picture: NetworkPicture }) {
   } as const;
   return (
     <>
-      <div class={`network-pair ${floats}`}>
+      <div class={`network-pair ${floats} ${hold ? "held" : ""}`}>
         <Figure
           name="network"
           description={t("neural.diagram.description", { shape })}

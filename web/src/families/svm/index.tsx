@@ -11,7 +11,7 @@ import { Multipliers } from "./Multipliers";
 import { grab, nudge } from "./moving";
 import { Objectives } from "./Objectives";
 import { hasOwnLine, OWN_TAB, OwnWorking } from "./OwnLine";
-import { legend, over, under } from "./overlay";
+import { isHidden, isUnstarted, legend, over, under } from "./overlay";
 import { PlotTools } from "./PlotTools";
 import { Problem } from "./Problem";
 import { Sketch } from "./sketch";
@@ -45,6 +45,8 @@ export const svm: FamilyView<SvmPicture> = {
     { id: OWN_TAB, label: "svm.tab.own", View: OwnWorking, opensFirst: hasOwnLine },
   ],
   scoreTabs: [{ id: "objectives", label: "svm.tab.objectives", View: Objectives }],
+  isUnscored: (picture) => isHidden(picture) || isUnstarted(picture),
+  caption: (picture) => (isHidden(picture) ? "svm.timeline.hidden" : undefined),
   under,
   over,
   legend,

@@ -33,6 +33,13 @@ export function threaded(label: Label, things: Thing[], { labels, theme }: PlotS
         (TEXT_SIZE / 2 + 3) / Math.abs(note.y - thing.y),
       );
       const ends = [radius / distance(thing, note), 1 - inside].map((share) => between(thing, note, share));
+      // Its last stretch touches its own words.
+      if (
+        placesAlong(pathOf(ends), 4)
+          .slice(0, -2)
+          .some((place) => labels.isOnWords(place))
+      )
+        continue;
       const thread: Mark = { kind: "line", points: pathOf(ends), stroke: label.fill ?? theme.ink };
       labels.avoid([thread]);
       return [thread, note];

@@ -18,8 +18,8 @@ import { across, between, distance, MARGIN_DASH, pathOf, placesOf, segmentsOf } 
 /** A table this small is a book's example, which is about w as well. */
 const MOST_ROWS_WITH_W = 10;
 
-const isHidden = ({ own }: SvmPicture) => own?.revealed === false;
-const isUnstarted = ({ support, steps }: SvmPicture) => support.length === 0 && steps > 0;
+export const isHidden = ({ own }: SvmPicture) => own?.revealed === false;
+export const isUnstarted = ({ support, steps }: SvmPicture) => support.length === 0 && steps > 0;
 /** So many points would bury the contours, which then go on top. */
 const isDense = ({ plot }: PlotStage) => plot.xs.length > 1000;
 
@@ -139,10 +139,12 @@ function question(
 ): Mark[] {
   if (epsilon !== null && !plot.flat) return [];
   const text = words.t(`svm.label.${guesses ? "which" : epsilon === null ? "where" : "curve"}`);
-  const centres = [18, box.height - 18, 40, box.height - 40].flatMap((down) =>
-    [0.5, 0.4, 0.6, 0.3, 0.7].map((share) => ({ x: box.x + share * box.width, y: box.y + down })),
-  );
-  return labels.at({ text, bold: true, size: 14, insists: true }, centres);
+  const centres = range(14, box.height / 3, 8)
+    .flatMap((inset) => [inset, box.height - inset])
+    .flatMap((down) =>
+      [0.5, 0.4, 0.6, 0.3, 0.7].map((share) => ({ x: box.x + share * box.width, y: box.y + down })),
+    );
+  return labels.at({ text, bold: true, size: 14 }, centres);
 }
 
 /** Beside the longest segment of slack. */

@@ -10,11 +10,12 @@ import { classColor } from "../../figures/theme";
 import { HOME } from "../../figures/zoom";
 import { type Diagram, Look } from "../../generated/messages";
 import { useLab, useMotion } from "../../state/hooks";
+import { isAtOpening } from "../../state/welcome";
 import { Figure } from "../../ui/Figure";
 import { IconButton } from "../../ui/widgets";
 import { type Emphasis, isFolded } from "./boxes";
 import { limited, showing } from "./camera";
-import { movedBox, type Sheet, seenBy, sheetMarks, sheetOf, wholeMarks } from "./diagram";
+import { movedBox, placesToCome, type Sheet, seenBy, sheetMarks, sheetOf, wholeMarks } from "./diagram";
 import { fallingRows, runningRow } from "./falling";
 import type { Direction } from "./fitting";
 import { nodesOf, type TreeNode } from "./nodes";
@@ -85,6 +86,9 @@ export function TreeFigure({ name, diagram, emphasis, onOpen, tools }: Props) {
   const row = emphasis.path.size > 1 ? rowOf(String(lab.fit.accepted.value.settings.focus)) : undefined;
   const running = useMotion(row ?? null, Math.min(LONGEST_RUN_MS, BRANCH_MS * emphasis.path.size));
 
+  // Elsewhere the shape of the finished tree could be the answer to a question.
+  const invites = lab.simple && isAtOpening(lab) && !lab.scene.settings.worked_tab;
+
   const draw = (stage: Stage) => {
     const { node, path, folded, opened } = emphasis;
     const key = JSON.stringify([stage.width, stage.height, asked, node, [...path], folded, opened]);
@@ -101,6 +105,7 @@ export function TreeFigure({ name, diagram, emphasis, onOpen, tools }: Props) {
     const scenery = { drawing: now.sheet.drawing, put, theme: stage.theme, data };
     const falling = node === null ? 1 : lab.motion.share.value;
     return [
+      ...(invites ? placesToCome(stage, now.sheet, seen) : []),
       ...sheetMarks(stage, now.sheet, seen, data, emphasis),
       ...(falling < 1 ? fallingRows(scenery, node, falling) : []),
       ...(row !== undefined && running.value < 1 ? runningRow(scenery, row, path, running.value) : []),
@@ -161,7 +166,10 @@ function Key() {
   const { data, words, theme } = useLab();
   const [regression, target] = [data.task === "regression", words.name(data.target)];
   return (
-    <span class="tree-key" title={words.t(regression ? "tree.key.regression" : "tree.key")}>
+    <span
+      class={regression ? "tree-key" : "tree-key class-key"}
+      title={words.t(regression ? "tree.key.regression" : "tree.key")}
+    >
       <span>
         {regression ? words.t("tree.key.histograms", { target }) : `${target}:`}
         {(regression ? [] : data.classes.slice(0, theme.classes.length)).map((name, index) => (

@@ -129,11 +129,6 @@ function cornerFor(width: number, height: number, { axis }: PlotCut, stage: Plot
 function readingMarks(placed: Placed, { options, threshold }: Held, stage: PlotStage): Mark[] {
   const [{ theme, words }, index] = [stage, cutAt(options, threshold)];
   if (index < 0) return placed.named({ fill: theme.accent, bold: true, insists: true });
-  const counts = [options.below, options.above].map((rows, side): Mark => {
-    const label = { text: words.t("tree.drag.rows", { rows: brief(rows[index], 4) }), bold: true };
-    const place = placed.byHandle(label, side ? 1 : -1);
-    return { kind: "text", ...label, ...place, align: "center", fill: theme.ink, halo: theme.paper };
-  });
   const { padding, line, size, bar } = CARD;
   const gains = [
     { name: words.t("tree.drag.gain"), gain: options.gains[index], fill: theme.accent },
@@ -149,6 +144,13 @@ function readingMarks(placed: Placed, { options, threshold }: Held, stage: PlotS
   const card = cornerFor(width + 2 * padding, line * (3 + notes.length) + padding, placed.cut, stage);
   const [x, lineAt] = [card.x + padding, (at: number) => card.y + padding / 2 + (at + 0.5) * line];
   const text = { kind: "text", x, size, fill: theme.ink } as const;
+  stage.labels.avoid([{ kind: "rect", ...card }]);
+  const counts = [options.below, options.above].flatMap((rows, above) => {
+    const label = { text: words.t("tree.drag.rows", { rows: brief(rows[index], 4) }), bold: true };
+    const side = above ? 1 : -1;
+    const further = range(placed.grip, 0, -0.03).map((along) => placed.beside(label, along, side));
+    return stage.labels.at({ ...label, insists: true }, [placed.byHandle(label, side), ...further]);
+  });
   return [
     ...counts,
     { kind: "rect", ...card, radius: 5, fill: theme.paper, stroke: theme.rule, opacity: 0.94 },
@@ -216,8 +218,8 @@ export function cutLabels(picture: TreePicture, stage: PlotStage, lab: Lab): Mar
   if (current && drawn === 1) {
     const offered = handOf(lab).isFree && !stage.saved;
     if (offered) marks.push(...handleMarks(current, stage, lab));
-    if (hers) marks.push(...readingMarks(current, hers, stage));
     labels.avoid(marks);
+    if (hers) marks.push(...readingMarks(current, hers, stage));
     if (offered && lab.scene.interventions.length === 0 && !hers) {
       const note = { text: words.t("tree.drag"), fill: theme.accent, insists: true };
       const shares = [0, 0.03, 0.08, 0.12, 0.16].map((back) => current.grip - back);

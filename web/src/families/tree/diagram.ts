@@ -4,7 +4,7 @@ import { classEntries, legend } from "../../figures/legend";
 import { type Box, type Mark, type Stage, TEXT_SIZE, type View } from "../../figures/marks";
 import { outcomeColors } from "../../figures/points";
 import { tint } from "../../figures/theme";
-import type { DataFacts } from "../../generated/messages";
+import { type DataFacts, Look } from "../../generated/messages";
 import { across } from "./across";
 import type { Emphasis, Part, Size, Style } from "./boxes";
 import { scrollBars } from "./camera";
@@ -81,6 +81,22 @@ export function sheetMarks(
     ...sheet.drawing.parts(styleOf(stage, data, emphasis)).map((part) => moved(part, by)),
     ...scrollBars(view, sheet, stage).map((bar): Mark => ({ kind: "rect", ...bar, radius: 2, fill })),
   ];
+}
+
+/** Outlines in the room that is kept for the nodes of later steps. */
+export function placesToCome({ theme }: Stage, sheet: Sheet, view: View): Mark[] {
+  const [{ boxes }, by] = [sheet.drawing, seenBy(sheet, view)];
+  const look = { stroke: theme.rule, strokeWidth: 1.5 };
+  return [...boxes].flatMap(([node, own]): Mark[] => {
+    const above = node.parent && boxes.get(node.parent);
+    if (node.look !== Look.unborn || !above || sheet.direction !== "down") return [];
+    const [from, to] = [movedBox(above, by), movedBox(own, by)];
+    const points = [from.x + from.width / 2, from.y + from.height, to.x + to.width / 2, to.y];
+    return [
+      { kind: "line", points, dash: [3, 4], ...look },
+      { kind: "rect", ...to, radius: 6, ...look },
+    ];
+  });
 }
 
 /** Every node, over a legend of the classes. */

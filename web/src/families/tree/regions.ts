@@ -1,6 +1,6 @@
 /** The tree on the data's plot: its rectangles and cuts or, for one feature and a number, its staircase. */
 
-import type { Box, Mark } from "../../figures/marks";
+import { type Box, contains, type Mark } from "../../figures/marks";
 import type { PlotStage } from "../../figures/plot";
 import { outcomeColors } from "../../figures/points";
 import { classColor, tint } from "../../figures/theme";
@@ -76,7 +76,11 @@ export function underPoints({ regions, node, path }: TreePicture, stage: PlotSta
     strokeWidth: leaves.length > 60 ? 0.5 : 1,
     opacity: isStaircase(stage) ? 1 : Math.min(0.65, Math.max(0.08, 80 / leaves.length)),
   };
-  if (leaves.length <= MOST_TAGGED) stage.labels.avoid([cuts]);
+  if (leaves.length <= MOST_TAGGED) {
+    const boxes = leaves.map((at) => boxOf(regions, at, stage));
+    stage.labels.avoid([cuts]).classAt = (place) =>
+      regions.prediction[leaves[boxes.findIndex((box) => contains(box, place))]];
+  }
   const opacity = 1 - eased(Math.max(0, (share - 0.5) / 0.5));
   const fading = earlier ? shading(earlier, leavesOf(earlier), stage) : [];
   const outlined = all.filter((at) => lit.has(`node:${regions.id[at]}`) || regions.id[at] === path.at(-1));

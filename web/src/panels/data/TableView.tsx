@@ -5,8 +5,9 @@ import { classColor, classShape } from "../../figures/theme";
 import { type ColumnFacts, type Edit, Role } from "../../generated/messages";
 import { useCall, useLab } from "../../state/hooks";
 import type { Lab } from "../../state/lab";
-import { IconButton, Tick } from "../../ui/widgets";
+import { Button, IconButton, Tick } from "../../ui/widgets";
 import type { Words } from "../../words";
+import { ColumnEditor } from "./ColumnEditor";
 import { Grid } from "./Grid";
 import { countOf, roughWidth, rowsLeft } from "./window";
 
@@ -35,6 +36,7 @@ export function TableView() {
   const widths = useMemo(() => columns.map((column) => widthOf(column, words)), [columns, words]);
   const features = useMemo(() => new Set(data.features), [data]);
   const [filtering, setFiltering] = useState(false);
+  const [editingColumns, setEditingColumns] = useState(false);
   const lit = lab.litRows.value;
   const only = filtering ? lit : null;
   const rows = useMemo(() => rowsLeft(data.roles.length, lab.fit.accepted.peek().edits, only), [data, only]);
@@ -90,11 +92,15 @@ export function TableView() {
             {t("table.only_lit", { count: lit.size })}
           </Tick>
         )}
+        {editable && lab.checksHomework && (
+          <Button label={t("columns.edit")} class="quiet" onClick={() => setEditingColumns(true)} />
+        )}
         {editable && <IconButton icon="plus" label={t("table.add")} onClick={add} />}
         {editable && (
           <IconButton icon="erase" label={t("table.erase")} disabled={chosen === undefined} onClick={erase} />
         )}
       </div>
+      {editingColumns && <ColumnEditor onClose={() => setEditingColumns(false)} />}
     </>
   );
 }

@@ -1,40 +1,52 @@
-/** The working of an opening's first step, cut to what needs no lesson. */
+/** The working of an opening, cut to what needs no lesson, with a word at its start and its end. */
 
 import { useState } from "preact/hooks";
+import type { Document } from "../../generated/messages";
 import { useCall, useLab } from "../../state/hooks";
 import type { Lab } from "../../state/lab";
 import { OPENING } from "../../state/opening";
 import { isAtOpening, welcomeOf } from "../../state/welcome";
 import { Sheet } from "../../ui/Sheet";
 import { Button, Message } from "../../ui/widgets";
+import { Worked } from "../Worked";
+
+type Blocks = Document["blocks"];
 
 export function needsIntroduction(lab: Lab): boolean {
-  return (
-    isAtOpening(lab) && lab.scene.step === welcomeOf(lab)?.opening.step && !lab.focus && !lab.hides("welcome")
-  );
+  return isAtOpening(lab) && lab.scene.step !== null && !lab.focus && !lab.hides("welcome");
 }
 
 export function Introduction() {
   const lab = useLab();
-  const { t } = lab.words;
+  const { opening, opening_blocks: places = [], step_blocks: ids = [] } = welcomeOf(lab) ?? {};
+  const { step, last, endless } = lab.frame?.timeline ?? {};
+  const [first, done] = [step === opening?.step, step === last && !endless];
+  const word = `welcome.${lab.fit.setup.value.family}.${first ? "picture" : "end"}`;
+  const atFirst = (blocks: Blocks) => places.flatMap((place) => blocks.at(place) ?? []);
+  const later = (blocks: Blocks) =>
+    blocks.filter((block) => block.kind === "result" || ids.includes(block.id ?? ""));
+  return (
+    <>
+      {(first || done) && lab.words.has(word) && <p class="introduction">{lab.words.t(word)}</p>}
+      {first || (ids.length > 0 && !done) ? <Gist of={first ? atFirst : later} /> : <Worked concludes />}
+    </>
+  );
+}
+
+function Gist({ of }: { of: (blocks: Blocks) => Blocks }) {
+  const lab = useLab();
   const lang = lab.lang.value;
   const [whole, setWhole] = useState(false);
   const { value, error } = useCall("scene.worked", { lang });
   const step = (value ?? (lab.fit.revision.value === 0 ? OPENING.worked[lang] : undefined))?.step;
-  const places = welcomeOf(lab)?.opening_blocks ?? [];
   return (
-    <div class="worked first-step">
-      <p class="introduction">{t(`welcome.${lab.fit.setup.value.family}.picture`)}</p>
+    <div class="worked gist">
       <Message notice={error} />
       {step && (
         <>
-          <Sheet
-            document={
-              whole ? step : { ...step, blocks: places.flatMap((place) => step.blocks.at(place) ?? []) }
-            }
-          />
+          <Sheet document={whole ? step : { ...step, blocks: of(step.blocks) }} />
           <Button
-            label={t(whole ? "welcome.less" : "welcome.all_working")}
+            label={lab.words.t(whole ? "welcome.less" : "welcome.all_working")}
             class="textual"
             aria-expanded={whole}
             onClick={() => setWhole(!whole)}

@@ -59,7 +59,10 @@ function Pictures() {
   const plot =
     typing && !viewsOf(lab, "model").shown && viewsOf(lab, "data").tabs.find(({ id }) => id === "plot");
   return (
-    <div class={typing && lab.data.columns.length <= FEW_COLUMNS ? "shown few-columns" : "shown"}>
+    <div
+      class={typing && lab.data.columns.length <= FEW_COLUMNS ? "shown few-columns" : "shown"}
+      style={{ "--rows": lab.data.roles.length }}
+    >
       {(lab.scene.settings.data_tab || !viewsOf(lab, "model").shown?.wide) && <View name="data" />}
       {plot ? <Pane name="model" tabs={[]} only={plot} /> : <View name="model" />}
     </div>

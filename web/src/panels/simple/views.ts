@@ -3,6 +3,7 @@
 import type { Tab } from "../../families/types";
 import type { Lab } from "../../state/lab";
 import { welcomeOf } from "../../state/welcome";
+import { isDrawn } from "../data/Gallery";
 import { type PaneName, usableTabs, wantedTab } from "../Pane";
 import { paneTabs } from "../tabs";
 
@@ -15,11 +16,12 @@ interface Views {
 
 export function viewsOf(lab: Lab, name: PaneName): Views {
   const tabs = usableTabs(lab, name, paneTabs(lab)[name]);
+  const begun = Boolean(lab.frame?.timeline.step); // before that, a curve is one point
   const unasked = {
     data: tabs[0],
     worked: tabs[0],
     model: tabs.find(({ id }) => id === welcomeOf(lab)?.beside),
-    scores: undefined,
+    scores: tabs.find(({ id }) => id === welcomeOf(lab)?.below && begun && isDrawn(lab.scene.data)),
   };
   const usual = tabs.find((tab) => tab.opensFirst?.(lab)) ?? unasked[name];
   return { tabs, usual, shown: wantedTab(lab, name, tabs) ?? usual };

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ....arrays import Floats
-from ....worked.document import Block, Document, Grid, GridRow, as_answer
+from ....worked.document import Block, Document, Grid, GridRow, as_answer, with_id
 from ....worked.writer import Tex, Writer, formula, math_span, tagged
 from .facts import MOST_LISTED, Offset, Subject, SvmSteps, Variable
 from .parts import combination, offset_blocks, row_cell, sign_symbol, task, title
@@ -53,7 +53,7 @@ def write_joint(facts: JointFacts, writer: Writer) -> Document:
     dual = Tex(rf"{writer.number(facts.old_dual)} \to {writer.number(facts.new_dual)}")
     blocks: list[Block] = [
         *([] if subject.classes else [writer.note("svm.update.regression")]),
-        writer.paragraph("svm.joint.why", count=facts.count),
+        with_id("idea", writer.paragraph("svm.joint.why", count=facts.count)),
         writer.paragraph(f"svm.joint.aim.{task(subject)}"),
         *_system(facts, writer),
         writer.heading("svm.joint.solve"),

@@ -102,7 +102,12 @@ def offset_blocks(subject: Subject, offset: Offset, writer: Writer) -> list[Bloc
         floor, ceiling = offset.bounds
         middle = rf"\frac{{{writer.number(floor)} + {writer.factor(ceiling)}}}{{2}}"
         return [
-            writer.paragraph("svm.b.none_free", named=named, floor=floor, ceiling=ceiling),
+            writer.paragraph(
+                "svm.b.crossed" if floor > ceiling else "svm.b.none_free",
+                named=named,
+                floor=floor,
+                ceiling=ceiling,
+            ),
             formula("b", middle, writer.number(offset.b)),
         ]
     values = [tagged(f"row:{v.row}", writer.factor(v.gradient)) for v in offset.named[:MOST_COMPONENTS]]

@@ -26,6 +26,7 @@ class SmoBox(TypedDict):
 def write_update(facts: UpdateFacts, writer: Writer) -> Document:
     subject = facts.subject
     blocks: list[Block] = [
+        with_id("idea", writer.paragraph("svm.update.idea", **pair_cells(facts))),
         *([] if subject.classes else [writer.note("svm.update.regression")]),
         *_kkt(facts, writer),
         *_choice(facts, writer),
@@ -244,4 +245,16 @@ def _rise(facts: UpdateFacts, writer: Writer) -> list[Block]:
         "other": arrow(second.alpha, facts.new_second),
         "dual": arrow(facts.old_dual, facts.new_dual),
     }
-    return [rise, writer.result("svm.update.result", **pair_cells(facts), **changes)]
+    one, other = _pull(first.alpha, facts.new_first), _pull(second.alpha, facts.new_second)
+    pulls = writer.paragraph(
+        "svm.update.pulls.alike" if one == other else "svm.update.pulls",
+        **pair_cells(facts),
+        one=writer.rich(one),
+        other=writer.rich(other),
+    )
+    return [rise, with_id("pulls", pulls), writer.result("svm.update.result", **pair_cells(facts), **changes)]
+
+
+def _pull(old: float, new: float) -> str:
+    change = "starts" if old == 0 else "stops" if new == 0 else "more" if new > old else "less"
+    return f"svm.update.pull.{change}"

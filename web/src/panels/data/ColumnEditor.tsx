@@ -1,0 +1,81 @@
+/** Renaming, removing and adding the columns of a small table, which then becomes one's own. */
+
+import { range } from "d3-array";
+import { useState } from "preact/hooks";
+import type { WantedColumn } from "../../generated/messages";
+import { useLab, useTask } from "../../state/hooks";
+import type { Lab } from "../../state/lab";
+import { Button, Dialog, IconButton, Message } from "../../ui/widgets";
+import { rowsLeft } from "./window";
+
+async function apply(lab: Lab, typed: WantedColumn[]): Promise<void> {
+  const { scene, data, words } = lab;
+  // A name that she left alone keeps its translations.
+  const wanted = typed.map(({ name, source, nominal }) => ({
+    name: source && name === words.name(source) ? source : name.trim(),
+    source,
+    nominal,
+  }));
+  const left = rowsLeft(data.roles.length, scene.edits, null);
+  const rows = typeof left === "number" ? range(left) : left;
+  const change = await lab.client.call("data.with_columns", { rows, wanted });
+  await lab.change({ ...change, file: scene.file ?? words.t("data.own") });
+}
+
+export function ColumnEditor({ onClose }: { onClose: () => void }) {
+  const lab = useLab();
+  const { t, name } = lab.words;
+  const { run, busy, error } = useTask();
+  const [columns, setColumns] = useState<WantedColumn[]>(
+    lab.data.columns.map((source) => ({ name: name(source), source, nominal: false })),
+  );
+  const targets = [lab.data.target, ...(lab.scene.settings.more_targets as string[])];
+  const isTarget = ({ source }: WantedColumn) => targets.includes(source ?? "");
+  const features = columns.filter((column) => !isTarget(column));
+  const add = (nominal: boolean) => {
+    let number = features.length + 1;
+    while (columns.some((column) => column.name === `x${number}`)) number++;
+    const place = columns.findLastIndex((column) => !isTarget(column)) + 1;
+    setColumns(columns.toSpliced(place, 0, { name: `x${number}`, source: null, nominal }));
+  };
+  return (
+    <Dialog title={t("columns.edit")} onClose={onClose}>
+      <ol class="column-names">
+        {columns.map((column, at) => (
+          <li key={at}>
+            <input
+              type="text"
+              aria-label={t("columns.edit.name", { number: at + 1 })}
+              maxLength={60}
+              value={column.name}
+              onInput={(event) =>
+                setColumns(columns.with(at, { ...column, name: event.currentTarget.value }))
+              }
+            />
+            {isTarget(column) ? (
+              <span class="remark">{t("columns.edit.target")}</span>
+            ) : (
+              <IconButton
+                icon="erase"
+                label={t("columns.edit.remove", { column: column.name })}
+                disabled={features.length === 1}
+                onClick={() => setColumns(columns.toSpliced(at, 1))}
+              />
+            )}
+          </li>
+        ))}
+      </ol>
+      <Message notice={error} />
+      <div class="toolbar">
+        <Button label={t("columns.edit.add_words")} onClick={() => add(true)} />
+        <Button label={t("columns.edit.add_numbers")} onClick={() => add(false)} />
+        <Button
+          label={t("columns.edit.apply")}
+          class="primary"
+          aria-busy={busy}
+          onClick={() => run(() => apply(lab, columns).then(onClose))}
+        />
+      </div>
+    </Dialog>
+  );
+}
