@@ -26,7 +26,9 @@ def without_annotations(source: bytes) -> ast.Module:
 def store(tier: str, name: str, data: bytes) -> None:
     """Put a file in a tier. Python source goes in compiled, without its docstrings and asserts."""
     if name.endswith(".py") and name not in KEPT_AS_SOURCE:
-        source = without_annotations(data) if name.startswith("melonlab/") else data
+        # A lesson's arguments are converted by the annotations of its quantities.
+        bare = name.startswith("melonlab/") and "quantities" not in name
+        source = without_annotations(data) if bare else data
         code = compile(source, name, "exec", dont_inherit=True, optimize=2)
         name, data = f"{name}c", importlib.util.MAGIC_NUMBER + bytes(12) + marshal.dumps(code)
     path = OUTPUT / tier / name
