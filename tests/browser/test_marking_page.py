@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 
 from browser.test_everyone import AXE, VIOLATIONS
 from browser.test_practice_page import button
+from melonlab.cli import main
 from melonlab.teach.homework.batch import Batch
 from melonlab.teach.worksheets.answers import answer_text
 from melonlab.words import say
@@ -75,3 +76,27 @@ def test_answers_dropped_on_the_page_become_a_gradebook(lab):
     expect(dialog.locator(".marks h3")).to_have_count(0)
     button(dialog, "homework.as_table").click()
     expect(page.locator("option[value=table]").first).to_have_text("answers.csv")
+
+
+def test_a_moodle_quiz_from_the_table_on_screen_is_the_commands(lab, capsys):
+    page, dialog = lab.page, lab.page.get_by_role("dialog").first
+    lab.show({"model": "cart", "data": "penguins"})
+    page.locator("[data-dialog=worksheet]").click()
+    button(dialog, "worksheet.part.sheet").click()
+    dialog.get_by_role("combobox").select_option("c45")
+    dialog.get_by_label("Seed").fill(SEED)
+    dialog.get_by_label("Variants").fill("2")
+    dialog.get_by_label(say("en", "worksheet.from_table")).check()
+    expect(dialog.locator(".paper")).to_contain_text("species")
+    with page.expect_download() as saved:
+        dialog.get_by_role("button", name="Moodle XML").click()
+    order = ["--model", "c45", "--seed", SEED, "--variants", "2", "--table", "penguins"]
+    assert main(["worksheet", *order, "--format", "moodle"]) == 0
+    assert saved.value.path().read_text("utf-8") == capsys.readouterr().out
+
+    page.keyboard.press("Escape")
+    lab.show({"model": "cart", "data": "iris"})
+    page.locator("[data-dialog=worksheet]").click()
+    expect(dialog).to_contain_text(say("en", "error.other_table"))
+    dialog.get_by_role("combobox").select_option("pruning")
+    expect(dialog.locator(".paper")).to_contain_text("kept for validation")

@@ -18,6 +18,7 @@ const FORMATS = [
   ["markdown", "Markdown", "md"],
   ["latex", "LaTeX", "tex"],
 ] as const;
+type Format = (typeof FORMATS)[number][0];
 
 async function lastOf<Value>(stream: AsyncIterable<Value | null>): Promise<Value> {
   let last: Value | null = null;
@@ -84,6 +85,9 @@ function Sheets({ part }: { part: "sheet" | "key" }) {
     "",
   );
   const batch = useCall("worksheet.order", order, "");
+  const name = `${model}-${part === "key" ? "key" : "worksheet"}`;
+  const text = (paper: Format | "csv" | "moodle") =>
+    keepOrder(lab, order).then(() => lastOf(lab.client.stream("worksheet.text", { ...args, paper })));
   const print = async () => {
     const pages = await lastOf(lab.client.stream("worksheet.pages", args));
     await keepOrder(lab, order);
@@ -96,18 +100,23 @@ function Sheets({ part }: { part: "sheet" | "key" }) {
     <Layout
       error={error ?? batch.error}
       preview={value?.[0] && !running && <Paper documents={value[0]} />}
-      name={`${model}-${part === "key" ? "key" : "worksheet"}`}
-      text={(paper) =>
-        keepOrder(lab, order).then(() => lastOf(lab.client.stream("worksheet.text", { ...args, paper })))
-      }
+      name={name}
+      text={text}
       print={print}
-      table={{
-        label: t(`homework.table.${part}`),
-        text: () =>
-          keepOrder(lab, order).then(() =>
-            lastOf(lab.client.stream("worksheet.text", { ...args, paper: "csv" })),
-          ),
-      }}
+      others={[
+        {
+          label: t(`homework.table.${part}`),
+          name: `${name}.csv`,
+          type: "text/csv;charset=utf-8",
+          text: () => text("csv"),
+        },
+        {
+          label: "Moodle XML",
+          name: `${model}-moodle.xml`,
+          type: "application/xml",
+          text: () => text("moodle"),
+        },
+      ]}
     >
       <p>{t("worksheet.about")}</p>
       <OrderFields order={order} change={change} />
@@ -170,14 +179,14 @@ interface LayoutProps {
   preview: ComponentChildren;
   /** Of the files, without an extension. */
   name: string;
-  text: (paper: (typeof FORMATS)[number][0]) => Promise<string>;
+  text: (paper: Format) => Promise<string>;
   print: () => Promise<void>;
-  /** The same as a spreadsheet. */
-  table?: { label: string; text: () => Promise<string> };
+  /** Files that are not for paper. */
+  others?: { label: string; name: string; type: string; text: () => Promise<string> }[];
   children: ComponentChildren;
 }
 
-function Layout({ error, preview, name, text, print, table, children }: LayoutProps) {
+function Layout({ error, preview, name, text, print, others = [], children }: LayoutProps) {
   const { t } = useLab().words;
   const { busy, error: failure, run } = useTask();
   const disabled = busy || Boolean(error);
@@ -202,15 +211,15 @@ function Layout({ error, preview, name, text, print, table, children }: LayoutPr
               onClick={() => run(async () => download(`${name}.${extension}`, await text(paper)))}
             />
           ))}
-          {table && (
+          {others.map((file) => (
             <Button
-              label={table.label}
+              key={file.name}
+              label={file.label}
               disabled={disabled}
-              onClick={() =>
-                run(async () => download(`${name}.csv`, await table.text(), "text/csv;charset=utf-8"))
-              }
+              title={t("export.download", { name: file.name })}
+              onClick={() => run(async () => download(file.name, await file.text(), file.type))}
             />
-          )}
+          ))}
         </div>
         <p class="remark" role="status">
           {busy && t("worksheet.working")}

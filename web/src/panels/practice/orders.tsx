@@ -8,7 +8,7 @@ import { useCall, useLab, useTask } from "../../state/hooks";
 import type { Lab } from "../../state/lab";
 import { recall, remember } from "../../state/storage";
 import { FileButton } from "../../ui/FileButton";
-import { Button, Message, Select } from "../../ui/widgets";
+import { Button, Message, Select, Tick } from "../../ui/widgets";
 import { languageTag } from "../../words";
 
 interface Made {
@@ -54,6 +54,7 @@ export function OrderFields({ order, change }: FieldsProps) {
   const { t } = useLab().words;
   const id = useId();
   const topics = useCall("worksheet.topics", {}, "").value ?? [];
+  const takesTable = (model: string) => topics.some((topic) => topic.name === model && topic.takes_table);
   const field = (name: "variants" | "seed") => (
     <label>
       {t(`worksheet.${name}`)}
@@ -74,13 +75,29 @@ export function OrderFields({ order, change }: FieldsProps) {
           label={t("worksheet.topic")}
           options={topics.map(({ name }) => [name, t(`worksheet.topic.${name}`)])}
           value={order.model}
-          onChange={(model) => change({ model })}
+          onChange={(model) => change({ model, table: (takesTable(model) && order.table) || "" })}
         />
       </label>
+      {takesTable(order.model) && <OwnTable order={order} change={change} />}
       {field("variants")}
       {field("seed")}
       <ClassList order={order} change={change} />
     </>
+  );
+}
+
+/** The order names the table, so that Python can refuse to make its key or its marks from another. */
+function OwnTable({ order, change }: FieldsProps) {
+  const lab = useLab();
+  const onScreen = useCall("worksheet.table_id", {}, lab.fitKey.value).value;
+  return (
+    <Tick
+      on={Boolean(order.table)}
+      disabled={!onScreen && !order.table}
+      onChange={(on) => change({ table: on ? onScreen : "" })}
+    >
+      {lab.words.t("worksheet.from_table")}
+    </Tick>
   );
 }
 
@@ -135,8 +152,10 @@ export function PastOrders({
         <button
           key={time}
           type="button"
-          aria-pressed={order.model === now.model && order.seed === now.seed}
-          onClick={() => onChoose(order)}
+          aria-pressed={
+            order.model === now.model && order.seed === now.seed && (order.table ?? "") === (now.table ?? "")
+          }
+          onClick={() => onChoose({ table: "", ...order })}
         >
           <b>{mark}</b> {t(`worksheet.topic.${order.model}`)} × {order.variants}{" "}
           <span class="remark">
