@@ -36,7 +36,9 @@ class OwnNames:
         return replace(writer, glossary={writer.lang: names})
 
     def notes(self, writer: Writer) -> list[Block]:
-        return [note for c in (*self.columns, self.table.target) for note in c.notes(self._hers(writer))]
+        notes = [note for c in (*self.columns, self.table.target) for note in c.notes(self._hers(writer))]
+        has_digits = any(char.isdigit() for column in self.columns for char in "".join(column.values))
+        return [*notes, writer.note("worksheet.tree.no_cuts")] if has_digits else notes
 
 
 def _value(feature: str, code: int) -> str:
