@@ -13,7 +13,7 @@ from .dual import Dual
 from .joint import System
 
 PRODUCTS, SHORTENINGS = 30, 6  # the most that one round takes
-FAR = 10  # widths of the box
+FAR = 10  # widths of the box, for a row whose K_tt is typical
 GAIN = 100  # by which a round aims to cut the squared errors
 
 
@@ -31,7 +31,8 @@ class ConjugateGradients:
     ) -> Generator[None, None, tuple[Floats, Floats] | None]:
         """A higher β, and its gradient. All the multipliers that would leave the box are clipped at once."""
         d = yield from self._solve(system, gradient, moving)
-        if (overshoot := np.abs(d / (system.high - system.low)).max()) > FAR:
+        widths = np.abs(d) / (system.high - system.low)
+        if (overshoot := (widths * system.sizes).max() / system.sizes.mean()) > FAR:
             d *= FAR / overshoot
             self.products += len(d)  # K is all but singular, which the exact solution does not mind
         for _ in range(SHORTENINGS):

@@ -50,9 +50,10 @@ def leap(state: State, tol: float, cache_bytes: float) -> Generator[None, None, 
     narrow = dual.X.shape[1] <= NARROW
     # An endless φ can be cut short, at many dimensions. That pays in regression, which takes the most pairs.
     short = dual.kernel.finite or (dual.copies == 2 and hard_work)
+    fits = (8 + 4) * len(dual.rows) ** 2 <= cache_bytes  # the whole of K, in double and single precision
     if dual.kernel.linear or (narrow and short):
         made = yield from _by_interior_point(state, min(MOST_DIMENSIONS, violators // 3), tol, cache_bytes)
-    elif not narrow and sway > WEAK and 12 * len(dual.rows) ** 2 <= cache_bytes and _crowding(dual) < CROWDED:
+    elif not narrow and sway > WEAK and fits and _crowding(dual) < CROWDED:
         made = yield from _by_conjugate_gradients(state, tol)
     else:
         return None

@@ -18,7 +18,7 @@ from .solver import Pairs, PairsAlone, Solver
 
 MOST_STEPS = 10_000_000
 TOGETHER = 0.9  # the share of the work that SVMs in lockstep do before the last few go on alone
-THRIFT = 4  # how much longer SVMs in lockstep keep to pairs, which cost them less
+THRIFT = 1.5  # how much longer SVMs in lockstep keep to pairs, which cost them less
 
 
 class Choice(NamedTuple):
