@@ -13,7 +13,7 @@ from melonlab.teach.marking import Choice, Number, Selection
 from melonlab.teach.worksheets import topics
 from melonlab.teach.worksheets.answers import answer_text
 
-VARIANTS = range(1, 61)
+VARIANTS = range(1, 51)
 
 
 @cache

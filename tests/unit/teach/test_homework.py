@@ -124,6 +124,8 @@ def test_answers_are_read_as_practice_reads_them():
     ):
         assert spelt("c45", "root", text) == "right", text
     assert [spelt("c45", "root", text) for text in ("A or B", f"not {root}", "D")] == ["unreadable"] * 3
+    negative = next(id for id, text in row("", 1, "svm").items() if text.startswith("-"))
+    assert spelt("svm", negative, "(2)") == "unreadable"
     for gap in (",", "", "、", "; ", " and "):
         assert spelt("svm", "support", gap.join(support.split()[::-1])) == "right", gap
     assert [spelt("svm", "support", text) for text in ("1 2 3 4 5 6", "7", "2005-01-03")] == [
@@ -241,6 +243,7 @@ def one_answer_a_row(rows):
         lambda rows: as_text(rows, delimiter=";").replace(".", ",").encode("cp1252"),
         lambda rows: as_text(rows, delimiter="\t").encode("utf-16"),
         lambda rows: "Entropy and gain: answers by student,,\n\n" + as_text(rows[:1]) + as_text(rows[1:]),
+        lambda rows: "Student answers,week 3\n" + as_text([*rows, row("Total", 6)]),
         in_a_workbook,
         renamed(str.upper),
         renamed(lambda id: f"Q{IDS.index(id) + 1}. {id}: the entropy or gain at the root, for your variant"),

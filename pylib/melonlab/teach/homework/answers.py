@@ -70,6 +70,8 @@ def mark_answers(batch: Batch, variant: int, typed: Mapping[str, str]) -> dict[s
 
 def _read(batch: Batch, variant: int, question: Question, text: str) -> Reading | None:
     if isinstance(question.answer, Number | Count):
+        if question.answer.value < 0 and re.fullmatch(r"\([\d.,]+\)", text):  # an accountant's minus?
+            return None
         try:
             return read_number(text, near=question.answer.value)
         except MelonError:

@@ -56,8 +56,8 @@ class Batch:
     def pages(self, part: worksheets.Part, pupils: Sequence[Pupil]) -> Work[list[list[Document]]]:
         """A sheet for each student, or a key for each variant that one of them has."""
         wanted = [(pupil["variant"], pupil["student"] if part == "sheet" else "") for pupil in pupils]
-        pages = []
-        for variant, student in (wanted := wanted if part == "sheet" else sorted(set(wanted))):
+        wanted, pages = wanted if part == "sheet" else sorted(set(wanted)), []
+        for variant, student in wanted:
             order = self.model, variant, self.seed, self.lang, self.notation, self.table
             pages.append(worksheets.written(self.problem(variant), part, *order, student=student))
             yield len(pages) / len(wanted)

@@ -7,7 +7,7 @@ from typing import NamedTuple, TypedDict
 
 from ...data.cells import clean, fold
 from ...data.read import Source
-from ...data.reading.layout import usual_width
+from ...data.reading.layout import HEAD_ROWS, TOTAL, usual_width
 from ...data.reading.sheet import ReadOptions
 from ...data.table import listed
 from ...errors import MelonError, Notice, notice
@@ -17,6 +17,7 @@ from .batch import Batch
 from .headers import STUDENT, VARIANT, bare, columns_called, question_columns
 from .lines import below, cell_at, header_line, identity, read_lines, student_column
 
+ONE_A_ROW = ("question", "answer")
 WORDINGS = 20  # the variants whose wording of a question is known in a header
 
 
@@ -46,53 +47,51 @@ def _prompts(batch: Batch) -> dict[str, str]:
     return {prompt: min(its) for prompt, its in ids.items() if len(its) == 1}
 
 
+def _worth(row: list[str], ids: Sequence[str]) -> int:
+    """As the header. A title may name the same things, but in one cell."""
+    text = fold(" ".join(row))
+    roles = sum(bool(columns_called(patterns, row)) for patterns in (STUDENT, VARIANT))
+    return 2 * roles + sum(id in text for id in ids) if sum(map(bool, row)) > 1 else 0
+
+
+def _answer_columns(header: list[str], batch: Batch) -> dict[str, int]:
+    if set(ONE_A_ROW) <= set(map(bare, header)):
+        return question_columns(header, ONE_A_ROW)
+    columns = question_columns(header, batch.ids)
+    return columns if len(columns) == len(batch.ids) else question_columns(header, batch.ids, _prompts(batch))
+
+
 def read_answers(source: Source, batch: Batch, options: ReadOptions, has_class: bool = False) -> Collected:
     """A row for each student or, under ``student,variant,question,answer``, for each of her answers."""
     lines, notes = read_lines(source, options)
-
-    def worth(row: list[str]) -> int:
-        text = fold(" ".join(row))
-        named = sum(id in text for id in [*batch.ids, "question", "answer"])
-        return (named + 2 * bool(columns_called(STUDENT, row) + columns_called(VARIANT, row))) * (
-            sum(map(bool, row)) > 1
-        )
-
-    top = header_line(lines, worth)
+    top = header_line(lines, lambda row: _worth(row, batch.ids))
     header, body = lines[top], below(lines, top)
-    long = question_columns(header, ["question", "answer"]) if "question" in map(bare, header) else {}
-    columns = long if len(long) == 2 else question_columns(header, batch.ids)
-    if len(long) < 2 and len(columns) < len(batch.ids):
-        columns = question_columns(header, batch.ids, _prompts(batch))
-    variant = next(iter(columns_called(VARIANT, header, [*columns.values()])), None)
-    student = student_column(header, body, [*columns.values(), -1 if variant is None else variant])
+    columns = _answer_columns(header, batch)
+    variant = next(iter(columns_called(VARIANT, header, columns.values())), None)
+    student = student_column(header, body, {*columns.values(), variant})
     if not columns or student is None or (variant is None and not has_class):
         missing = "questions" if not columns else "student" if student is None else "variant"
-        raise MelonError(
-            f"answers_no_{missing}", ids=", ".join(batch.ids), found=listed([*filter(None, header)])
-        )
-    width = max(len(header), usual_width([*body.values()][:300] or [header]))
-    scripts = [
-        Script(
-            line,
-            cell_at(row, student),
-            cell_at(row, variant),
-            {id: cell_at(row, place) for id, place in columns.items()},
-            len(row) > width or any(row[len(header) :]),
-        )
-        for line, row in body.items()
-    ]
-    used = {student, variant, *columns.values()}
-    if len(long) == 2:
-        scripts = _gathered(scripts, batch.ids)
-    ids = [id for id in batch.ids if any(id in script.answers for script in scripts)]
-    scripts = [script for script in scripts if script.student or any(script.answers.values())]
-    if not any(any(script.answers.values()) or script.student for script in scripts):
-        raise MelonError("answers_none")
+        found = listed([*filter(None, header)])
+        raise MelonError(f"answers_no_{missing}", ids=", ".join(batch.ids), found=found)
     if bare(header[student]) != "student":
         notes.append(notice("homework.students_from", column=header[student]))
+    used = {student, variant, *columns.values()}
     if others := [name for place, name in enumerate(header) if name and place not in used]:
         notes.append(notice("homework.passed_over", columns=listed(others)))
-    return Collected(scripts, ids, notes)
+
+    width, scripts = max(len(header), usual_width([*body.values()][:HEAD_ROWS] or [header])), []
+    for line, row in body.items():
+        name, answers = cell_at(row, student), {id: cell_at(row, place) for id, place in columns.items()}
+        if line == next(reversed(body)) and TOTAL.fullmatch(name):
+            notes.append(notice("homework.total", line=line))
+        elif name or any(answers.values()):  # or else it is a spare row of the blank sheet
+            overflows = len(row) > width or any(row[len(header) :])
+            scripts.append(Script(line, name, cell_at(row, variant), answers, overflows))
+    if not scripts:
+        raise MelonError("answers_none")
+    if tuple(columns) == ONE_A_ROW:
+        scripts = _gathered(scripts, batch.ids)
+    return Collected(scripts, [id for id in batch.ids if any(id in each.answers for each in scripts)], notes)
 
 
 def _gathered(rows: list[Script], ids: Sequence[str]) -> list[Script]:

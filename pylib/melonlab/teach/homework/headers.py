@@ -1,7 +1,7 @@
 """Which column of a form's export holds what. A header may be an id, or a whole question."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 
 from ...data.cells import fold
 from ...errors import MelonError
@@ -58,7 +58,9 @@ def question_columns(
     return {id: found[id] for id in ids if id in found}
 
 
-def columns_called(patterns: Sequence[str], header: Sequence[str], taken: Sequence[int] = ()) -> list[int]:
+def columns_called(
+    patterns: Sequence[str], header: Sequence[str], taken: Container[int | None] = ()
+) -> list[int]:
     """The likeliest first."""
     free = {place: fold(name).replace("_", " ") for place, name in enumerate(header) if place not in taken}
     found = (place for pattern in patterns for place, name in free.items() if re.search(pattern, name))

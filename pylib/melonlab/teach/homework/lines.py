@@ -1,7 +1,7 @@
 """A file's rows as text, through the same readers as any table. Nothing is taken for a number or a gap."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 
 import numpy as np
 
@@ -62,7 +62,7 @@ def cell_at(row: Sequence[str], place: int | None) -> str:
     return row[place] if place is not None and place < len(row) else ""
 
 
-def student_column(header: list[str], body: Lines, taken: Sequence[int]) -> int | None:
+def student_column(header: list[str], body: Lines, taken: Container[int | None]) -> int | None:
     """A form may have a column for names that it left empty."""
     places = columns_called(STUDENT, header, taken)
     filled = (place for place in places if any(cell_at(row, place) for row in body.values()))
