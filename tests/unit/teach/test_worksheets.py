@@ -1,8 +1,10 @@
 """Each printed sheet is solved again here from its text alone, with no code of the library's, and the
 printed key must agree."""
 
+import json
 import math
 import re
+import zlib
 from collections import Counter
 from functools import cache
 from itertools import combinations, islice, pairwise
@@ -250,3 +252,13 @@ def test_a_bad_order_names_a_setting_that_has_a_label(wrong):
         worksheet.order(Session(), **{"model": "id3", "seed": "1", "variants": "1"} | wrong)
     assert [raised.value.notice["values"]["setting"]] == [*wrong]
     assert all(f"param.{name}" in catalogue(lang) for name in wrong for lang in LANGUAGES)
+
+
+RELEASED = {"id3": 1906051926, "c45": 377658067, "cart": 2372480792, "mlp": 3896495536, "svm": 98768260}
+
+
+@pytest.mark.parametrize("model", RELEASED)
+def test_a_seed_gives_the_problems_that_it_gave_when_released(model):
+    """Or sheets that were handed out could not be marked. The checksums were made with format 2's release."""
+    drawn = [problem.identity for problem in islice(problems(model, 42), 5)]
+    assert zlib.crc32(json.dumps(drawn, default=sorted).encode()) == RELEASED[model]
