@@ -59,13 +59,13 @@ def encode_classes(y: Array, order: list[str] | None = None) -> tuple[Array, Int
     """The classes and each row's index into them. Those named in ``order`` come first, the rest sorted."""
     if y.dtype.kind == "f" and (y != np.round(y)).any():
         raise MelonError("continuous_classes")
-    classes, codes = np.unique(y, return_inverse=True)
+    classes = np.unique(y, return_counts=True)[0]  # the quickest form: an inverse may take ten times as long
     if not order:
-        return classes, codes
+        return classes, classes.searchsorted(y)
     rank = {label: place for place, label in enumerate(order)}
     ranks = [rank.get(class_label(label), len(order)) for label in classes.tolist()]
     arrangement = np.argsort(ranks, kind="stable")
-    return classes[arrangement], np.argsort(arrangement)[codes]
+    return classes[arrangement], np.argsort(arrangement)[classes.searchsorted(y)]
 
 
 def row_weights(sample_weight: Any, rows: int) -> Floats:

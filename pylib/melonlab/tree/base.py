@@ -113,16 +113,14 @@ class TreeEstimator(Estimator):
         return None
 
     def growth_settings(self, settings: Settings) -> GrowthSettings:
-        schema, classes = self.schema_, self.class_names
+        schema, classes, order = self.schema_, self.class_names, settings.get("value_order")
         first = [feature_index(schema, name, "attribute_order") for name in settings["attribute_order"] or ()]
         return GrowthSettings(
             Classes(as_criterion(settings["criterion"]), len(classes)) if classes else Numbers(),
             Textbook(),
             np.array([len(values or ()) for values in schema.categories]),
             np.array(list(dict.fromkeys([*first, *range(len(schema.names))]))),
-            np.concatenate(
-                [_ranks(values or (), settings.get("value_order")) for values in schema.categories]
-            ),
+            np.array([rank for values in schema.categories if values for rank in _ranks(values, order)], int),
             settings.get("nominal_splits", "multiway"),
             **{name: settings[name] for name in _LIMITS},
         )

@@ -104,7 +104,7 @@ def not_worth_splitting(scores: Scores, choice: Choice) -> Ints:
     """Why each open node is a leaf after all, or 0: its best split gains too little, or it has none."""
     level, settings, stop = scores.level, scores.settings, np.zeros(len(choice.best), np.intp)
     stop[settings.convention.doubtful(scores, choice.feature)] = Stop.CHANCE
-    least = settings.min_gain / level.unit if settings.min_gain else 0.0
+    least = settings.min_gain / settings.target.unit(level.at)[level.ids] if settings.min_gain else 0.0
     poor = choice.best < least - TIE
     if np.count_nonzero(poor):
         stuck = (choice.best == -np.inf).nonzero()[0]

@@ -94,7 +94,7 @@ def checked_splits(splits: Any) -> list[ChosenSplit]:
 
 def forced_splits(schema: Schema, splits: Any) -> list[Forced]:
     forced = []
-    for split in checked_splits(splits or []):
+    for split in checked_splits(splits) if splits else ():
         feature = feature_index(schema, split["feature"], "splits")
         threshold = None if schema.categories[feature] else split.get("threshold")
         forced.append(Forced(tuple(split["path"]), feature, threshold))

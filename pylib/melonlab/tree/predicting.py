@@ -6,7 +6,7 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from .routing import Entries, arrivals, cells_at
-from .structure import Tree, majority
+from .structure import Tree, gather, majority
 
 ROWS_AT_ONCE = 16_000  # few enough to stay in the processor's cache
 STRIDE = 2  # levels between looks at who has arrived
@@ -29,44 +29,47 @@ def _single_leaves(tree: Tree, X: Floats) -> Ints | None:
     if not tree.only_cuts or np.isnan(X).any():
         return None
     leaves = np.empty(len(X), np.intp)
-    for row, leaf, _ in _arrivals_by_cuts(tree, X, gaps=False):
+    for row, leaf, _ in _arrivals_by_cuts(tree, X, Entries.at_root(np.ones(len(X))), gaps=False):
         leaves[row] = leaf
     return leaves
 
 
 def _mixed(tree: Tree, X: Floats) -> Floats:
+    """A row with no values at all reaches every leaf, so the first such row goes for the rest."""
     by_class = np.ascontiguousarray(tree.summary.value.T)
-    mixed = np.zeros((len(by_class), len(X)))
-    for row, leaf, weight in _arrivals_by_cuts(tree, X, gaps=True) if tree.only_cuts else arrivals(tree, X):
+    mixed, suspects = np.zeros((len(by_class), len(X))), np.isnan(X[:, 0]).nonzero()[0]
+    blank = suspects[np.isnan(X[suspects]).all(axis=1)]
+    entries = Entries.at_root(np.ones(len(X))).take(np.delete(np.arange(len(X)), blank[1:]))
+    for row, leaf, weight in (_arrivals_by_cuts if tree.only_cuts else arrivals)(tree, X, entries):
         for total, part in zip(mixed, by_class, strict=True):
-            np.add.at(total, row, weight * part.take(leaf))
+            np.add.at(total, row, weight * gather(part, leaf))
+    mixed[:, blank] = mixed[:, blank[:1]]
     return mixed.T
 
 
-def _arrivals_by_cuts(tree: Tree, X: Floats, gaps: bool) -> Iterator[Entries]:
+def _arrivals_by_cuts(tree: Tree, X: Floats, entries: Entries, gaps: bool = True) -> Iterator[Entries]:
     """A fast form of ``arrivals``, for a tree whose tests are all x ≤ threshold.
 
     A leaf is given a test that leads back to itself, so that an entry can wait there while the others go on.
     """
     tests, is_leaf = tree.tests, tree.is_leaf
-    threshold, first = np.where(is_leaf, np.inf, tests.threshold), tests.first_child.copy()
-    first[is_leaf] = is_leaf.nonzero()[0]
-    column = np.maximum(tests.feature, 0)
-    waiting = Entries.at_root(np.ones(len(X))).in_parts(1 + len(X) // ROWS_AT_ONCE)
+    threshold, column = np.where(is_leaf, np.inf, tests.threshold), np.maximum(tests.feature, 0)
+    first = np.where(is_leaf, np.arange(len(tree)), tests.first_child)
+    waiting = entries.in_parts(1 + len(X) // ROWS_AT_ONCE)
     while waiting:
         (row, node, weight), copies = waiting.pop(), []
         for _ in range(STRIDE):
-            x = cells_at(X, row, column.take(node))
-            above, node = node, first.take(node) + (x > threshold.take(node))
+            x = cells_at(X, row, gather(column, node))
+            above, node = node, gather(first, node) + (x > gather(threshold, node))
             if gaps:  # such an entry has gone left, and a copy goes right
-                unknown = ((x != x) & (node != above)).nonzero()[0]
+                unknown = (np.isnan(x) & (node != above)).nonzero()[0]
                 left, whole = node[unknown], weight[unknown]
                 copies.append(Entries(row[unknown], left + 1, whole * tree.share[left + 1]))
                 weight[unknown] = whole * tree.share[left]
-        entries, arrived = Entries(row, node, weight), is_leaf.take(node)
+        entries, arrived = Entries(row, node, weight), gather(is_leaf, node)
         if 4 * np.count_nonzero(arrived) >= len(row):  # for fewer, sorting them out costs more than it saves
-            yield entries.take(arrived.nonzero()[0])
-            entries = entries.take((~arrived).nonzero()[0])
+            yield entries.take(arrived)
+            entries = entries.take(~arrived)
         entries = Entries.join([entries, *copies]) if gaps else entries
         if len(entries.row):
             waiting += entries.in_parts(1 + len(entries.row) // (4 * ROWS_AT_ONCE))

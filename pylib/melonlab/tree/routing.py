@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Array, Bools, Floats, Ints
-from .structure import NONE, TIE, Tests, Tree, member_keys, ranges
+from .structure import NONE, TIE, Tests, Tree, gather, member_keys, ranges
 
 MOST_ENTRIES = 4_000_000
 
@@ -48,7 +48,8 @@ class Entries(NamedTuple):
         return cls(*map(np.concatenate, zip(*parts, strict=True)))
 
     def take(self, which: Ints | Bools) -> "Entries":
-        return Entries(self.row[which], self.node[which], self.weight[which])
+        places = which.nonzero()[0] if which.dtype == bool else which
+        return Entries(gather(self.row, places), gather(self.node, places), gather(self.weight, places))
 
     def in_parts(self, count: int) -> list["Entries"]:
         return [self] if count == 1 else list(map(Entries, *(np.array_split(each, count) for each in self)))
@@ -65,7 +66,7 @@ def cells_at(X: Floats, row: Ints, column: Ints) -> Floats:
     """X[row, column]. On a large table, one flat index is up to ten times as quick."""
     if X.flags.f_contiguous:
         X, row, column = X.T, column, row
-    cells: Floats = X.take(row * X.shape[1] + column) if X.flags.c_contiguous else X[row, column]
+    cells: Floats = gather(X, row * X.shape[1] + column) if X.flags.c_contiguous else X[row, column]
     return cells
 
 
@@ -104,25 +105,26 @@ def descend(
         entries = entries.take(source)
     row, node, weight = entries
     branch = branch_taken(tests, members, node, cells_at(X, row, tests.feature[node]))
-    first, unknown = tests.first_child[node], branch == NONE
-    if not np.count_nonzero(unknown):
+    first, gaps = tests.first_child[node], (branch == NONE).nonzero()[0]
+    if not len(gaps):
         return Descent(Entries(row, first + branch, weight), source, branch, False)
     if share is None:
-        share = _shares_of_known(tests, node, first + branch * ~unknown, weight * ~unknown)
-    if least is not None:
-        slivers = (unknown & (weight < least[row])).nonzero()[0]
-        branch[slivers], unknown[slivers] = _heaviest_branches(tests, share, node[slivers]), False
+        child, known = first + branch, weight.copy()
+        child[gaps], known[gaps] = first[gaps], 0
+        share = _shares_of_known(tests, node, child, known)
+    if least is not None and np.count_nonzero(light := weight[gaps] < least[row[gaps]]):
+        branch[gaps[light]], gaps = _heaviest_branches(tests, share, node[gaps[light]]), gaps[~light]
     # Only branches that have a share get a copy, which matters for a feature with thousands of values.
-    live = share.nonzero()[0]
-    gaps, copies = unknown.nonzero()[0], np.ones(len(row), np.intp)
+    live, copies = share.nonzero()[0], np.ones(len(row), np.intp)
     start = live.searchsorted(first[gaps])
-    copies[gaps] = live.searchsorted(first[gaps] + tests.branches[node[gaps]]) - start
-    original = np.arange(len(row)).repeat(copies)
-    child, weight, copied = (first + branch)[original], weight[original], unknown[original].nonzero()[0]
-    child[copied] = live[ranges(start, copies[gaps])]
-    weight[copied] *= share[child[copied]]
-    source = original if source is None else source[original]
-    return Descent(Entries(row[original], child, weight), source, child - first[original], True)
+    copies[gaps] = counts = live.searchsorted(first[gaps] + tests.branches[node[gaps]]) - start
+    original, reached = np.arange(len(row)).repeat(copies), live[ranges(start, counts)]
+    row, first, branch, weight = (gather(each, original) for each in (row, first, branch, weight))
+    copied = (branch == NONE).nonzero()[0]
+    branch[copied] = reached - first[copied]
+    weight[copied] *= share[reached]
+    source = original if source is None else gather(source, original)
+    return Descent(Entries(row, first + branch, weight), source, branch, True)
 
 
 def _shares_of_known(tests: Tests, node: Ints, child: Ints, known_weight: Floats) -> Floats:
@@ -170,7 +172,7 @@ def arrivals(
 ) -> Iterator[Entries]:
     """The entries, or else all the rows, as they reach leaves."""
     for level in flow(tree, X, entries or Entries.at_root(np.ones(len(X))), training):
-        yield level.take(tree.is_leaf[level.node].nonzero()[0])
+        yield level.take(tree.is_leaf[level.node])
 
 
 def has_parts(tree: Tree, X: Floats) -> bool:

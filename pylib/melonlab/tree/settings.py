@@ -56,7 +56,7 @@ class GrowthSettings:
         """Whether equal values may be summed before scoring. That takes a closed form, and no J48 rules."""
         return self.target.gain.NEVER_NEGATIVE and not self.convention.least_gap
 
-    @property
+    @cached_property
     def least_weight(self) -> float:
         """That a node needs in order to split."""
         return max(self.min_weight_split, 2 * self.convention.least_branch)

@@ -91,16 +91,23 @@ def first_children(branches: Ints) -> Ints:
     return firsts
 
 
+def gather(values: Array, places: Array) -> Array:
+    """values.ravel()[places]. Nothing is out of range: the mode only skips a check that is slow."""
+    return values.take(places, None, None, "wrap")
+
+
 def ranges(starts: Ints, lengths: Ints) -> Ints:
     """start, start + 1, ... for each start and length, joined."""
-    ends = lengths.cumsum()
-    joined: Ints = (starts - ends + lengths).repeat(lengths) + np.arange(lengths.sum())
+    joined: Ints = (starts + lengths - np.add.accumulate(lengths)).repeat(lengths)
+    joined += np.arange(len(joined))
     return joined
 
 
 def majority(shares: Floats) -> Ints:
     """The commonest class; the first of them if they tie."""
-    first: Ints = (shares >= shares.max(axis=-1, keepdims=True) - TIE).argmax(axis=-1)
+    by_class, classes = np.ascontiguousarray(shares.T), shares.shape[-1]  # argmax would go row by row
+    leading = (by_class >= np.maximum.reduce(by_class) - TIE).T
+    first: Ints = classes - np.maximum.reduce(leading * np.arange(classes, 0, -1), axis=-1)
     return first
 
 

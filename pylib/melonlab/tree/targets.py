@@ -1,5 +1,6 @@
 """What a tree predicts, classes or numbers: what a node keeps of its rows, and what a leaf gets wrong."""
 
+from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
@@ -14,10 +15,7 @@ from .structure import Stop, Summary, majority
 TRACE = 1e-7  # so much entropy can settle a tie, but not outweigh a row
 TRACE_PLACE = 6  # up to this decimal place it does not show
 
-
-def _sums(group: Ints, values: Floats, groups: int) -> Floats:
-    sums: Array = np.bincount(group, values, groups)
-    return sums
+_sums: Callable[[Ints, Floats, int], Array] = np.bincount  # each value's group, the values, how many groups
 
 
 class Classes:

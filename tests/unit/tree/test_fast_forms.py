@@ -10,7 +10,6 @@ from melonlab.tree.fast.columns import Columns
 from melonlab.tree.fast.numeric import midpoints
 from melonlab.tree.routing import Entries, arrivals
 from melonlab.tree.scores import Scores
-from melonlab.tree.structure import majority
 
 KINDS_OF_ROWS = [(gaps, weighted) for gaps in (0, 0.15) for weighted in (False, True)]
 
@@ -93,12 +92,13 @@ def test_the_quick_walk_mixes_the_leaves_that_routing_reaches(gaps, layout, monk
     tree = ml.CARTClassifier().fit(*rows_of(3, 0, True)).tree_
     tree = tree.cut(tree.inner[-9::3])  # these leaves still have their thresholds
     X = rows_of(4, gaps, False, rows=500)[0]
+    X[7::90] += np.nan if gaps else 0  # rows with no values at all
     X = X.repeat(2, axis=1)[:, ::2] if layout == "strided" else np.array(X, order=layout)
     expected = np.zeros((len(X), 3))
     for row, leaf, weight in arrivals(tree, X):
         np.add.at(expected, row, weight[:, None] * tree.summary.value[leaf])
     assert predicting.predict(tree, X) == pytest.approx(expected, abs=1e-14)
-    assert predicting.predict_class(tree, X).tolist() == majority(expected).tolist()
+    assert predicting.predict_class(tree, X).tolist() == expected.round(9).argmax(axis=1).tolist()
 
 
 @pytest.mark.parametrize("gaps", [0, 0.15])

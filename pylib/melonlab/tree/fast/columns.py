@@ -7,6 +7,7 @@ import numpy as np
 
 from ...arrays import Array, Floats, Ints
 from ..settings import GrowthSettings
+from ..structure import gather
 
 
 class Columns:
@@ -14,8 +15,9 @@ class Columns:
 
     def __init__(self, cells: Floats, order: Ints) -> None:
         self.cells, self.order = cells, order  # features × rows, and what sorts each feature
-        self.ranked = ranked = cells.take(order + cells.shape[1] * np.arange(len(cells))[:, None])
-        self.repeats: list[bool] = np.equal(ranked[:, :-1], ranked[:, 1:]).any(axis=1).tolist()
+        self.offsets = np.arange(0, cells.size, cells.shape[1])[:, None]  # where each feature's cells begin
+        self.ranked = ranked = gather(cells, order + self.offsets)
+        self.repeats: list[bool] = (ranked[:, :-1] == ranked[:, 1:]).any(axis=1).tolist()
         self.gaps: list[bool] = np.isnan(ranked[:, -1]).tolist()
 
     @classmethod
@@ -27,7 +29,7 @@ class Columns:
         """Of these rows alone, each named once. They need no sorting again."""
         renamed = np.full(self.cells.shape[1], -1)
         renamed[rows] = np.arange(len(rows))
-        order = renamed.take(self.order).ravel()
+        order = gather(renamed, self.order).ravel()
         return Columns(self.cells.take(rows, axis=1), order.compress(order >= 0).reshape(-1, len(rows)))
 
     @cached_property
@@ -43,7 +45,7 @@ class Columns:
         np.add.accumulate(ranked[:, :-1] < ranked[:, 1:], axis=1, dtype=places.dtype, out=places[:, 1:])
         places[np.isnan(ranked)] = most
         codes, values = np.empty(ranked.size, places.dtype), np.zeros(len(ranked) * (most + 1))
-        codes[self.order + features * ranked.shape[1]] = places
+        codes[self.order + self.offsets] = places
         values[places + features * (most + 1)] = ranked
         return codes.reshape(ranked.shape), values.reshape(len(ranked), -1)[:, :-1]
 

@@ -14,7 +14,7 @@ import numpy as np
 from ...arrays import Array, Bools, Floats, Ints
 from ..routing import Descent, Entries, Sample
 from ..settings import GrowthSettings
-from ..structure import TIE, Summary, Tests, ranges
+from ..structure import TIE, Summary, Tests, gather, ranges
 from ..targets import Numbers
 from .columns import Columns as Columns
 from .sums import run_starts
@@ -70,6 +70,8 @@ class Level:
             return False
         features_at_once = blocks(len(self.repeats), entries, BINNED_BLOCK)[0].stop
         per_value = (self.at.value.shape[1] + 1) * len(self.ids) + CELLS_PER_CALL / features_at_once
+        # Gaps slow the sorted entries and not the bins, and squares cost a bin less than logarithms do.
+        per_value /= (3 if any(self.columns.gaps) else 1) * (2 if settings.target.gain.CENTRED else 1)
         if not 1 < self.columns.most_values < BINS_PER_ENTRY * entries / per_value or self.is_lopsided:
             return False
         return not (isinstance(settings.target, Numbers) and self._is_off_centre())
@@ -118,21 +120,14 @@ class Level:
         """Of each node's weight, that both sides of a split in two must have."""
         return self.settings.convention.least_branch / self.weight - self.settings.convention.tolerance
 
-    @property
-    def unit(self) -> Floats:
-        """What a gain of 1 stands for at each node."""
-        return self.settings.target.unit(self.at)[self.ids]
-
     def values(self, columns: slice) -> Floats:
         """These features' values, in ``order``."""
-        cells = self.columns.cells[columns]
-        rows = self.entries.row.take(self.order[columns])
-        rows += cells.shape[1] * np.arange(len(cells))[:, None]
-        return cells.take(rows)
+        rows = gather(self.entries.row, self.order[columns])
+        return gather(self.columns.cells, np.add(rows, self.columns.offsets[columns], out=rows))
 
     def spread(self, by_node: Array) -> Array:
         """From one value a node to one an entry."""
-        return by_node.repeat(self.sizes, axis=-1)
+        return by_node.repeat(self.sizes, -1)
 
     def rows_differ(self, nodes: Ints) -> Bools:
         """For each of these open nodes, whether some feature tells its rows apart."""
@@ -188,12 +183,12 @@ def _deal(order: Ints, source: Ints, branch: Array) -> Ints:
 def _deal_in_two(order: Ints, source: Ints, middle: int, copied: bool) -> Ints:
     """The same for two branches, which needs no sorting. The second's entries start at ``middle``."""
     dealt = np.empty((len(order), len(source)), np.intp)
-    renamed = np.zeros((1 + copied, order.shape[1]), np.intp) - 1  # a copied entry has a name in each branch
-    renamed[0][source[:middle]] = np.arange(middle)
-    renamed[-1][source[middle:]] = np.arange(middle, len(source))
+    in_left = np.zeros(order.shape[1], np.intp) - 1  # unsigned, −1 is very large
+    in_right = in_left.copy() if copied else in_left  # a copied entry has a new name in each branch
+    in_left[source[:middle]], in_right[source[middle:]] = np.arange(middle), np.arange(middle, len(source))
     for block in blocks(*order.shape):
-        names, rows = [each.take(order[block].ravel(), mode="clip") for each in renamed], len(dealt[block])
-        left, right = names[0].view(np.uintp) < middle, names[-1] >= middle  # unsigned, −1 is very large
-        dealt[block, :middle] = names[0].take(left.nonzero()[0], mode="clip").reshape(rows, -1)
-        dealt[block, middle:] = names[-1].take(right.nonzero()[0], mode="clip").reshape(rows, -1)
+        left, rows = gather(in_left, order[block].ravel()), block.stop - block.start
+        right = gather(in_right, order[block].ravel()) if copied else left
+        dealt[block, :middle] = gather(left, (left.view(np.uintp) < middle).nonzero()[0]).reshape(rows, -1)
+        dealt[block, middle:] = gather(right, (right >= middle).nonzero()[0]).reshape(rows, -1)
     return dealt

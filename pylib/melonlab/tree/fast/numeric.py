@@ -9,6 +9,7 @@ from math import floor, log10
 import numpy as np
 
 from ...arrays import Array, Bools, Floats, Ints
+from ..structure import gather
 from .level import Level, blocks
 from .ranks import Scorer, ranks_for
 from .sums import TICK, in_ticks, running
@@ -23,7 +24,7 @@ class Cuts:
         self.level, self.settings, self.gain = level, level.settings, level.settings.target.gain
         columns, width = len(self.settings.numeric), len(level.node)
         self.gains = np.empty((columns, width))  # −∞ where no cut is allowed
-        self.best = np.empty((columns, len(level.ids)))
+        self.best, self.known = np.ones((2, columns, len(level.ids)))  # the highest gain, and ρ
         self.left = np.empty((columns, width)) if self.settings.by_ratio else None  # P
         self._ranks = ranks_for(level)
         self._passed = level.places - level.spread(level.starts - 1)  # the entries up to each place
@@ -32,11 +33,6 @@ class Cuts:
             self._barred = self._leaves_too_few(level.spread(level.sizes)).nonzero()[0]
         for block in blocks(columns, width):
             self._score(block)
-
-    @cached_property
-    def known(self) -> Floats:
-        """ρ: features × nodes."""
-        return np.ones(self.best.shape)
 
     def _score(self, block: slice) -> None:
         level, order, gains = self.level, self.level.order[block], self.gains[block]
@@ -69,14 +65,14 @@ class Cuts:
     def _uneven(self, block: slice, rows: Ints | None) -> tuple[Floats, Scorer]:
         """The same for these features alone. The sums at the last known value are those over the known."""
         level, order = self.level, self.level.order[block]
-        w = self._shares.take(order, mode="clip")  # nothing is out of range; this mode just skips the check
+        w = gather(self._shares, order)
         totals = np.add.reduceat(self._shares, level.starts)
         P = self._even_left if level.is_even else running(w.copy(), level.starts, totals) * TICK
         last: Ints | None = None
         rho: Floats | float = 1.0
         if rows is not None:
             last = level.starts + np.maximum(rows - 1, 0) + np.arange(0, order.size, order.shape[1])[:, None]
-            self.known[block] = np.broadcast_to(P, order.shape).take(last) + TICK
+            self.known[block] = gather(P, last % P.size) + TICK  # an even P is one row for all
             rho = level.spread(self.known[block])
         if not self._ranks:
             return P, self._by_statistics(P, rho, last)
@@ -99,8 +95,8 @@ class Cuts:
 
         def sums(ticks: Array, order: Ints) -> tuple[Floats, Floats | None]:
             totals = None if centred else np.add.reduceat(ticks, level.starts)
-            left = running(ticks.take(order, mode="clip"), level.starts, totals).astype(float)
-            whole = totals if last is None else left.take(last)
+            left = running(gather(ticks, order), level.starts, totals).astype(float)
+            whole = totals if last is None else gather(left, last)
             return left, None if whole is None else level.spread(whole.astype(float))
 
         return lambda order, out: in_two((sums(ticks, order) for ticks in statistics), out)
@@ -110,8 +106,9 @@ class Cuts:
         level, convention = self.level, self.settings.convention
         allowed = np.ones(self.gains[block].shape, bool)
         if values is not None:
-            below = values[:, :-1] + convention.least_gap if convention.least_gap else values[:, :-1]
-            np.less(below, values[:, 1:], out=allowed[:, :-1])
+            below = values + convention.least_gap if convention.least_gap else values
+            np.less(below.ravel()[:-1], values.ravel()[1:], out=allowed.ravel()[:-1])
+        if values is not None and rows.ndim == 1:  # with gaps, they are needed whether or not they repeat
             allowed[:, self._barred] = True  # they are out already, and need no looking at values
             level.repeats[block] = np.logical_not(allowed.all(axis=1)).tolist()
         if rows.ndim == 2 and self.settings.min_samples_leaf > 1:
@@ -129,9 +126,9 @@ class Cuts:
         """Where the best cut is, for one feature a node. The lowest of tied cuts wins."""
         level = self.level
         least = self.best[column, level.nodes] - self.settings.convention.tolerance
-        gains = self.gains.take(level.spread(column * len(level.node)) + level.places)
+        gains = gather(self.gains, level.spread(column * len(level.node)) + level.places)
         winners: Ints = (gains >= level.spread(least)).nonzero()[0]
-        return winners.take(winners.searchsorted(level.starts))
+        return winners[winners.searchsorted(level.starts)]
 
     def best_left(self) -> Floats:
         """P at each feature's best cut."""

@@ -11,6 +11,7 @@ from collections.abc import Callable
 import numpy as np
 
 from ...arrays import Array, Floats, Ints
+from ..structure import gather
 from .closed_forms import NEGLIGIBLE, EntropyGain, GiniGain, parted
 from .level import Level
 from .sums import TICK, in_ticks, run_starts, running
@@ -40,13 +41,13 @@ class Ranks:
 
         def gains(order: Ints, out: Floats) -> None:
             places = self.listing(order)
-            self.in_two(w.take(places, mode="clip"), P, rho)(places, out)
+            self.in_two(gather(w, places), P, rho)(places, out)
 
         return gains
 
     def listing(self, order: Ints) -> Ints:
         """For each feature, its places class by class. They are counted through all the rows of ``order``."""
-        places: Ints = self.y.take(order, mode="clip").argsort(axis=1, kind="stable")
+        places: Ints = gather(self.y, order).argsort(axis=1, kind="stable")
         places += np.arange(0, order.size, order.shape[1])[:, None]
         return places
 

@@ -130,7 +130,7 @@ class Candidates:
         self.sample, self.settings = fit.history.sample, fit.history.settings
         self.scores = Scores(Level.of_one_node(self.settings, self.sample, fit.columns, at))
         self.choice = choose(self.scores)
-        self.unit = float(self.scores.level.unit[0])
+        self.unit = float(self.settings.target.unit(self.scores.level.at)[0])
         self.places = (
             TRACE_PLACE if self.settings.target.entropy_breaks_ties else 13
         )  # beyond which is no gain
