@@ -11,8 +11,8 @@ from solutions import LN, PLAIN, WITH_NUMPY, edited
 
 ENTROPY = PLAIN[: PLAIN.index("def gini")]
 LISTEN = """(lab) => {
-  window.results = [];
-  lab.addEventListener("melonlab-result", ({ detail }) => results.push(detail));
+  const heard = (window.results = []);
+  lab.addEventListener("melonlab-result", ({ detail }) => heard.push(detail));
 }"""
 ALL_OF_THEM = """async ({ lab: { client } }) => {
   const { exercises } = await client.call("exercises.statements", { lang: "en" });
@@ -68,8 +68,9 @@ def test_an_exercise_is_failed_mended_and_passed(lab, tmp_path, capsys):
     assert lab.element.evaluate(ALL_OF_THEM) == [True] * 15
 
 
-def test_a_lesson_ends_in_an_exercise(open_lab):
-    lab = open_lab("lesson=kernels&page=5&lang=zh")
+def test_a_lesson_ends_in_an_exercise(lab):
+    lab.page.evaluate("location.hash = 'lesson=kernels&page=5&lang=zh'")
+    lab.element.locator(".lesson .code-sheet").wait_for()
     lab.element.evaluate(LISTEN)
     write(lab, "import math\n" + PLAIN[PLAIN.index("def kernel_matrix") : PLAIN.index("def decision")])
     press_run(lab)

@@ -12,7 +12,7 @@ import { grab, nudge } from "./cuts";
 import { handOf } from "./hand";
 import { Rules } from "./Rules";
 import { overPoints, underPoints } from "./regions";
-import { Sketch } from "./sketch";
+import { GrownSketch, Sketch } from "./sketch";
 import { TreeView } from "./TreeView";
 import styles from "./tree.css";
 
@@ -50,6 +50,7 @@ export const tree: FamilyView<TreePicture> = {
     "tree.cuts": CutChart,
     "tree.choose": ChooseSplit,
     "worksheet.tree": Sketch,
+    "exercise.tree": GrownSketch,
     "class-mix": ClassMix,
   },
   chooser: { part: "choose-split", lockable: true, offer: "practice.own_split" },

@@ -17,7 +17,7 @@ from .slips import left_after
 
 MOST_LEAVES = 9  # that the figure has room for
 MOST_DEPTH = 4
-LONGEST_TEXT = 14
+LONGEST_TEXT = 18
 Split = tuple[float, str, Array]  # its score, its feature, and the branch that each row takes
 
 
@@ -87,7 +87,7 @@ def _sketched(tree: Any, writer: Writer) -> Inset:
 
     sketches = [sketch(tree, "", depth) for depth in range(MOST_DEPTH, 0, -1)]
     fitting = next((each for each in sketches if _leaves(each) <= MOST_LEAVES), sketches[-1])
-    return {"kind": "inset", "name": "worksheet.tree", "data": fitting}
+    return {"kind": "inset", "name": "exercise.tree", "data": fitting}
 
 
 def _order(value: Any) -> tuple[int, str]:
