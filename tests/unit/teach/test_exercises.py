@@ -28,7 +28,8 @@ def test_a_right_answer_passes(name, text):
 
 
 @pytest.mark.parametrize(("name", "slip", "text", "edits"), SLIPS, ids=[f"{s[0]}-{s[1]}" for s in SLIPS])
-def test_a_slip_is_named(name, slip, text, edits):
+def test_a_slip_is_named(name, slip, text, edits, monkeypatch):
+    monkeypatch.setattr("melonlab.teach.exercises.checking.FRESH", 0)  # it must not take luck to catch one
     result = ml.check(name, written(name, text, edits))
     assert (result.passed, bool(result), result.slip) == (False, False, slip), result.report()
     for lang in LANGUAGES:

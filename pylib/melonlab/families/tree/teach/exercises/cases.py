@@ -59,6 +59,7 @@ NUMBERS: list[Case] = [
         ([1, 2, 2, 2, 4], "yyynn"),  # equal values, which no cut can part
         ([1, 2, 3], "yny"),  # a tie
         ([-4, -2, 0.5, 1, 3, 8], "nnynyy"),
+        ([1, 2, 3, 4, 5, 6], "yynmyy"),  # the Gini index would cut elsewhere
         ([1, 2, 3, 4, 5, 6, 7], "ynyynnn"),
     )
 ]
