@@ -43,7 +43,10 @@ def converted():
         found += [
             json.loads(step.to_json(), parse_constant=refuse) for step in ml.explain(model.fit(X, y), X, y)
         ]
-    return found
+    X = np.random.default_rng(0).normal(size=(1200, 6))  # rows enough for a leap, which comes early
+    y = X[:, 0] > np.random.default_rng(1).normal(size=len(X))
+    steps = ml.explain(ml.SVC(kernel="linear").fit(X, y), X, y)[1:40]
+    return found + [json.loads(step.to_json(), parse_constant=refuse) for step in steps]
 
 
 @pytest.mark.filterwarnings("ignore::melonlab.errors.MelonWarning")
