@@ -5,6 +5,7 @@ import subprocess
 import sys
 import tempfile
 import tracemalloc
+from copy import copy
 from functools import partial
 from pathlib import Path
 
@@ -17,7 +18,7 @@ import melonlab as ml
 from browser.driving import Lab
 from melonlab.evaluate.crossval import cross_validating
 from melonlab.export.tree import to_python
-from melonlab.lab.calls import scene
+from melonlab.lab.calls import columns, scene
 from melonlab.lab.session import Session
 from melonlab.pausing import finish
 
@@ -72,10 +73,15 @@ def library_jobs(rows, folder):
         jobs[f"{model}: 5-fold cross-validation"] = lambda e=experiment, m=fitted: finish(
             cross_validating(e, m)
         )
+        jobs[f"{model}: what it relies on"] = partial(relied_on, session)
         jobs[f"{model}: open a late worked step"] = partial(open_late_step, session)
         jobs[f"{model}: save and load"] = partial(save_and_load, fitted, folder / f"{model}{rows}.json")
     jobs["export a tree as Python"] = partial(to_python, ml.CARTClassifier().fit(X, y))
     return jobs
+
+
+def relied_on(session):
+    return list(columns.reliance(copy(session)))  # a copy has remembered nothing
 
 
 def open_late_step(session):
@@ -128,7 +134,7 @@ def main(browser, site):
                 partial(subprocess.run, [*command, path], check=True, capture_output=True) for path in paths
             )
             row(f"command line: fit {model}", *(duration(work.timed(job)[0]) for job in runs))
-        lab = Lab(browser, site.url).open()
+        lab = Lab(browser, site.url, newcomer=True).open()
         times = [page_times(lab, path) for path in paths]
         for name in times[0]:
             row(f"page: {name}", *(duration(seconds[name]) for seconds in times))
@@ -142,7 +148,7 @@ def page_times(lab, path):
     def switch(model):
         lab.element.evaluate("({ lab }, model) => lab.set('model', model)", model)
 
-    lab.show({})
+    lab.show({"model": "cart"})
     picker = lab.page.locator("input[type=file]").first
     times = {"open the file and fit cart": until_ready(partial(picker.set_input_files, path))}
     return times | {f"fit {model}": until_ready(partial(switch, model)) for model in ("c45", "mlp", "svm")}

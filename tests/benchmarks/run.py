@@ -13,6 +13,7 @@ import native
 import responsiveness
 import scores
 import start_up
+import teaching
 from playwright.sync_api import sync_playwright
 
 from browser.driving import launch_chromium
@@ -24,6 +25,7 @@ PARTS = {
     "start-up": lambda browser, site, seed: start_up.main(browser),
     "responsiveness": lambda browser, site, seed: responsiveness.main(browser, site),
     "features": lambda browser, site, seed: features.main(browser, site),
+    "teaching": lambda browser, site, seed: teaching.main(),
     "scores": lambda browser, site, seed: scores.main(),
 }
 

@@ -42,7 +42,11 @@ DRAFTS = {
         "interventions": [{"step": 1, "rows": [0, 1]}],
     },
 }
-NOTES = {"stride": "batch", "line_up": [{"place": "2", "family": "svm", "settings": {"C": 3.0}}]}
+NOTES = {
+    "stride": "batch",
+    "line_up": [{"place": "2", "family": "svm", "settings": {"C": 3.0}}],
+    "code": {"kernel": "kernel = lambda x, z: (x @ z + 1) ** 2"},
+}
 ASIDE = {
     "general": {"tree": {"model": "id3", "settings": {"max_depth": 2}}},
     "elsewhere": {"blank": {"": {"edits": [{"row": 0, "cells": {"x1": 1.0, "x2": 2.0, "class": "A"}}]}}},

@@ -37,7 +37,7 @@ LATER_TIERS = {
 LATER_PARTS = {
     "teach": r"(families/\w+/)?(teach|export)\b"
     r"|lab/(running|pages|script|exports|own_table|lesson_files|quantities)\b"
-    r"|lab/calls/(code|own|exercises|export|lessons|practice|worksheet)\b",
+    r"|lab/calls/(code|own|exercises|export|homework|lessons|practice|worksheet)\b",
     "tables": r"data/sets/real\b",
 }
 UNUSED_FONTS = re.compile(r"Fraktur|Script|Typewriter|SansSerif-(Bold|Italic)|Caligraphic-Bold")
