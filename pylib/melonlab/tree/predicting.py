@@ -52,10 +52,9 @@ def _arrivals_by_cuts(tree: Tree, X: Floats, entries: Entries, gaps: bool = True
 
     A leaf is given a test that leads back to itself, so that an entry can wait there while the others go on.
     """
-    tests, is_leaf = tree.tests, tree.is_leaf
+    tests, is_leaf, waiting = tree.tests, tree.is_leaf, entries.in_parts(1 + len(X) // ROWS_AT_ONCE)
     threshold, column = np.where(is_leaf, np.inf, tests.threshold), np.maximum(tests.feature, 0)
     first = np.where(is_leaf, np.arange(len(tree)), tests.first_child)
-    waiting = entries.in_parts(1 + len(X) // ROWS_AT_ONCE)
     while waiting:
         (row, node, weight), copies = waiting.pop(), []
         for _ in range(STRIDE):

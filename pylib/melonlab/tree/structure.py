@@ -99,8 +99,7 @@ def gather(values: Array, places: Array) -> Array:
 def ranges(starts: Ints, lengths: Ints) -> Ints:
     """start, start + 1, ... for each start and length, joined."""
     joined: Ints = (starts + lengths - np.add.accumulate(lengths)).repeat(lengths)
-    joined += np.arange(len(joined))
-    return joined
+    return joined + np.arange(len(joined))
 
 
 def majority(shares: Floats) -> Ints:

@@ -1,5 +1,7 @@
 """Each fast way of scoring cuts, or of predicting, gives what the plain way gives."""
 
+import weakref
+
 import numpy as np
 import pytest
 
@@ -114,3 +116,13 @@ def test_merging_like_rows_changes_no_node(model, gaps, monkeypatch):
     assert len(plain.inner) > 1 and merged.asks_the_same_as(plain)
     assert merged.summary.rows.tolist() == plain.summary.rows.tolist()
     assert merged.summary.weight == pytest.approx(plain.summary.weight)
+
+
+@pytest.mark.parametrize(("gaps", "weighted"), KINDS_OF_ROWS)
+@pytest.mark.parametrize(("name", "classes"), [("gini", 2), ("gini", 12), ("entropy", 3)])
+def test_scores_are_freed_without_waiting_for_the_collector(name, classes, gaps, weighted):
+    """Otherwise every level of a large table needs fresh memory, which can take longer than the scoring."""
+    scores = root(ml.CARTClassifier(criterion=name), *rows_of(classes, gaps, weighted))
+    gains = weakref.ref(scores.cuts.gains)
+    del scores
+    assert gains() is None

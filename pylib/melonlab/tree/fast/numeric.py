@@ -65,8 +65,7 @@ class Cuts:
     def _uneven(self, block: slice, rows: Ints | None) -> tuple[Floats, Scorer]:
         """The same for these features alone. The sums at the last known value are those over the known."""
         level, order = self.level, self.level.order[block]
-        w = gather(self._shares, order)
-        totals = np.add.reduceat(self._shares, level.starts)
+        w, totals = gather(self._shares, order), np.add.reduceat(self._shares, level.starts)
         P = self._even_left if level.is_even else running(w.copy(), level.starts, totals) * TICK
         last: Ints | None = None
         rho: Floats | float = 1.0
@@ -91,7 +90,7 @@ class Cuts:
     def _by_statistics(self, P: Floats, rho: Floats | float, last: Ints | None) -> Scorer:
         """A running sum for each statistic, which serves any criterion."""
         level, statistics, in_two = self.level, self._statistics, self.gain.in_two(P, rho, TICK)
-        centred = self.gain.CENTRED
+        centred = self.gain.CENTRED  # a scorer that held ``self`` would keep each level's arrays alive
 
         def sums(ticks: Array, order: Ints) -> tuple[Floats, Floats | None]:
             totals = None if centred else np.add.reduceat(ticks, level.starts)
