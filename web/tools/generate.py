@@ -10,12 +10,10 @@ from melonlab.lab.prebuilt import gallery, opening, welcomes
 
 from .typescript import messages
 
-ONLY_PYTHON_SAYS = ("imported", "display")
-
 
 def page_words(lang: str) -> dict[str, str]:
-    files = (words.FOLDER / "en" / f"{topic}.json" for topic in ONLY_PYTHON_SAYS)
-    unused = {key for file in files for key in json.loads(file.read_bytes())}
+    """The page's Python gets these too. It has no scikit-learn to import models from."""
+    unused = json.loads((words.FOLDER / "en" / "imported.json").read_bytes())
     return {key: text for key, text in words.catalogue(lang).items() if key not in unused}
 
 

@@ -9,6 +9,8 @@ from pathlib import Path
 
 SOURCE, OUTPUT = Path("/source"), Path("/output")
 NOT_IN_THE_PAGE = re.compile(r"cli/|notebook/|__main__\.py|(.*/)?imported\b")  # no scikit-learn there
+# The page's script has these catalogues already, and hands them to the worker.
+IN_THE_SCRIPT = re.compile(r"(families/\w+/)?words/.*\.json")
 KEPT_AS_SOURCE = ("melonlab/data/cells.py",)  # an exported tree takes its text along
 
 
@@ -26,9 +28,7 @@ def without_annotations(source: bytes) -> ast.Module:
 def store(tier: str, name: str, data: bytes) -> None:
     """Put a file in a tier. Python source goes in compiled, without its docstrings and asserts."""
     if name.endswith(".py") and name not in KEPT_AS_SOURCE:
-        # A lesson's arguments are converted by the annotations of its quantities.
-        bare = name.startswith("melonlab/") and "quantities" not in name
-        source = without_annotations(data) if bare else data
+        source = without_annotations(data) if tier == "melonlab" else data  # a later tier may read its own
         code = compile(source, name, "exec", dont_inherit=True, optimize=2)
         name, data = f"{name}c", importlib.util.MAGIC_NUMBER + bytes(12) + marshal.dumps(code)
     path = OUTPUT / tier / name
@@ -49,6 +49,6 @@ def main(later_parts: str) -> None:
         for other, pattern in json.loads(later_parts).items():
             if part := re.match(pattern, name):
                 tier = later[f"melonlab.{part[0].replace('/', '.')}"] = other
-        if not NOT_IN_THE_PAGE.match(name):
+        if not NOT_IN_THE_PAGE.match(name) and not IN_THE_SCRIPT.match(name):
             store(tier, f"melonlab/{name}", path.read_bytes())
     store("melonlab", "melonlab.tiers.json", json.dumps(later).encode())

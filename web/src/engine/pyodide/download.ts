@@ -1,6 +1,7 @@
 // Gets packs from beside melonlab.js, or from inside the single file. The page does this for the worker,
 // which has no origin of its own and so can use neither the host nor the offline cache.
 
+import catalogues from "../../generated/words.json";
 import type { Bytes } from "../pack";
 import { RuntimeFailure } from "../transport";
 
@@ -18,6 +19,8 @@ const downloads = new Map<string, Promise<Bytes>>();
 
 /** Each pack is fetched once and kept, so that a crashed worker can be replaced with no network. */
 export function download(name: string, onBytes: (count: number) => void = () => {}): Promise<Bytes> {
+  // Python's wording is the page's own, and is not worth downloading twice.
+  if (name === "words") return Promise.resolve(new TextEncoder().encode(JSON.stringify(catalogues)));
   let pack = downloads.get(name);
   if (!pack) {
     pack = receive(name, onBytes).catch((error) => {

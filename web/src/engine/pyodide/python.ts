@@ -29,8 +29,14 @@ export class Python {
     const later = Promise.all([core, library]).then((packs) =>
       Promise.all(whole ? ["random", ...tiersNamedIn(packs)].map(open) : []),
     );
-    const [pyodide, files, tiers] = await Promise.all([boot(interpreter, core), library, later]);
-    for (const pack of [files, ...tiers]) write(pyodide.FS, pack);
+    const wording = download("words").then(asCatalogues);
+    const [pyodide, files, words, tiers] = await Promise.all([
+      boot(interpreter, core),
+      library,
+      wording,
+      later,
+    ]);
+    for (const pack of [files, words, ...tiers]) write(pyodide.FS, pack);
     return new Python(pyodide, download);
   }
 
@@ -56,6 +62,16 @@ export class Python {
 }
 
 type Files = Map<string, Bytes>;
+
+/** One file for each language, where melonlab/words looks for it. */
+function asCatalogues(json: Bytes): Files {
+  return new Map(
+    Object.entries(JSON.parse(text(json))).map(([lang, catalogue]) => [
+      `melonlab/words/${lang}/core.json`,
+      new TextEncoder().encode(JSON.stringify(catalogue)),
+    ]),
+  );
+}
 
 function tiersNamedIn(packs: Files[]): Set<string> {
   const listings = packs.flatMap((files) => [...files].filter(([name]) => name.endsWith(".tiers.json")));
