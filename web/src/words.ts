@@ -89,6 +89,7 @@ export function brief(value: number, digits = 3): string {
 /** A score with a steady number of places, so that it does not jump while training. */
 export function scoreText(score: number | null | undefined, task: "classification" | "regression"): string {
   if (score === null || score === undefined) return "–";
-  if (task === "classification") return `${(100 * score).toFixed(1)}%`;
-  return score < -100 ? brief(score) : score.toFixed(3).replace("-", "−");
+  const halfUp = 1 + 1e-12; // as in Python's score_text, since a half may be stored as a hair less
+  if (task === "classification") return `${(100 * score * halfUp).toFixed(1)}%`;
+  return score < -100 ? brief(score) : (score * halfUp).toFixed(3).replace("-", "−");
 }

@@ -21,8 +21,18 @@ def score(task: Task, y: Array, predicted: Array) -> float:
 
 def score_text(task: Task, value: float) -> str:
     """As a sentence quotes it."""
-    form = ".1%" if task == "classification" else ".3g" if value < -100 else "z.3f"
-    return format(value, form).replace("-", "−")
+    if task == "classification":
+        return percent_text(value)
+    return format(_half_up(value), ".3g" if value < -100 else "z.3f").replace("-", "−")
+
+
+def percent_text(share: float, places: int = 1) -> str:
+    return f"{_half_up(100 * share):.{places}f}%"
+
+
+def _half_up(value: float) -> float:
+    """Python rounds an exact half to the even digit. The page rounds it away from 0, as is done by hand."""
+    return value * (1 + 1e-12)
 
 
 def confusion(y: Ints, predicted: Ints, classes: int) -> Ints:

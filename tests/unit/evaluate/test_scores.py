@@ -47,3 +47,12 @@ def test_huge_and_zero_errors():
     assert scores.root_mean_square(np.array([3e300, -3e300])) == pytest.approx(3e300)
     assert scores.root_mean_square(np.zeros(4)) == 0
     assert scores.mean(np.full(4, 1e308)) == 1e308
+
+
+def test_a_half_rounds_up_as_on_the_page():
+    assert [scores.score_text("classification", right / 80) for right in (73, 23, 80)] == [
+        "91.3%",
+        "28.8%",
+        "100.0%",
+    ]
+    assert [scores.score_text("regression", value) for value in (0.0625, -0.0625)] == ["0.063", "−0.063"]

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from ...errors import MelonError
+from ...evaluate.scores import percent_text
 from ...worked.document import Formula, Paragraph, Rich, Span
 from ...worked.writer import Writer, formula
 
@@ -82,7 +83,7 @@ def _shown(value: Value, digits: int | None, writer: Writer) -> str:
     if isinstance(value, str):
         return writer.name(value)
     if isinstance(value, Share):
-        return f"{value:.{1 if digits is None else digits}%}"
+        return percent_text(value, 1 if digits is None else digits)
     return writer.number(value, digits)
 
 

@@ -1,6 +1,7 @@
 """What a finished tree has learnt: its first questions, and what pruning did."""
 
 from ....errors import Notice, notice
+from ....evaluate.scores import percent_text
 from ....tree.structure import Stop, Tree
 from ....worked.document import Block, Rich
 from ....worked.writer import Writer
@@ -50,7 +51,7 @@ def _typical(part: Part, terms: Terms) -> Rich:
         return terms.mix(part)
     if max(part.counts) < part.weight / 2:
         return terms.writer.rich("tree.learnt.mixed")
-    share = f"{max(part.counts) / part.weight:.0%}"
+    share = percent_text(max(part.counts) / part.weight, 0)
     return terms.writer.rich("tree.learnt.share", share=share, label=terms.answer(part.prediction))
 
 
