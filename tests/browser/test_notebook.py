@@ -86,14 +86,16 @@ def test_a_change_comes_back_and_her_model_stays(notebook):
     assert notebook.printed(asked) == "2 2 3"
 
 
-def test_one_widget_displayed_twice(notebook):
+def test_two_displays_of_one_widget_keep_in_step(notebook):
     second = notebook.lab(notebook.run("lab"))
     expect(second).to_contain_text("2 deep")
     set_depth(second, 1)
     expect(second).to_contain_text("A tree of 2 leaves")
+    expect(notebook.lab(TREE)).to_contain_text("A tree of 2 leaves")
     assert notebook.printed("lab.model.get_depth()") == "1"
     set_depth(notebook.lab(TREE), 3)
     expect(notebook.lab(TREE)).to_contain_text("3 deep")
+    expect(second).to_contain_text("3 deep")
 
 
 def test_what_she_types_is_not_taken_for_jupyters_keys(notebook):

@@ -51,6 +51,22 @@ function hostTheme(): string {
   return dark ? "dark" : "light";
 }
 
+/** Each widget's displays in this tab, by the name of its still picture. The one last used comes first. */
+const displays = new Map<string, LabElement[]>();
+
+/** When the display that she is using comes to rest, the others go to its scene. Gives the way to leave. */
+function keepInStep(widget: string, element: LabElement): () => void {
+  const others = () => (displays.get(widget) ?? []).filter((other) => other !== element);
+  displays.set(widget, [...others(), element]);
+  for (const use of ["pointerdown", "focusin", "keydown"])
+    element.addEventListener(use, () => displays.set(widget, [element, ...others()]), { capture: true });
+  element.addEventListener("melonlab-change", () => {
+    const scene = element.lab?.fit.reached.peek();
+    if (scene && displays.get(widget)?.[0] === element) for (const other of others()) other.scene = scene;
+  });
+  return () => displays.set(widget, others());
+}
+
 export const mount: Mount = (comm, box, scene) => {
   const { model } = comm;
   const kernel = new Kernel(comm);
@@ -77,8 +93,11 @@ export const mount: Mount = (comm, box, scene) => {
   follow();
   model.on("comm_live_update", () => kernel.lose()); // a widget begins live, so this is its end
 
+  const leave = keepInStep(model.get("_still"), element);
+
   box.replaceChildren(hiding, element);
   return () => {
+    leave();
     themes.disconnect();
     box.replaceChildren();
   };

@@ -29,6 +29,7 @@ PARAMS = (
     Param("task", "word", words=("classification", "regression"), place="main", per_data=True),
     Param("ignored", "text", [], many=True, among="columns"),
     Param("test_share", "float", 0.25, low=0, high=0.9, slider=(0, 0.9)),
+    Param("test_rows", "int", [], low=1, many=True, per_data=True),
     Param("validation_share", "float", 0.2, low=0, high=0.9, slider=(0, 0.9)),
     Param("validation_rows", "int", [], low=1, many=True, per_data=True),
     Param("sample", "int", None, low=2, optional=True, per_data=True),
@@ -181,16 +182,22 @@ class Experiment:
         return np.sort(np.concatenate([train, np.flatnonzero(usable)])), validation, test
 
     def _split(self, rows: Ints) -> tuple[Ints, Ints, Ints]:
-        named = np.isin(rows + 1, self.settings["validation_rows"])
-        if named.sum() != len(set(self.settings["validation_rows"])):
-            raise MelonError("no_such_rows", setting="validation_rows", rows=len(self.table))
-        rows, validation = rows[~named], rows[named]
+        rows, test = self._named(rows, "test_rows")
+        rows, validation = self._named(rows, "validation_rows")
         if (sample := self.settings["sample"]) and sample < len(rows):
             rows = self._divide(rows, 1 - sample / len(rows))[0]
-        rows, test = self._divide(rows, self.settings["test_share"])
+        if not len(test):
+            rows, test = self._divide(rows, self.settings["test_share"])
         if self.validating and not len(validation):
             rows, validation = self._divide(rows, self.settings["validation_share"])
         return rows, validation, test
+
+    def _named(self, rows: Ints, setting: str) -> tuple[Ints, Ints]:
+        """The others, and those that this setting lists."""
+        named = np.isin(rows + 1, self.settings[setting])
+        if named.sum() != len(set(self.settings[setting])):
+            raise MelonError("no_such_rows", setting=setting, rows=len(self.table))
+        return rows[~named], rows[named]
 
     def _divide(self, rows: Ints, share: float) -> tuple[Ints, Ints]:
         if not share or not len(rows):

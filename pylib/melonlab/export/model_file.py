@@ -35,7 +35,8 @@ FORMAT = "melonlab-model"
 
 def save(model: Estimator | PreparedModel, path: str | PathLike[str]) -> None:
     """Write a fitted estimator, or a prepared model, as a model file."""
-    Path(path).write_bytes(dumps(model).encode())
+    content = dumps(model).encode()  # first, so that swapped arguments are told of the model
+    Path(path).write_bytes(content)
 
 
 def load(path: str | PathLike[str]) -> Any:

@@ -2,9 +2,9 @@
 
 A family lists the classes that it takes in ``sklearn_kinds``, and its module ``imported`` has three names:
 
-    convert(fitted, given)                   our estimator; ``given`` is a ``given.Given``
+    convert(fitted, given)                   our estimator; ``given`` is a ``given.GivenRows``
     steps(model, X, y, sample_weight=None)   for ``explain``
-    Run(experiment, model, [])               for the lab
+    Run(experiment, model, interventions)    for the lab; it gets only those with the field ``Run.BY_HAND``
 
 Both functions refuse rows that the model was not fitted to. Nothing here imports scikit-learn.
 """
@@ -17,8 +17,8 @@ from ..errors import MelonError, MelonTypeError
 from ..estimator import Estimator
 from ..export.prepared import PreparedModel
 from ..registry import FAMILIES
-from .given import Given, require_fitted
-from .pipelines import FittedSteps, is_randomized, taken_apart
+from .given import GivenRows, require_fitted
+from .pipelines import is_randomized, preparation_of, taken_apart
 
 
 def from_sklearn(fitted: Any, X: Any, y: Any, sample_weight: Any = None) -> Any:
@@ -30,7 +30,7 @@ def from_sklearn(fitted: Any, X: Any, y: Any, sample_weight: Any = None) -> Any:
     convert = _converter(last)
     if not transformers:
         return convert(X, y, sample_weight, True)
-    preparation = FittedSteps(transformers, X)
+    preparation = preparation_of(transformers, X)
     inputs = preparation.transform(X)
     for exact in (True, False) if any(map(is_randomized, transformers)) else (True,):
         try:
@@ -42,7 +42,7 @@ def from_sklearn(fitted: Any, X: Any, y: Any, sample_weight: Any = None) -> Any:
 
 
 def _converter(last: Any) -> Callable[[Any, Any, Any, bool], Estimator]:
-    """It takes what ``Given.of`` does, but for the model."""
+    """It takes what ``GivenRows.of`` does, but for the model."""
     if isinstance(last, Estimator):
         last.require_fitted()
         return lambda *_: deepcopy(last)
@@ -51,7 +51,7 @@ def _converter(last: Any) -> Callable[[Any, Any, Any, bool], Estimator]:
         if kind.__name__ in family.sklearn_kinds and kind.__module__.startswith("sklearn."):
             require_fitted(last)
             convert = family.load(family.imported).convert
-            return lambda *rows: convert(last, Given.of(last, *rows))
+            return lambda *rows: convert(last, GivenRows.of(last, *rows))
     if hasattr(last, "estimators_"):
         raise MelonTypeError("sklearn_ensemble", kind=kind.__name__)
     known = [name for family in FAMILIES.values() for name in family.sklearn_kinds]

@@ -18,7 +18,7 @@ Model = TypeVar("Model", bound=Estimator)
 
 
 @dataclass(frozen=True)
-class Given:
+class GivenRows:
     kind: str  # scikit-learn's class
     width: int  # the columns that it takes
     schema: Schema

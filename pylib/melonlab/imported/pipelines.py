@@ -1,5 +1,6 @@
 """Finding the model inside a search or a pipeline, and keeping the steps that come before it."""
 
+from collections.abc import Sequence
 from copy import deepcopy
 from typing import Any
 
@@ -33,6 +34,14 @@ def is_randomized(step: Any) -> bool:
     return getattr(step, "_fit_svd_solver", "") == "randomized" or any(map(is_randomized, parts))
 
 
+def preparation_of(transformers: list[Any], X: Any) -> Preparation:
+    """One of our own stays what it is, so that it can be saved, and the lab can show the raw columns."""
+    if [type(step) for step in transformers] == [Preparation]:
+        own: Preparation = deepcopy(transformers[0])
+        return own.set_output(transform="default")
+    return FittedSteps(transformers, X)
+
+
 class FittedSteps(Preparation):
     """Copies of a pipeline's own transformers, which a later fit of that pipeline cannot change."""
 
@@ -47,6 +56,7 @@ class FittedSteps(Preparation):
     def _names(self, X: Any) -> list[str]:
         """Those that the steps give their outputs. After a step that gives none, they are x0, x1, …"""
         names = X.names if isinstance(X, Table) else None
+        raw = names or _own_names(X) or []
         for step in self.transformers:
             names, columns = names or _own_names(X), X
             try:
@@ -57,6 +67,8 @@ class FittedSteps(Preparation):
                 names = list(map(str, step.get_feature_names_out(names)))
             except (AttributeError, ValueError):
                 names = None
+        if names and not _own_names(X):  # in a frame, the model knows the columns by their whole names
+            names = _shortened(names, raw)
         return unique_names(names or as_table(dense(X)).names)
 
     def transform(self, X: Any) -> Table:
@@ -70,6 +82,12 @@ class FittedSteps(Preparation):
 
     def __repr__(self) -> str:
         return " → ".join(type(step).__name__ for step in self.transformers)
+
+
+def _shortened(names: list[str], raw: Sequence[str]) -> list[str]:
+    """Without a ColumnTransformer's prefixes, as in onehotencoder__Sex_male, unless they tell names apart."""
+    short = [name.split("__", 1)[-1] for name in names]
+    return names if len(set(short)) < len(names) or any("__" in name for name in raw) else short
 
 
 def _own_names(X: Any) -> list[str] | None:

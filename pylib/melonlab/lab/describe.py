@@ -123,6 +123,8 @@ def _control(param: Param, group: Group, resolved: Resolved) -> Control:
 def _matters(param: Param, resolved: Resolved) -> bool:
     if param.name in ("scale", "fill"):
         return resolved.experiment.numeric
+    if param.name in ("test_share", "test_rows"):  # only a program or a link lists the rows
+        return bool(resolved.sheet.values["test_rows"]) == (param.name == "test_rows")
     if param.name == "validation_share":
         return resolved.experiment.validating and not resolved.sheet.values["validation_rows"]
     own = [part.setting for part in resolved.own_parts]  # which may take any of the settings

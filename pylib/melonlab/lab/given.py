@@ -26,7 +26,8 @@ class Given:
     weights: Column | None = None
     # For a model that was trained elsewhere: the id of its fit, and the run that shows it without fitting.
     fit: str = ""
-    run: Callable[[Experiment], Run] | None = None
+    run: Callable[[Experiment, list[dict[str, Any]]], Run] | None = None
+    keeps: str = ""  # the run makes the interventions that have this field; any other starts a fit of ours
 
     def presets(self, model: str) -> Settings:
         return self.prepare | (self.settings if model == self.model else {})
@@ -54,8 +55,8 @@ class Given:
             return [self._meant(name, one) for one in value]
         return self.objects[name].get(value, value)
 
-    def notices(self, fit: str, experiment: Experiment) -> list[Notice]:
-        told = [notice("imported.refitted")] if self.run and fit != self.fit else []
+    def notices(self, on_show: bool, experiment: Experiment) -> list[Notice]:
+        told = [notice("imported.refitted")] if self.run and not on_show else []
         if self.weights is not None:
             told.append(notice("notebook.unweighted" if experiment.weights is None else "notebook.weighted"))
         return told

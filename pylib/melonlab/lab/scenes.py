@@ -126,8 +126,19 @@ class Resolved:
         return {
             "source": scene["data"] if self.own_table is None else table_id(self.own_table),
             "data": data,
-            "fit": id_of(data, scene["model"], self.sheet.of("model"), scene["interventions"]),
+            "fit": self._fit_id(data, scene["interventions"]),
         }
+
+    def _fit_id(self, data: str, interventions: list[dict[str, Any]]) -> str:
+        return id_of(data, self.scene["model"], self.sheet.of("model"), interventions)
+
+    @property
+    def shows_imported(self) -> bool:
+        """The scene is still that of a given model which was trained elsewhere."""
+        if not self.given:
+            return False
+        others = [one for one in self.scene["interventions"] if self.given.keeps not in one]
+        return self.given.fit == self._fit_id(self.ids["data"], others)
 
     def check(self) -> "Resolved":
         """Settings that do not suit the table are refused now, and not when something first needs them."""
@@ -166,8 +177,8 @@ class Resolved:
 
     def run(self) -> Run:
         """A new run of this scene."""
-        if self.given and self.given.run and self.given.fit == self.ids["fit"]:
-            return self.given.run(self.experiment)
+        if self.given and self.given.run and self.shows_imported:
+            return self.given.run(self.experiment, self.scene["interventions"])
         return run_class(self.scene["model"])(self.experiment, self.outline(), self.scene["interventions"])
 
 

@@ -42,7 +42,8 @@ def cells(session: Session, lang: str, notebook: bool = False, replayed: bool = 
     if notebook and not replayed:
         steps.append(("explain", f"ml.explain(estimator, {_fit_arguments(session)})[0]"))
     if notebook:
-        shown = "scene, table" if replayed else f"model, {_fit_arguments(session, prepared=False)}"
+        tested = ", X_test=test.X, y_test=test.y" if len(experiment.test) else ""
+        shown = "scene, table" if replayed else f"model, {_fit_arguments(session, prepared=False)}{tested}"
         steps.append(("show", f"ml.show({shown})"))
     scores = ", ".join(f"{part} {score:.4f}" for part, score in session.scores().items() if score is not None)
     measure = say(lang, f"cli.report.{experiment.task}.score")

@@ -4,7 +4,7 @@ import inspect
 import json
 from collections.abc import Mapping
 from contextlib import suppress
-from copy import copy, deepcopy
+from copy import deepcopy
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -18,14 +18,16 @@ from ..errors import MelonError
 from ..estimator import Classifier, Estimator, seed_from
 from ..export.prepared import PreparedModel
 from ..imported import from_sklearn
-from ..imported.showing import run_of
+from ..imported.showing import keeps, run_of
 from ..lab.given import Given
 from ..lab.run import run_class
 from ..lab.scenes import resolve
 from ..lab.session import Session
 from ..params import Param, Settings
 from ..registry import model_name
-from .rows import Rows, rows_of
+from ..worked.explain import unfitted_twin
+from .rows import Parts, Rows, features, rows_of
+from .sameness import require_same
 
 SEEDS = 2**31  # that a scene can hold
 OF_THE_ROWS = ("X", "y", "sample_weight", "X_val", "y_val")
@@ -44,27 +46,26 @@ class Gift:
         self.fitted = hasattr(prepared.estimator, "schema_")
         self.imported = prepared.estimator.origin_ is not None
         self.name = model_name(prepared.estimator)
-        parts = [(X, y)]
-        if "X_val" in attributes or "y_val" in attributes:
-            parts.append((attributes.pop("X_val", None), attributes.pop("y_val", None)))
+        parts = {"train": (X, y), **_held_out(attributes)}
 
         # The lab shows her own columns if its preparation does to them what hers does, and else hers' output.
         self.within = self._labs_preparation(X)
         self.before = None if self.within else prepared.preparation
         if self.before:
-            parts = [(prepared.inputs(X), y) for X, y in parts]
+            parts = {part: (prepared.inputs(X), y) for part, (X, y) in parts.items()}
         schema = (self.within or prepared.estimator).schema_ if self.within or self.fitted else None
         self.rows = rows_of(parts, schema, prepared.task == "classification", prepared.targets)
         self.session = self._opened(weights, self._interventions(attributes))
         self.fit = self.session.resolved.ids["fit"]
         if self.fitted:
-            self._require_same()
+            inputs = self.within.transform(self.rows.X) if self.within else self.rows.X
+            require_same(self.hers.estimator, inputs, self.session)
 
     def _labs_preparation(self, X: Any) -> Preparation | None:
         hers = self.hers.preparation
         if self.imported or type(hers) is not Preparation or hers.numeric != run_class(self.name).NUMERIC:
             return None
-        again = Preparation(**hers.get_params()).fit(rows_of([(X, [0] * len(X))], hers.schema_, True, []).X)
+        again = Preparation(**hers.get_params()).fit(features(X, hers.schema_))
         alike = (again.rules_, again.schema_.categories) == (hers.rules_, hers.schema_.categories)
         return hers if alike else None
 
@@ -83,13 +84,14 @@ class Gift:
             for name, param in unfitted.declared().items()
             if param.place != "library"
         }
-        weighed = None if weights is None else Column("", row_weights(weights, rows.training).copy())
+        training = len(rows.numbers["train"])
+        weighed = None if weights is None else Column("", row_weights(weights, training).copy())
         given = Given(self.name, unfitted, self._prepare(values), settings, objects, weighed)
         draft: Any = {"model": self.name, "interventions": interventions}
         table = rows.table()
         if self.imported:
             fit = resolve(draft, table, given=given).ids["fit"]
-            given = replace(given, fit=fit, run=partial(run_of, estimator))
+            given = replace(given, fit=fit, run=partial(run_of, estimator), keeps=keeps(estimator))
         return Session(table).turn_to(resolve(draft, table, given=given))
 
     def _prepare(self, values: Settings) -> Settings:
@@ -105,24 +107,14 @@ class Gift:
             "ignored": [],
             "test_share": 0.0,
             "validation_share": values.get("validation_fraction", 0.0) if drawn else 0.0,
-            "validation_rows": list(range(rows.training + 1, len(rows.X) + 1)),
+            "validation_rows": rows.numbers.get("val", []),
+            "test_rows": rows.numbers.get("test", []),
             "seed": (values.get("random_state") or 0) % SEEDS,
         }
         if run.NUMERIC:  # otherwise these matter only to another family, to which she may turn
             prepare["scale"] = "none"
             prepare |= {"scale": self.within.scale, "fill": self.within.fill} if self.within else {}
         return prepare
-
-    def _require_same(self) -> None:
-        """A model keeps no history, so the lab fits it again, and must arrive at the same one."""
-        session, hers = self.session.finish(), self.hers.estimator
-        again, inputs = session.model, session.experiment.inputs(session.experiment.used_rows)
-        mine = (self.within.transform(self.rows.X) if self.within else self.rows.X).take(
-            session.experiment.used_rows
-        )
-        alike = _labels(hers) == _labels(again) and _same(_answers(hers, mine), _answers(again, inputs))
-        if not (alike and session.run.arrives_at(hers)):
-            raise MelonError("notebook_other_fit")
 
     def model_of(self, session: Session) -> Any:
         """The model on show, in the form in which she gave hers, and with her own labels."""
@@ -138,6 +130,17 @@ class Gift:
 
     def _as_given(self, model: PreparedModel) -> Any:
         return model if self.is_prepared else model.estimator
+
+
+def _held_out(attributes: dict[str, Any]) -> Parts:
+    parts = {}
+    for part in ("val", "test"):
+        X, y = (attributes.pop(f"{name}_{part}", None) for name in "Xy")
+        if (X is None) != (y is None):
+            raise MelonError("notebook_half", part=part)
+        if X is not None:
+            parts[part] = X, y
+    return parts
 
 
 def _alters(preparation: Preparation, session: Session) -> bool:
@@ -164,15 +167,10 @@ def _copied(estimator: Estimator) -> Estimator:
 
 def _unfitted(estimator: Estimator) -> Estimator:
     """With one fixed seed: the one that her fit drew, if there was a fit."""
-    twin = copy(estimator)
-    for learnt in [name for name in vars(twin) if name.endswith("_")]:
-        delattr(twin, learnt)
+    twin = unfitted_twin(estimator)
     if "random_state" not in twin.declared():
         return twin
-    seed = getattr(estimator, "seed_", None)
-    return twin.set_params(
-        random_state=seed_from(twin.checked_params()["random_state"]) if seed is None else seed
-    )
+    return twin.set_params(random_state=seed_from(twin.checked_params()["random_state"]))
 
 
 def _plain(param: Param, value: Any, objects: dict[str, dict[str, Any]]) -> Any:
@@ -189,20 +187,3 @@ def _plain(param: Param, value: Any, objects: dict[str, dict[str, Any]]) -> Any:
     word = word or unique_names([*own, "{…}" if isinstance(value, Mapping) else f"{name}()"])[-1]
     own[word] = value
     return word
-
-
-def _labels(model: Estimator) -> list[str]:
-    return list(map(class_label, model.classes_.tolist())) if isinstance(model, Classifier) else []
-
-
-def _answers(model: Any, X: Any) -> Any:
-    """The finest that it gives."""
-    method = next(name for name in ("decision_function", "predict_proba", "predict") if hasattr(model, name))
-    return getattr(model, method)(X)
-
-
-def _same(hers: Any, again: Any) -> bool:
-    if hers.squeeze().shape != again.squeeze().shape:
-        return False
-    room = 1e-6 * np.abs(np.nan_to_num(hers)).max(initial=0)
-    return np.allclose(hers.squeeze(), again.squeeze(), rtol=0, atol=room, equal_nan=True)

@@ -1,6 +1,7 @@
 """The arguments of ``fit`` as one table of the lab's."""
 
 from dataclasses import dataclass, replace
+from itertools import count, islice
 from typing import Any
 
 import numpy as np
@@ -11,17 +12,15 @@ from ..data.table import Column, Table, unique_names
 from ..data.targets import as_target, class_label, numeric_target
 from ..errors import MelonError
 
+Parts = dict[str, tuple[Any, Any]]  # (X, y) for "train", and then for "val" and "test" if there are any
+
 
 @dataclass(frozen=True)
 class Rows:
     X: Table
     y: Array
     targets: list[str]
-    validation: int  # so many of the last rows are X_val's
-
-    @property
-    def training(self) -> int:
-        return len(self.X) - self.validation
+    numbers: dict[str, list[int]]  # of each part's rows, counted from 1
 
     def table(self) -> Table:
         """A copy, which nothing that she does to her arrays afterwards can change."""
@@ -30,10 +29,11 @@ class Rows:
         return Table((*features, *targets), self.targets[0], glossary=self.X.glossary)
 
 
-def rows_of(parts: list[tuple[Any, Any]], schema: Schema | None, classes: bool, names: list[str]) -> Rows:
-    """``parts`` are (X, y), then any (X_val, y_val). ``names`` are the targets', if the model has them."""
-    first = _features(parts[0][0], schema)
-    tables = [first, *(_features(X, schema or Schema.learn(parts[0][0])[0]) for X, _ in parts[1:])]
+def rows_of(given: Parts, schema: Schema | None, classes: bool, names: list[str]) -> Rows:
+    """``names`` are the targets', if the model has them."""
+    parts = list(given.values())
+    first = features(parts[0][0], schema)
+    tables = [first, *(features(X, schema or Schema.learn(parts[0][0])[0]) for X, _ in parts[1:])]
     targets = [
         as_target(y, len(X)) if classes else numeric_target(y, len(X), several=True)
         for X, (_, y) in zip(tables, parts, strict=True)
@@ -46,10 +46,12 @@ def rows_of(parts: list[tuple[Any, Any]], schema: Schema | None, classes: bool, 
     unique = unique_names([*first.names, *wanted])
     columns = zip(unique, zip(*(table.columns for table in tables), strict=True), strict=False)
     X = Table(tuple(replace(_joined(pieces), name=name) for name, pieces in columns), glossary=first.glossary)
-    return Rows(X, y, unique[-width:], len(y) - len(first))
+    counting = count(1)
+    numbers = {part: [*islice(counting, len(table))] for part, table in zip(given, tables, strict=True)}
+    return Rows(X, y, unique[-width:], numbers)
 
 
-def _features(X: Any, schema: Schema | None) -> Table:
+def features(X: Any, schema: Schema | None) -> Table:
     """The columns that the model reads, in its order."""
     own, _ = Schema.learn(X)  # which refuses what no model could read
     table = as_table(X)
@@ -84,8 +86,8 @@ def _names_of(y: Any) -> list[str]:
     return [str(getattr(column, "name", column)) for column in getattr(y, "columns", [])]
 
 
-def _usual_names(count: int) -> list[str]:
-    return ["y"] if count == 1 else [f"y{index}" for index in range(count)]
+def _usual_names(width: int) -> list[str]:
+    return ["y"] if width == 1 else [f"y{index}" for index in range(width)]
 
 
 def _target(name: str, values: Array) -> Column:

@@ -5,7 +5,6 @@ from copy import deepcopy
 from typing import Any, cast
 
 from ..data.packing import pack_table
-from ..errors import MelonError
 from ..export.prepared import PreparedModel
 from ..lab.bridge import Bridge
 from ..lab.changes import Change, changed
@@ -16,6 +15,7 @@ from ..lab.session import Session
 from ..params import Param
 from ..words import LANGUAGES
 from .giving import Gift
+from .slips import advising, check_call
 
 OPTIONS = (
     Param("lang", "word", words=LANGUAGES),
@@ -29,6 +29,7 @@ CHANGING = ("scene.open", "scene.change", "scene.play")
 
 
 class Showing:
+    @advising()
     def __init__(self, model: Any, X: Any, y: Any, attributes: dict[str, Any]) -> None:
         self.options = _options(attributes)
         self.gift: Gift | None = None
@@ -36,9 +37,8 @@ class Showing:
             self.session = Session(X).open(read_fields(deepcopy(model)))  # type: ignore[arg-type]
             self.session.table = self.session.resolved.own_table
             self.session.scene.pop("table", None)  # the table stays in Python
-        elif X is None or y is None:
-            raise MelonError("notebook_rows")
         else:
+            check_call(model, X, y, attributes.get("X_test"))
             self.gift = Gift(model, X, y, attributes)
             self.session = self.gift.session.fork()
         if attributes:
@@ -46,7 +46,7 @@ class Showing:
         self._bridges: dict[str, Bridge] = {}  # one for each display, in any of the browser's tabs
 
     def join(self, display: str) -> Scene:
-        """A display starts where the last one to be changed is, and goes its own way from there."""
+        """A display starts where the last one to be changed is. The page keeps them in step from there."""
         self._bridges[display] = Bridge(self.session.fork().fork)
         return self._scene()
 

@@ -14,6 +14,7 @@ from ..errors import MelonError
 from ..estimator import Estimator, seed_from
 from ..params import Settings
 from ..pausing import Work, finish
+from ..words import say
 from . import history, outline, storage, weakest_link
 from .criteria import as_criterion
 from .history import COUNTS_ROWS, NEEDS_VALIDATION, History, Pruning
@@ -181,7 +182,8 @@ class TreeEstimator(Estimator):
         return self.to_text() if hasattr(self, "tree_") else repr(self)
 
     def _overview(self) -> dict[str, object]:
-        return super()._overview() | {"leaves": self.get_n_leaves(), "depth": self.get_depth()}
+        leaf = say("en", "display.leaf.class" if self.class_names else "display.leaf.mean")
+        return super()._overview() | {"leaves": self.get_n_leaves(), "depth": self.get_depth(), "leaf": leaf}
 
     def _display(self) -> Display | None:
         overview = super()._display() if hasattr(self, "tree_") else None

@@ -116,13 +116,13 @@ def explain(model: Estimator | Prepared, X: Any, y: Any, **fit_arguments: Any) -
     family, glossary = family_of(model_name(model)), getattr(X, "glossary", {})
     if model.origin_:
         return Explanation(family.load(family.imported).steps(model, X, y, **fit_arguments), glossary)
-    steps, arrives_at = family.load(family.replay)(_twin(model), X, y, **fit_arguments)
+    steps, arrives_at = family.load(family.replay)(unfitted_twin(model), X, y, **fit_arguments)
     if not arrives_at(model):
         raise MelonError("other_fit")
     return Explanation(steps, glossary)
 
 
-def _twin(model: Estimator) -> Estimator:
+def unfitted_twin(model: Estimator) -> Estimator:
     """A model keeps no history, so its fit is repeated, on a copy that will draw the same random numbers."""
     twin = copy(model)
     for learnt in [name for name in vars(twin) if name.endswith("_")]:

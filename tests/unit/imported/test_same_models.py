@@ -169,7 +169,7 @@ def test_a_pipeline_predicts_from_raw_rows_and_names_the_transformed_features(la
     theirs = make_pipeline(columns, "passthrough", last).fit(frame, y)
     ours = ml.from_sklearn(theirs, frame, y)
     assert_same(ours, theirs, frame_of(FRESH))
-    assert ours.inputs(frame).names == ["n__size", "n__weight", "c__colour_blue", "c__colour_red"]
+    assert ours.inputs(frame).names == ["size", "weight", "colour_blue", "colour_red"]
     assert ml.explain(ours, frame, y)[0].to_markdown()
     predicted = ours.predict(frame)
     theirs.fit(frame_of(3 * FRESH), y[::-1][: len(FRESH)])

@@ -177,6 +177,22 @@ def test_other_rows_than_the_training_rows_are_refused(theirs, y):
         ml.explain(model, X, y[::-1])
 
 
+@pytest.mark.parametrize(("kind", "y"), [(MLPClassifier, THREE), (MLPRegressor, NUMBERS)])
+def test_a_network_from_lbfgs_refuses_other_rows_that_fit_as_well(kind, y):
+    theirs = kind(hidden_layer_sizes=3, solver="lbfgs", alpha=2, max_iter=40, random_state=0).fit(X, y)
+    ml.from_sklearn(theirs, X, y)
+    with pytest.raises(ml.MelonError, match="not what this"):
+        ml.from_sklearn(theirs, X[::2], y[::2])
+
+
+@pytest.mark.parametrize("solver", ["lbfgs", "adam"])
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+def test_a_network_saturated_by_unscaled_rows_is_not_refused(solver, dtype):
+    large = (X * 5000).astype(dtype)
+    theirs = MLPClassifier(3, solver=solver, max_iter=1, random_state=0).fit(large, THREE)
+    assert (ml.from_sklearn(theirs, large, THREE).predict(large) == theirs.predict(large)).all()
+
+
 def test_the_library_does_not_import_scikit_learn():
     program = """
 import sys, melonlab as ml

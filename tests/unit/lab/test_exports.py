@@ -84,6 +84,7 @@ def test_the_notebook_does_too_and_ends_by_showing_the_model(name, monkeypatch):
     assert_reproduced(session, run("\n".join(code)))
     rows = session.experiment.raw(session.experiment.used_rows)
     assert code[-1].startswith("ml.show(")
+    assert shown[0].session.finish().scores()["test"] == pytest.approx(session.scores()["test"])
     np.testing.assert_array_equal(
         shown[0].session.finish().model.predict(shown[0].session.experiment.inputs(rows)),
         session.model.predict(session.experiment.inputs(rows)),

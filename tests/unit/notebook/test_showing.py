@@ -204,8 +204,56 @@ def test_other_rows_are_refused(name):
     y = target_of(name)
     model = MODELS[name]().fit(NUMBERS, y)
     for X, other in [(NUMBERS[:50], y[:50]), (NUMBERS, y[::-1]), (NUMBERS * 2, y)]:
-        with pytest.raises(ml.MelonError, match="does not arrive at this model"):
+        with pytest.raises(ml.MelonError, match=r"(?s)X_test=X_test.*does not arrive at this model"):
             Showing(model, X, other, {})
+
+
+@pytest.mark.parametrize(
+    ("arguments", "attributes", "advice"),
+    [
+        ((FRAME, KIND, ml.SVC()), {}, "The model comes first"),
+        ((ml.SVC(), FRAME, FRAME), {"X_test": KIND, "y_test": KIND}, "train_test_split's order"),
+        ((ml.SVC, FRAME, KIND), {}, r"SVC\(\)\.fit"),
+        ((ml.SVC(), FRAME, "a"), {}, r"table\['a'\]"),
+        ((ml.SVC(), FRAME, KIND), {"X_test": FRAME}, "X_test and y_test go together"),
+        ((ml.SVC(), FRAME, KIND), {"x_test": FRAME}, "Did you mean X_test"),
+        ((ml.CARTClassifier(), FRAME, KIND), {"maxdepth": 2}, "Did you mean max_depth"),
+        ((ml.SVC(), FRAME, KIND), {"feature_names": ["a"]}, "take their names from X and y"),
+        ((SVC().fit(FRAME[:50], KIND[:50]), FRAME, KIND), {}, "X_test=X_test"),
+    ],
+)
+def test_a_slip_is_answered_with_what_to_write(arguments, attributes, advice):
+    with pytest.raises(ml.MelonError, match=advice):
+        Showing(*arguments, attributes)
+
+
+@pytest.mark.parametrize(
+    "model",
+    [
+        ml.ID3Classifier(max_depth=2),
+        ml.C45Classifier(pruning="reduced_error"),
+        make_pipeline(ml.Preparation(), ml.SVC()),
+        make_pipeline(ml.Preparation(), ml.MLPClassifier(**QUICK)),
+        make_pipeline(ml.Preparation(), DecisionTreeClassifier(max_depth=2)),
+    ],
+    ids=str,
+)
+def test_her_test_rows_are_scored_and_never_fitted_to(model):
+    X, X_test, y, y_test = TEXTS[:50], TEXTS[50:].copy(), KIND[:50], KIND[50:].copy()
+    X_test.iloc[0, 3], y_test[1] = "loam", "odd"  # which training never saw
+    display = Display(model.fit(X, y), X, y, X_test=X_test, y_test=y_test)
+    assert display.showing.session.scores()["test"] == pytest.approx(model.score(X_test, y_test))
+    display.change(settings={"seed": 3})
+    for session in (display.showing.session, Display(display.showing.scene()).showing.session):
+        assert session.experiment.test.tolist() == list(range(50, ROWS))
+
+
+def test_a_pipeline_of_our_own_parts_keeps_its_raw_columns_and_can_be_saved(tmp_path):
+    pipeline = make_pipeline(ml.Preparation(), ml.SVC()).fit(TEXTS, KIND)
+    display = Display(pipeline, TEXTS, KIND)
+    assert display.setup["data"]["features"] == ["a", "b", "c", "soil"]
+    ml.save(display.showing.model(), tmp_path / "model.json")
+    np.testing.assert_allclose(answers(ml.load(tmp_path / "model.json"), TEXTS), answers(pipeline, TEXTS))
 
 
 def test_several_targets():
@@ -237,7 +285,7 @@ def test_arguments_are_the_elements_attributes():
             Showing(model, FRAME, KIND, wrong)
 
 
-def test_two_displays_go_their_own_ways():
+def test_each_display_has_a_session_and_the_last_change_comes_back():
     display = Display(ml.CARTClassifier().fit(NUMBERS, KIND), NUMBERS, KIND)
     display.change(settings={"max_depth": 2})
     display.call("scene.open", "second", draft=display.showing.join("second"))
@@ -245,6 +293,20 @@ def test_two_displays_go_their_own_ways():
     display.call("scene.change", "second", change={"settings": {"max_depth": 1}})
     assert display.showing.model().get_depth() == 1
     assert display.change(step=None).get_depth() == 2
+
+
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
+def test_a_weight_of_scikit_learns_network_is_changed_and_the_others_stay():
+    theirs = MLPClassifier(**QUICK, random_state=0).fit(NUMBERS, KIND)
+    display = Display(theirs, NUMBERS, KIND)
+    by_hand = copy.deepcopy(theirs)
+    by_hand.coefs_[0][1, 2] = 0.5
+    changed = display.change(interventions=[{"step": 0, "weight": [1, 2, 1], "value": 0.5}], step=0)
+    np.testing.assert_allclose(changed.predict_proba(NUMBERS), by_hand.predict_proba(NUMBERS))
+    assert display.notices == ["imported.by_hand"] and changed.origin_ is None
+    display.assert_shows(by_hand, NUMBERS)
+    display.change(interventions=[])
+    display.assert_shows(theirs, NUMBERS)
 
 
 def test_a_stopped_fit_comes_back_as_far_as_it_got():

@@ -149,7 +149,7 @@ def play(session: Session, steps: int, seconds: float) -> Frame:
 def _frame(session: Session, step: int | None = None) -> Frame:
     run, moment = session.run, session.moment if step is None else replace(session.moment, step=step)
     given = session.resolved.given
-    about_given = given.notices(session.resolved.ids["fit"], session.experiment) if given else []
+    about_given = given.notices(session.resolved.shows_imported, session.experiment) if given else []
     return {
         "timeline": run.timeline(moment.step),
         "picture": run.picture(moment),

@@ -6,16 +6,18 @@ from typing import Any
 import numpy as np
 
 from ....errors import MelonError
-from ....imported.given import Given, checked_rows, origin_of, other_rows
+from ....imported.given import GivenRows, checked_rows, origin_of, other_rows
 from ....neural import MLPClassifier, MLPRegressor
 from ....neural.base import MLP
 from ....neural.losses import loss_terms
 from ....params import Settings
 
 ALIKE = ("activation", "alpha", "learning_rate_init", "max_iter", "shuffle", "beta_1", "beta_2", "epsilon")
+# scikit-learn clips probabilities at its floats' epsilon, so it may record a row's loss as no more than this.
+CLIPPED = -math.log(np.finfo(np.float32).eps)
 
 
-def convert(fitted: Any, given: Given) -> MLP:
+def convert(fitted: Any, given: GivenRows) -> MLP:
     classes = getattr(fitted, "classes_", None)
     if classes is not None and fitted.out_activation_ == "logistic" and fitted.n_outputs_ > 1:
         raise MelonError("sklearn_outputs", kind=given.kind)
@@ -74,11 +76,19 @@ def require_own_rows(model: MLP, X: Any, y: Any) -> None:
     if record["rows"] is not None and abs(record["rows"] - len(matrix)) > record["row_tolerance"] + 1e-6:
         raise other_rows(model)
     terms = loss_terms(network.loss, network.activations[-1], model.output_sums(matrix), targets.T)
-    loss = np.average(terms.sum(axis=0), weights=weights)
+    losses = terms.sum(axis=0)
+    loss = np.average(losses, weights=weights)
     if isinstance(model, MLPRegressor):  # scikit-learn averages over the outputs
-        loss, guessing = loss / len(terms), targets.var(axis=0).mean() / 2
+        least = loss = loss / len(terms)
+        guessing = targets.var(axis=0).mean() / 2
     else:
+        least = np.average(np.minimum(losses, CLIPPED), weights=weights)
         guessing = math.log(max(2, len(terms)))
-    # The loss on record was measured while the weights still moved, so only a wide gap means other rows.
-    if record["in_one_fit"] and loss > 2 * record["loss_bound"] + guessing / 2:
+    if record["solver"] == "lbfgs" and origin_of(model).exact_rows:  # its loss is the last weights'
+        squares = sum(float((W**2).sum()) for W in model.coefs_)
+        penalty = model.checked_params()["alpha"] * squares / (2 * weights.sum())
+        if not 0.99 * (least + penalty) - 1e-5 <= record["loss"] <= 1.01 * (loss + penalty) + 1e-5:
+            raise other_rows(model)
+    # Otherwise the loss was measured while the weights still moved, so only a wide gap means other rows.
+    if record["in_one_fit"] and least > 2 * record["loss_bound"] + guessing / 2:
         raise other_rows(model)

@@ -1,6 +1,8 @@
 """scikit-learn's network in the lab. Its timeline has one step: the end."""
 
 from collections.abc import Iterator
+from copy import copy
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -19,6 +21,8 @@ from .final import at_its_weights, final_facts, training_blocks, write_final
 
 
 class FinalRun(NetworkRun):
+    BY_HAND = "weight"
+
     def __init__(self, experiment: Experiment, estimator: MLP, interventions: list[dict[str, Any]]) -> None:
         super().__init__(experiment, at_its_weights(estimator), interventions)
         self.estimator = self.given = estimator
@@ -26,6 +30,9 @@ class FinalRun(NetworkRun):
     def fit(self, step: int | None, previous: Run | None, checkpoint: str | None) -> Iterator[float]:
         self._start()
         self._started = self._settled = True
+        if self.interventions:
+            state = replace(self.given.state_.copy(), theta=self.history.state(0).theta.copy())
+            self.given = self.given.with_state(state)
         self._record_their_curve()
         yield 1.0
 
@@ -47,19 +54,23 @@ class FinalRun(NetworkRun):
         return None
 
     def timeline(self, step: int) -> Timeline:
-        return {"step": 0, "last": 0, "label": notice("imported.final"), "strides": [], "endless": False}
+        return {"step": 0, "last": 0, "label": self.outcome(step), "strides": [], "endless": False}
 
     def model_at(self, step: int) -> MLP:
-        return self.given
+        model = copy(self.given)
+        if self.interventions:
+            model.origin_ = None  # scikit-learn's record is not of these weights
+        return model
 
     def picture(self, moment: Moment) -> NetworkPicture:
         return super().picture(moment) | {"epoch": self.given.n_iter_}
 
     def notices(self, step: int) -> list[Notice]:
-        return [notice("imported.not_replayed", kind=origin_of(self.given).kind)]
+        key = "imported.by_hand" if self.interventions else "imported.not_replayed"
+        return [notice(key, kind=origin_of(self.given).kind)]
 
     def outcome(self, step: int) -> Notice:
-        return notice("imported.final")
+        return notice("imported.changed" if self.interventions else "imported.final")
 
     def learnt(self, moment: Moment, writer: Writer) -> list[Block]:
         shape, _ = learnt(self.setup, self.given.state_, writer)
@@ -70,7 +81,11 @@ class FinalRun(NetworkRun):
         return False
 
     def worked(self, moment: Moment, writer: Writer) -> Document:
-        return write_final(final_facts(self.given, self.setup), writer)
+        return self._final(writer)
+
+    def _final(self, writer: Writer) -> Document:
+        document = write_final(final_facts(self.given, self.setup), writer)
+        return replace(document, title=writer.rich("imported.changed")) if self.interventions else document
 
     def worked_focus(self, moment: Moment, writer: Writer) -> Document | None:
         document = super().worked_focus(moment, writer)
@@ -79,4 +94,4 @@ class FinalRun(NetworkRun):
         return document
 
     def solution(self, writer: Writer) -> Iterator[Document]:
-        yield write_final(final_facts(self.given, self.setup), writer)
+        yield self._final(writer)

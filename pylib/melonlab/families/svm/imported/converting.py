@@ -9,7 +9,7 @@ import numpy as np
 
 from ....arrays import Floats, Ints
 from ....errors import MelonError
-from ....imported.given import Given, checked_rows, dense, origin_of, other_rows
+from ....imported.given import GivenRows, checked_rows, dense, origin_of, other_rows
 from ....params import Settings
 from ....svm import SVC, SVR
 from ....svm.dual import Dual, State
@@ -28,7 +28,7 @@ class GivenState(State):
         return self.intercept
 
 
-def convert(fitted: Any, given: Given) -> SVC | SVR:
+def convert(fitted: Any, given: GivenRows) -> SVC | SVR:
     if not isinstance(fitted.kernel, str) or fitted.kernel not in KERNELS:
         raise given.lacking("kernel", fitted.kernel)
     classes = getattr(fitted, "classes_", None)

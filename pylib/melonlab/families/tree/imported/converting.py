@@ -10,7 +10,7 @@ import numpy as np
 
 from ....arrays import Array, Floats, Ints
 from ....errors import MelonError
-from ....imported.given import Given, with_weights
+from ....imported.given import GivenRows, with_weights
 from ....params import Settings
 from ....tree import CARTClassifier, CARTRegressor, TreeEstimator
 from ....tree.growth import plain_leaves
@@ -41,7 +41,7 @@ LIMITS = {
 }
 
 
-def convert(fitted: Any, given: Given) -> TreeEstimator:
+def convert(fitted: Any, given: GivenRows) -> TreeEstimator:
     if fitted.n_outputs_ > 1:
         raise MelonError("sklearn_outputs", kind=given.kind)
     if fitted.criterion not in CRITERIA:
