@@ -21,6 +21,7 @@ DROP = """(target, text) => {
   const how = { dataTransfer, bubbles: true, cancelable: true, composed: true };
   target.dispatchEvent(new DragEvent("drop", how));
 }"""
+ASKS_BEFORE_LEAVING = "!dispatchEvent(new Event('beforeunload', { cancelable: true }))"
 
 
 def test_answers_dropped_on_the_page_become_a_gradebook(lab):
@@ -54,6 +55,9 @@ def test_answers_dropped_on_the_page_become_a_gradebook(lab):
     dialog.get_by_label(say("en", "homework.meant")).fill(meant)
     page.keyboard.press("Enter")
     expect(dialog.locator(".doubts li")).to_have_count(0)
+    assert page.evaluate(ASKS_BEFORE_LEAVING)
+    dialog.evaluate(DROP, text + "\n")  # the same file, grown longer, keeps her correction
+    expect(dialog.locator(".marks[aria-busy=false]")).to_contain_text("Your corrections: 1")
     page.add_script_tag(path=AXE)
     assert page.evaluate(VIOLATIONS) == []
 
@@ -61,9 +65,14 @@ def test_answers_dropped_on_the_page_become_a_gradebook(lab):
     page.locator("[data-dialog=worksheet]").click()
     marks = [(row["student"], row["score"]) for row in rows_of("homework.gradebook")]
     assert marks == [("007", "100"), (names[1], "93.8"), ("'=Quincy", "100")]
+    assert not page.evaluate(ASKS_BEFORE_LEAVING)
     assert len(zipfile.ZipFile(io.BytesIO(saved("homework.zip"))).namelist()) == 3
     dialog.get_by_role("button", name=names[1]).click()
     expect(page.locator(".feedback-paper")).to_contain_text(f"Feedback for {names[1]}")
+    wide = page.viewport_size
+    page.set_viewport_size({"width": 390, "height": 844})
+    expect(page.locator(".feedback-paper").get_by_role("columnheader", name="Mark")).to_be_in_viewport()
+    page.set_viewport_size(wide)
     page.keyboard.press("Escape")
     button(dialog, "homework.print").click()
     page.wait_for_function("printed === 1")

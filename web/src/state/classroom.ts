@@ -23,11 +23,22 @@ class Classroom {
   /** With the question that they answer. */
   readonly marks = signal<{ asked: string; marked: MarkedClass } | null>(null);
 
-  /** Corrections name lines of the file, so they go with it. */
+  /** The corrections that the last saved gradebook holds. */
+  saved: Correction[] = [];
+
+  constructor() {
+    addEventListener("beforeunload", (event) => {
+      const corrections = this.corrections.peek();
+      if (corrections.length > 0 && corrections !== this.saved) event.preventDefault();
+    });
+  }
+
+  /** Corrections name lines of the file, so they go with it, unless the new one only adds late answers. */
   take(answers: Answers | null): void {
+    const continues = this.answers.peek()?.content.every((byte, place) => byte === answers?.content[place]);
     batch(() => {
       this.answers.value = answers;
-      this.corrections.value = [];
+      if (!continues) this.corrections.value = [];
       this.marks.value = null;
       this.part.value = "mark";
     });

@@ -118,7 +118,7 @@ function BlockView({ block }: { block: Block }) {
     default: {
       const Tag = block.kind === "heading" ? "h4" : "p";
       return (
-        <Tag class={block.kind}>
+        <Tag class={block.kind} data-block={block.id}>
           <Spans spans={block.spans} />
         </Tag>
       );

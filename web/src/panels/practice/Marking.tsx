@@ -136,6 +136,10 @@ function Products({ content, marking, marked, stale }: MarksProps) {
       sheets.map((documents, index) => <Paper key={index} documents={documents} />),
     );
   };
+  const save = () => {
+    download(`${marking.model}-gradebook.csv`, marked.csv, "text/csv;charset=utf-8");
+    classroomOf(lab).saved = marking.corrections;
+  };
   const pack = async () => {
     const { archive } = await outcome(lab.client.stream("homework.archive", { content, marking }));
     download(`${marking.model}-feedback.zip`, archive as BlobPart, "application/zip");
@@ -143,11 +147,7 @@ function Products({ content, marking, marked, stale }: MarksProps) {
   return (
     <fieldset class="products" disabled={stale || busy} aria-label={t("homework.products")}>
       <div class="toolbar">
-        <Button
-          label={t("homework.gradebook")}
-          class="primary"
-          onClick={() => download(`${marking.model}-gradebook.csv`, marked.csv, "text/csv;charset=utf-8")}
-        />
+        <Button label={t("homework.gradebook")} class="primary" onClick={save} />
         <Button
           label={t("homework.save_chart")}
           onClick={() => download(`${marking.model}-chart.svg`, marked.svg, "image/svg+xml")}
