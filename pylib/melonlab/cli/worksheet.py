@@ -20,6 +20,7 @@ from .terminal import follow, tell, write
 
 INSTEAD = "-"  # the key takes the sheet's place
 FORMATS = (*PAPERS, "csv", "moodle")
+USUAL_UPLOAD = 2 * 2**20  # bytes: PHP's default limit, which many Moodle sites keep
 TABLE_SETTINGS = ("target", "ignored")
 
 
@@ -98,8 +99,14 @@ def run(arguments: Namespace) -> None:
     label = say(lang, "homework.writing")
     if key and key != INSTEAD:
         write([follow(text("key"), label)], key)
-    write([follow(text("key" if key == INSTEAD else "sheet"), label)], output)
+    written = follow(text("key" if key == INSTEAD else "sheet"), label)
+    write([written], output)
     if for_moodle:
+        if (share := USUAL_UPLOAD / len(written.encode())) < 1:
+            tell(
+                [notice("cli.worksheet.too_large", variants=int(0.95 * share * highest_variant(pupils)))],
+                lang,
+            )
         tell([notice("cli.worksheet.moodle", seed=seed)], lang)
     elif not key:
         tell([notice("cli.worksheet.no_key" if arguments.seed else "cli.worksheet.drawn", seed=seed)], lang)

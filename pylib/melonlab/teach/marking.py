@@ -8,7 +8,7 @@ numbers on the way to it. The first is read from the answer itself. The second i
 import math
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -123,9 +123,10 @@ class Number:
         near = THREE_PLACES * self.size + HUNDREDTH / 20
         return {name: slip for name, slip in self.slips.items() if near < abs(slip - self.value) < math.inf}
 
-    def settle(self, typed: Typed) -> Verdict:
+    def settle(self, typed: Typed, habits: Container[str | None] = ()) -> Verdict:
         """Marks an answer that cannot be asked for again, so that a doubt is settled in her favour.
 
+        There is no doubt if it rounds only from a slip that she makes elsewhere too: one of her ``habits``.
         A short answer counts as padded to two places, since a spreadsheet drops the zeros.
         """
         value, unit = typed.value, min(typed.unit, HUNDREDTH)
@@ -137,6 +138,9 @@ class Number:
         _, name, slip = slips[0] if slips else (0, None, math.nan)
         if abs(value - self.value) > self.tolerance + 1e-9:
             return Verdict("slip", name) if fits(slip, TWO_PLACES) else Verdict("wrong")
+        for _, habit, its in slips:
+            if habit in habits and fits(its, 0) and not fits(self.value, 0):
+                return Verdict("slip", habit)
         told = unit < HUNDREDTH and fits(slip, LAST_STEP_ONLY) and not fits(self.value, THREE_PLACES)
         copied = name == UNCHANGED and math.isclose(value, slip) and abs(slip - self.value) > HUNDREDTH
         return Verdict("slip", name) if told or copied else Verdict("right")

@@ -44,12 +44,14 @@ class Question:
     def belongs_to(self, task: Block) -> bool:
         return task.get("id") == f"part:{self.part}"
 
+    def scaled(self, scale: float) -> "Question":
+        assert isinstance(self.answer, Number)
+        return replace(self, answer=replace(self.answer, scale=scale))
+
     def on_sheet(self, part: str, id: str, follows: Follows | None = None, scale: float = 0.0) -> "Question":
         """A sheet has no givens, so a number may need a larger ``scale`` there than in practice."""
-        answer = self.answer
-        if isinstance(answer, Number):
-            answer = replace(answer, scale=max(answer.size, scale))
-        return replace(self, part=part, id=id, follows=follows, answer=answer)
+        asked = self.scaled(max(self.answer.size, scale)) if isinstance(self.answer, Number) else self
+        return replace(asked, part=part, id=id, follows=follows)
 
 
 @dataclass(frozen=True)

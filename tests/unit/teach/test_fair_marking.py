@@ -103,7 +103,43 @@ def svm_by_hand(problem, r, sign=1):
     return answers | {"new1": r(one.alpha + one.sign * two.sign * (two.alpha - new))}
 
 
+def regression_by_hand(problem, r, short_cut=False):
+    def error(rows):
+        y = [value for _, value in rows]
+        mean = r(sum(y) / len(y))
+        if short_cut:
+            return r(sum(value**2 for value in y) - len(y) * r(mean**2))
+        return r(sum(r((value - mean) ** 2) for value in y))
+
+    def splits(rows):
+        tests = [lambda x, cut=cut: x[0] <= cut for cut in (3, 5, 7)] + [lambda x: x[1] == rows[0][0][1]]
+        ways = ([[row for row in rows if test(row[0]) == side] for side in (True, False)] for test in tests)
+        return [way for way in ways if all(way)] or [[rows]]
+
+    def left(way):
+        return sum(map(error, way))
+
+    rows = [*zip(problem.rows, problem.y.tolist(), strict=True)]
+    answers = {"mean": r(problem.y.mean()), "error": error(rows)}
+    answers |= {f"split{k}": left(way) for k, way in enumerate(splits(rows), 1)}
+    return answers | {"tree_error": sum(min(map(left, splits(side))) for side in min(splits(rows), key=left))}
+
+
+def pruning_by_hand(problem, r, short_cut=False):
+    def cost(t):
+        counts = problem.steps.node(problem.steps.history.unpruned, t - 1).part.counts
+        p, q = (r(count / sum(counts)) for count in counts)
+        return r(sum(counts) * r(2 * p * q if short_cut else 1 - r(p * p) - r(q * q)))
+
+    below = {1: (4, 5, 6, 7), 2: (4, 5), 3: (6, 7)}
+    return {f"g{t}": r((cost(t) - sum(map(cost, ks))) / (len(ks) - 1)) for t, ks in below.items()}
+
+
 BY_HAND = dict.fromkeys(["id3", "c45", "cart"], tree_by_hand) | {"mlp": network_by_hand, "svm": svm_by_hand}
+BY_HAND |= {"regression": regression_by_hand, "pruning": pruning_by_hand}
+WAYS = [(model, {}) for model in topics().words] + [
+    (m, {"short_cut": True}) for m in ("regression", "pruning")
+]
 
 
 def worked(model, variant, places, **slip):
@@ -111,11 +147,11 @@ def worked(model, variant, places, **slip):
     return {id: f"{value:.{places}f}" for id, value in answers.items()}
 
 
-@pytest.mark.parametrize("model", BY_HAND)
-def test_honest_working_to_two_or_three_places_always_earns_the_mark(model):
+@pytest.mark.parametrize(("model", "way"), WAYS)
+def test_honest_working_to_two_or_three_places_always_earns_the_mark(model, way):
     for variant in VARIANTS:
         for places in (2, 3, 4):
-            answers = worked(model, variant, places)
+            answers = worked(model, variant, places, **way)
             assert set(results(model, variant, answers).values()) == {"right"}, (variant, answers)
             for id, text in answers.items():  # nor does it rest on her having shown the steps before
                 assert results(model, variant, {id: text}) == {id: "right"}, (variant, text)
@@ -187,6 +223,33 @@ def test_one_slip_costs_one_mark_however_far_it_carries(model, slip, lost):
         followed += "followed" in found.values()
     assert found.items() >= lost.items()
     assert followed > len(VARIANTS) / 2
+
+
+def test_a_slip_within_the_tolerance_is_named_if_she_makes_it_elsewhere():
+    told = 0
+    for variant in VARIANTS:
+        gains = {q.id: q.answer for q in batch_of("id3").questions(variant) if q.id.startswith("gain")}
+        slipped = {id: f"{answer.slips['unweighted']:.2f}" for id, answer in gains.items()}
+        alone = {id: results("id3", variant, {id: text})[id] for id, text in slipped.items()}
+        together = results("id3", variant, key_of("id3", variant) | slipped)
+        for id in (id for id in gains if alone[id] == "right" and "unweighted" in alone.values()):
+            is_right = slipped[id] == f"{gains[id].value:.2f}" or "unweighted" not in gains[id].telling_slips
+            assert together[id] == ("right" if is_right else "unweighted"), (variant, id)
+            told += not is_right
+    assert told > 5
+
+
+def test_zeros_in_the_last_blanks_do_not_follow_from_each_other():
+    idlers = 0
+    for variant in VARIANTS[:15]:
+        asked = {q.id: q.answer for q in batch_of("mlp").questions(variant)}
+        idle = dict.fromkeys(["delta_out", "delta1", "delta2"], 0)
+        idle |= {id: asked[id].slips["unchanged"] for id in ("w_out", "w_hidden")}
+        found = results("mlp", variant, key_of("mlp", variant) | idle)
+        if found["delta_out"] == found["delta1"] == found["delta2"] == "wrong":  # not near an answer or slip
+            assert "followed" not in found.values()
+            idlers += 1
+    assert idlers > 2
 
 
 def test_copying_the_old_weight_earns_nothing_if_two_places_would_show_its_change():

@@ -32,6 +32,9 @@ batch_of = cache(lambda model="id3", lang="en": Batch(model, int(SEED), lang))
 @pytest.fixture(autouse=True)
 def _in_a_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(
+        "melonlab.cli.terminal.PATIENCE", float("inf")
+    )  # or a slow machine adds progress bars
 
 
 def row(student, variant, model="id3", lang="en", **changes):
@@ -133,6 +136,32 @@ def test_answers_are_read_as_practice_reads_them():
         "unreadable",
         "date",
     ]
+
+
+def test_answers_as_students_shorten_them():
+    right = row("", 1, "pruning")
+    node, percent = right["weakest"][-1], f"{100 * float(right['accuracy']):.0f}"
+    assert {spelt("pruning", "weakest", text) for text in (node, f"node{node}", f"结点{node}")} == {"right"}
+    for texts in (("keep", "prune"), ("保留", "剪枝")):
+        assert {spelt("pruning", "prune2", text) for text in texts} == {"right", "wrong"}
+    assert [spelt("pruning", "weakest", text) for text in ("node", "no", "4")] == ["unreadable"] * 3
+    assert spelt("pruning", "accuracy", percent) == "right"
+    assert spelt("pruning", "accuracy", right["accuracy"] + "%") == "unreadable"
+    assert [spelt("pruning", "g1", text) for text in ("(空)", "（跳过）")] == ["blank"] * 2
+    cut = plain(batch_of("regression").questions(1)[6].options[0]).replace(" ≤ ", "<=")
+    assert spelt("regression", "root", cut) == spelt("regression", "root", "A")
+    assert spelt("regression", "root", "3") == "unreadable"  # the cut at 3, or the third option?
+    assert (
+        spelt("svm", "support", ", ".join(f"x{k}" for k in row("", 1, "svm")["support"].split())) == "right"
+    )
+
+
+def test_a_variant_beyond_the_rest_is_listed_when_nobody_says_how_many_were_set(mark):
+    weak = dict.fromkeys(IDS[:4], "0.777")
+    rows = [*(row(f"s{k}", k) for k in range(1, 5)), row("last", 5, **weak), row("typo", 2, **weak)]
+    book, _ = mark([*rows[:-1], rows[-1] | {"variant": "22"}])
+    assert [entry["student"] for entry in book if entry["check"]] == ["typo"]
+    assert "stop at 5" in book[-1]["check"]
 
 
 DATES = "15-Jul|Jul-15|Jul 15|15. Jul|15. Okt|2026-07-15|2026/7/15|7/15/2026|15.07.2026|15.07.|7月15日"
@@ -311,6 +340,14 @@ def test_feedback_is_her_own_and_her_text_stays_text(run, mark, lang):
     assert all(formula in key for formula in first.split("$$")[1::2]) and "$$" in first
     labels = [each.text for each in ElementTree.parse("chart.svg").iter("{http://www.w3.org/2000/svg}text")]
     assert dict(zip(labels[1::2], labels[2::2], strict=False)) == dict.fromkeys(IDS, "0") | {"gain2": "5"}
+
+
+def test_a_quiz_too_large_to_upload_says_how_many_variants_fit(run, monkeypatch):
+    monkeypatch.setattr("melonlab.cli.worksheet.USUAL_UPLOAD", 50_000)
+    words = ["worksheet", "--format", "moodle", "--variants"]
+    fewer = run(*words, run(*words, "8").err.partition("--variants ")[2].partition(":")[0])
+    assert 25_000 < len(fewer.out.encode()) <= 50_000
+    assert "--variants" not in fewer.err
 
 
 def test_the_answers_are_never_written_over(mark):

@@ -107,6 +107,7 @@ def test_pruning_keys_by_trying_every_subtree():
         assert asked["leaves"].follows.rule(*g) == {best}
         answers.update((id, answer_text(asked[id])) for id in ("prune2", "prune3", "weakest", "leaves"))
     assert max(answers.values()) < 30  # no one guess serves
+    assert all(answers["weakest", f"Node {t}"] >= 5 for t in (1, 2, 3))
 
 
 def patients(rows=300, seed=0):

@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from dataclasses import replace
 from datetime import date, timedelta
 from typing import Literal, NamedTuple
@@ -13,7 +13,7 @@ import numpy as np
 from ...data.cells import fold
 from ...errors import MelonError
 from ...words import LANGUAGES
-from ..marking import Choice, Count, Number, Selection, Typed, Verdict, read_number
+from ..marking import UNCHANGED, Choice, Count, Number, Selection, Typed, Verdict, read_number
 from ..questions import Question
 from ..worksheets.answers import letters_of, plain
 from .batch import Batch
@@ -22,6 +22,7 @@ from .batch import Batch
 Result = Literal["right", "followed", "slip", "wrong", "blank", "unreadable", "date"]
 EARNS, WAITS = ("right", "followed"), ("unreadable", "date")
 Reading = Typed | int | frozenset[int]  # a number, an option's place, or several places
+Habits = Container[str | None]  # the slips that a script shows beyond doubt
 
 _DAY_ZERO = date(1899, 12, 30)  # of a spreadsheet's serial numbers
 _MONTH = "jan|feb|m[aä]r|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz]"
@@ -30,6 +31,7 @@ _DATE = re.compile(
     r"|^\d+([-/.]) ?\d+\3 ?\d|^\d\d?-\d+$|^\d\d?\.\d\d?\.$"
 )
 _PADDED = re.compile(r"0\d/\d+|\d\d?/0\d|\d\d?/(19|20)\d\d")  # 07/15 is a fraction, or 15 July
+_SKIPPED = ("(空)", "(跳过)")  # as Chinese form tools write a blank
 
 
 class Mark(NamedTuple):
@@ -41,7 +43,9 @@ class Mark(NamedTuple):
 
 def mark_answers(batch: Batch, variant: int, typed: Mapping[str, str]) -> dict[str, Mark]:
     questions = [question for question in batch.questions(variant) if question.id in typed]
+    typed = {id: "" if fold(text) in _SKIPPED else text for id, text in typed.items()}
     read = {q.id: _read(batch, variant, q, typed[q.id]) for q in questions if typed[q.id]}
+    habits = {_verdict(q.answer, each).slip for q in questions if (each := read.get(q.id)) is not None}
     numbers = Counter(each.value for each in read.values() if isinstance(each, Typed))
     # One number written all down the sheet follows from itself: 0 from 0, or 1 from 1 / 1.
     guessing = 2 * max(numbers.values(), default=0) > max(numbers.total(), 3)
@@ -54,32 +58,51 @@ def mark_answers(batch: Batch, variant: int, typed: Mapping[str, str]) -> dict[s
                 text, "blank" if not text else "date" if _DATE.search(text.lower()) else "unreadable"
             )
             continue
-        verdict = _verdict(question.answer, reading)
+        verdict = _verdict(question.answer, reading, habits)
         if verdict.outcome != "right" and isinstance(reading, Typed) and _may_be_date(text, reading):
             marks[id] = Mark(text, "date")
             continue
         result: Result = "right" if verdict.outcome == "right" else "slip" if verdict.slip else "wrong"
-        if result != "right" and question.follows and not guessing and _follows(question, hers, reading):
-            only_rounded = all(marks[need].result == "right" for need in question.follows.needs)
-            result = "right" if only_rounded and isinstance(question.answer, Number) else "followed"
-        hers[id] = reading.value if isinstance(reading, Typed) else reading
         number = reading.value if isinstance(reading, Typed) else math.nan
+        if (
+            result != "right"
+            and question.follows
+            and not guessing
+            and _follows(question, hers, reading, habits)
+        ):
+            before = [marks[need] for need in question.follows.needs]
+            # A 0 that only fills a blank leads to another 0, or to no change, with no working at all.
+            from_nothing = any(mark.result == "wrong" and mark.number == 0 for mark in before)
+            if isinstance(question.answer, Number) and all(mark.result == "right" for mark in before):
+                result = "right"  # only her rounding has added up
+            elif not (from_nothing and (number == 0 or verdict.slip == UNCHANGED)):
+                result = "followed"
+        hers[id] = reading.value if isinstance(reading, Typed) else reading
         marks[id] = Mark(text, result, verdict.slip if result == "slip" else None, number)
     return marks
 
 
 def _read(batch: Batch, variant: int, question: Question, text: str) -> Reading | None:
     if isinstance(question.answer, Number | Count):
-        if question.answer.value < 0 and re.fullmatch(r"\([\d.,]+\)", text):  # an accountant's minus?
-            return None
-        try:
-            return read_number(text, near=question.answer.value)
-        except MelonError:
-            return None
+        return _number(question.answer, text)
     # Her sheet may have been in another language than the gradebook is.
     worded = (q for lang in ("", *LANGUAGES) for q in batch.questions(variant, lang) if q.id == question.id)
     reader = _option if isinstance(question.answer, Choice) else _options
     return next((found for each in worded if (found := reader(each, fold(text))) is not None), None)
+
+
+def _number(answer: Number | Count, text: str) -> Typed | None:
+    if answer.value < 0 and re.fullmatch(r"\([\d.,]+\)", text):  # an accountant's minus?
+        return None
+    try:
+        typed = read_number(text, near=answer.value)
+    except MelonError:
+        return None
+    if "%" in fold(text):  # practice would ask whether she meant the sign
+        return None if answer.mark(text).outcome == "percent" else typed
+    if isinstance(answer, Number) and answer.share and 10 <= typed.value <= 100:  # 70 can only be 70%
+        return Typed(typed.value / 100, typed.unit / 100)
+    return typed
 
 
 def _names(question: Question) -> list[str]:
@@ -87,20 +110,31 @@ def _names(question: Question) -> list[str]:
 
 
 def _option(question: Question, text: str) -> int | None:
-    """By its name, its letter or both. A feature may come with its test, as in “Weight ≤ 3”."""
+    """By its name, its letter or both; or failing those, by its first words or its number.
+
+    A feature may come with its test, as in “Weight ≤ 3”.
+    """
     names, letters = _names(question), letters_of(question).lower()
+    text = text.replace("<=", "≤")
     if text in names:
         return names.index(text)
     for place, name in enumerate(names):
-        letter, name = letters[place] if letters else "(?!)", re.escape(name)
-        if re.fullmatch(rf"\(?{letter}\)?|(\(?{letter}\W*)?[\"“]?{name}[\"”]?( ?[<>=≤≥≠∈].*)?", text):
+        letter, name = letters[place] if letters else "(?!)", " ?".join(map(re.escape, name.split()))
+        if re.fullmatch(rf"\(?{letter}\W?|(\(?{letter}\W*)?[\"“]?{name}[\"”]?( ?[<>=≤≥≠∈].*)?", text):
             return place
-    return None
+    # A number must be the option's place as well, or she may have been counting the options.
+    begun = re.compile(rf"{re.escape(text)}(?![a-z\d.])")
+    found = [
+        place
+        for place, name in enumerate(names)
+        if (text == name.split()[-1] == str(place + 1) if text.isdigit() else text[1:] and begun.match(name))
+    ]
+    return found[0] if len(found) == 1 else None
 
 
 def _options(question: Question, text: str) -> frozenset[int] | None:
     names = _names(question)
-    items = re.findall(r"[^\s,;、(){}\[\]&]+", re.sub(r"\brows?\b|\band\b|样本|和", " ", text))
+    items = re.findall(r"[^\s,;、(){}\[\]&]+", re.sub(r"\brows?\b|\band\b|\bx_?(?=\d)|样本|和", " ", text))
     if len(items) == 1 and items[0] not in names and all(len(name) == 1 for name in names):
         items = [*items[0].replace(".", "")]  # a spreadsheet reads 1,3 as 1.3
     is_read = items and set(items) <= set(names) and len(set(items)) == len(items)
@@ -115,16 +149,16 @@ def _may_be_date(text: str, typed: Typed) -> bool:
     return bool(_PADDED.fullmatch(text))
 
 
-def _verdict(answer: Number | Count | Choice | Selection, reading: Reading) -> Verdict:
+def _verdict(answer: Number | Count | Choice | Selection, reading: Reading, habits: Habits = ()) -> Verdict:
     if isinstance(answer, Choice | Selection):
         assert not isinstance(reading, Typed)
         return answer.mark([reading] if isinstance(reading, int) else [*reading])
     assert isinstance(reading, Typed)
-    return answer.settle(reading)
+    return answer.settle(reading, habits) if isinstance(answer, Number) else answer.settle(reading)
 
 
-def _follows(question: Question, hers: Mapping[str, object], reading: Reading) -> bool:
-    return any(_verdict(answer, reading).outcome == "right" for answer in _her_own(question, hers))
+def _follows(question: Question, hers: Mapping[str, object], reading: Reading, habits: Habits) -> bool:
+    return any(_verdict(answer, reading, habits).outcome == "right" for answer in _her_own(question, hers))
 
 
 def _her_own(question: Question, hers: Mapping[str, object]) -> Iterator[Number | Count | Choice]:

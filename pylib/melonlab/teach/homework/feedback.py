@@ -10,6 +10,8 @@ from ..worksheets.answers import number_text, shown_answer
 from .answers import EARNS, WAITS
 from .gradebook import Entry, Gradebook, shortened
 
+SHOWN = {"right": "1", "followed": "1\u00a0†", **dict.fromkeys(WAITS, "?")}
+
 
 def feedback(book: Gradebook, entry: Entry) -> list[Document]:
     assert entry.variant and entry.score is not None
@@ -18,7 +20,7 @@ def feedback(book: Gradebook, entry: Entry) -> list[Document]:
     topic = writer.word(f"worksheet.topic.{batch.model}")
     heads = [writer.rich(f"homework.head.{name}") for name in ("question", "yours", "right", "result")]
     rows = (
-        [q.id, shortened(mark.typed), shown_answer(q, writer), writer.rich(f"homework.result.{mark.result}")]
+        [q.id, shortened(mark.typed), shown_answer(q, writer), SHOWN.get(mark.result, "0")]
         for q, mark in asked
     )
     blocks: list[Block] = [
@@ -28,6 +30,8 @@ def feedback(book: Gradebook, entry: Entry) -> list[Document]:
         ),
         table(writer, heads, rows),
     ]
+    if any(mark.result == "followed" for _, mark in asked):
+        blocks.append(writer.note("homework.followed"))
     if any(mark.result in WAITS for _, mark in asked):
         blocks.append(writer.note("homework.waits"))
     for question, mark in asked:

@@ -12,6 +12,7 @@ from ...errors import Notice, notice
 from ...pausing import Work, scaled
 from ..marking import HUNDREDTH, Number
 from ..questions import Question
+from ..worksheets import VARIANTS
 from .answers import EARNS, WAITS, Mark, mark_answers
 from .batch import Batch
 from .collected import Collected, Script
@@ -99,6 +100,9 @@ def mark_class(batch: Batch, collected: Collected, variants: int, pupils: Sequen
     else:
         for entry, other in likeness.misplaced:
             entry.doubt("other_variant", "variant", str(entry.variant), other=other)
+        if variants == VARIANTS.high and not listed:  # she has not said how many were set
+            for entry, last in likeness.strays():
+                entry.doubt("stray", "variant", str(entry.variant), last=last)
     if left_out := [id for id in batch.ids if id not in ids]:
         warnings.append(notice("homework.left_out", ids=", ".join(left_out), count=len(ids)))
     _find_repeats(entries)
@@ -152,6 +156,7 @@ class _Likeness:
         self.values = np.array([[each[id] for id in self.ids] for each in numbers])
         self.near = HUNDREDTH * np.maximum(np.abs(self.values), 1) * 0.6
         self.own: list[float] = []
+        self.entries: list[Entry] = []
         self.chance: list[float] = []
         self.misplaced: list[tuple[Entry, int]] = []
 
@@ -162,10 +167,22 @@ class _Likeness:
         shares = (np.abs(self.values - hers) <= self.near).sum(axis=1) / given
         own = float(shares[entry.variant - 1])
         self.own.append(own)
+        self.entries.append(entry)
         self.chance.append((float(shares.sum()) - own) / max(len(shares) - 1, 1))
         right = sum(entry.marks[id].result == "right" for id in self.ids) / given
         if given >= 4 and len(set(hers.tolist())) > 2 and right <= 0.5 and shares.max() >= 0.8:
             self.misplaced.append((entry, int(shares.argmax()) + 1))
+
+    def strays(self) -> list[tuple[Entry, int]]:
+        """Scripts that do not fit their variant, which lies well beyond the last that anybody's fits."""
+        variants = [entry.variant or 0 for entry in self.entries]
+        last = max((v for v, own in zip(variants, self.own, strict=True) if own >= 0.5), default=0)
+        while last + 1 in variants:
+            last += 1
+        beyond = (entry for entry, v in zip(self.entries, variants, strict=True) if v > last > 0)
+        return [
+            (entry, last) for entry in beyond if all(doubt["about"] != "variant" for doubt in entry.doubts)
+        ]
 
     def is_chance(self) -> bool:
         if not (count := len(self.own)):

@@ -25,7 +25,7 @@ def _formula(tex: str) -> str:
 
 
 def inline(spans: Rich) -> str:
-    return "".join(map(_span, spans))
+    return "".join(map(_span, spans)).replace("</strong><strong>", "")
 
 
 def _span(span: Span) -> str:

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Collection, Iterator
-from dataclasses import replace
 
 import numpy as np
 
@@ -88,20 +87,15 @@ def smo_questions(facts: UpdateFacts, f: Block, writer: Writer) -> Iterator[Ques
         slips = {"sign": -v.error, "no_label": v.f, "no_offset": v.error - facts.old_b}
         answer, working = Number(v.error, slips, EXACT), [f, *find(worked, f"E{k}")]
         yield ask.number("error", f"E_{k}", answer, [], working, k=k).on_sheet("d", f"error{k}")
-    yield _exact(eta).on_sheet("d", "eta")
+    yield eta.scaled(EXACT).on_sheet("d", "eta")
     follows = Follows(
         ["error1", "error2", "eta"], lambda E1, E2, eta: second.alpha + second.sign * (E1 - E2) / eta
     )
-    yield _exact(unclipped).on_sheet("d", "unclipped", follows, 1.0)
+    yield unclipped.scaled(EXACT).on_sheet("d", "unclipped", follows, 1.0)
     for id, symbol, value, box in (("low", "L", facts.low, 0.0), ("high", "H", facts.high, second.C)):
         answer = Number(value, {"box_only": box}, EXACT)
         yield ask.number(id, symbol, answer, [], find(worked, symbol)).on_sheet("e", id)
     follows = Follows(["unclipped", "low", "high"], lambda peak, low, high: min(high, max(low, peak)))
-    yield _exact(clipped).on_sheet("e", "new2", follows)
+    yield clipped.scaled(EXACT).on_sheet("e", "new2", follows)
     follows = Follows(["new2"], lambda new: first.alpha + first.sign * second.sign * (second.alpha - new))
-    yield _exact(partner).on_sheet("e", "new1", follows, 0.5)
-
-
-def _exact(question: Question) -> Question:
-    assert isinstance(question.answer, Number)
-    return replace(question, answer=replace(question.answer, scale=EXACT))
+    yield partner.scaled(EXACT).on_sheet("e", "new1", follows, 0.5)

@@ -1,6 +1,6 @@
 """A pruning problem: a tree of four leaves, pruned once on validation rows and once by its weakest links."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise, product
 from typing import Any
@@ -28,6 +28,8 @@ CASES: list[Row] = list(product(*(VALUES[name][:2] for name in FEATURES)))
 HELD_OUT = 10
 CLEAR = 0.3  # the least difference between two values of g(t), or between one and α
 ALPHAS = [halves / 2 for halves in range(1, 13)]
+# A small leaf's rows, of its own class and of the other. If both are heavy, the root's split gains least.
+LIGHT, HEAVY = ((1, 0), (2, 0), (2, 1), (3, 1), (3, 2)), ((3, 0), (4, 0), (4, 1), (5, 1))
 CUT = 0  # the place of "prune" among the options
 
 Labelled = tuple[Row, str]
@@ -35,7 +37,9 @@ Labelled = tuple[Row, str]
 
 def draw_pruning(dice: Dice) -> "PruningProblem | None":
     asked = dice.shuffled(range(len(FEATURES)))  # at the root, and at its two children
-    training, validation = _rows(asked, dice)
+    wanted = dice.pick((1, 2, 2, 3))  # leaves in the best subtree, of which 2 fits least often
+    mixes = dice.pick((LIGHT, HEAVY)) if wanted == 1 else LIGHT
+    training, validation = _rows(asked, mixes, dice)
     splits = [{"path": path, "feature": FEATURES[k]} for path, k in zip(([], [0], [1]), asked, strict=True)]
 
     def fitted(**pruning: Any) -> TreeSteps:
@@ -43,7 +47,7 @@ def draw_pruning(dice: Dice) -> "PruningProblem | None":
         return TreeSteps(estimator, finish(estimator.fit_steps(*_xy(training), None, X_val, y_val, splits)))
 
     steps = fitted(pruning="reduced_error")
-    sequence, wanted = steps.history.sequence, dice.pick((1, 2, 2, 3))  # leaves, of which 2 fits least often
+    sequence = steps.history.sequence
     turns = sequence.alpha[1:] * len(training)
     clear = [alpha for alpha in ALPHAS if np.abs(turns - alpha).min() > CLEAR + 1e-9]
     alphas = [alpha for alpha in clear if sequence.leaves[np.count_nonzero(turns < alpha)] == wanted]
@@ -57,7 +61,9 @@ def draw_pruning(dice: Dice) -> "PruningProblem | None":
     return PruningProblem(Theme(dice.pick(THEMES)), held, truths, alpha, steps, _decisions(steps)[:2], cuts)
 
 
-def _rows(asked: list[int], dice: Dice) -> tuple[list[Labelled], list[Labelled]]:
+def _rows(
+    asked: list[int], mixes: Sequence[tuple[int, int]], dice: Dice
+) -> tuple[list[Labelled], list[Labelled]]:
     """For training and for validation. Under each side are a large leaf and a small one of the other class.
 
     A cut changes only the small leaf's predictions, so an odd number of validation rows there cannot tie.
@@ -67,7 +73,7 @@ def _rows(asked: list[int], dice: Dice) -> tuple[list[Labelled], list[Labelled]]
     for side, (usual, other) in enumerate(dice.shuffled([CLASSES, CLASSES[::-1]])):
         on_side, feature = [c for c in CASES if c[asked[0]] == _of(asked[0], side)], asked[side + 1]
         large, small = ([c for c in on_side if c[feature] == _of(feature, k)] for k in dice.shuffled((0, 1)))
-        mix = dice.pick(((1, 0), (2, 0), (2, 1), (3, 1), (3, 2)))
+        mix = dice.pick(mixes)
         training += [(large[0], usual)] * dice.pick(range(6, 10)) + [(large[0], other)] * dice.pick((0, 0, 1))
         training += [(small[0], other)] * mix[0] + [(small[0], usual)] * mix[1]
         few = dice.pick((1, 3))
@@ -210,7 +216,8 @@ class PruningProblem:
             "sign": -link.g,
             "no_count": (node.impurity - sum(leaf.impurity for leaf in leaves)) / (link.leaves - 1),
         }
-        answer = Number(link.g, slips, node.weight / (link.leaves - 1))
+        # Each impurity's rounding is multiplied by its rows, at the node and again at the leaves.
+        answer = Number(link.g, slips, 1.5 * node.weight / (link.leaves - 1))
         return Asker(terms.writer).number("link", f"g(t_{t})", answer, [], working, node=t)
 
     def _sequence(self, terms: Terms) -> list[Block]:

@@ -63,6 +63,11 @@ def _squared_error(y: Floats) -> float:
     return float(np.square(y - y.mean()).sum())
 
 
+def _scale(*leaves: Floats) -> float:
+    """Each row's square is rounded. Where a mean is too, Σy² − n·ȳ² is out by up to a hundredth of Σy."""
+    return ROWS / 2 + sum(float(y.sum()) for y in leaves if not is_round(y.mean(), 100))
+
+
 @dataclass(frozen=True)
 class RegressionProblem:
     theme: str
@@ -135,11 +140,6 @@ class RegressionProblem:
         writer = self._terms(writer).writer
         return [*self._on_the_root(writer), *self._on_the_tree(writer)]
 
-    @property
-    def _scale(self) -> float:
-        """With a rounded mean, Σy² − n·ȳ² is out by up to a hundredth of Σy."""
-        return float(self.y.sum())
-
     def _on_the_root(self, writer: Writer) -> Iterator[Question]:
         practice, ask, y = GrowthQuestions(self.splits[0], writer), Asker(writer), self.y
         terms, mean = practice.terms, Number(float(y.mean()), {"only_sum": float(y.sum())}, 1.0)
@@ -147,18 +147,18 @@ class RegressionProblem:
         working: list[Block] = [formula(r"\bar y", added, writer.number(mean.value))]
         yield ask.number("mean", r"\bar y", mean, [], working).on_sheet("a", "mean")
         follows = Follows(["mean"], lambda hers: float(np.square(y - hers).sum()))
-        yield _scaled(practice.node_impurity(), self._scale).on_sheet("a", "error", follows)
+        yield practice.node_impurity().scaled(_scale(y)).on_sheet("a", "error", follows)
 
         ids = [f"split{k + 1}" for k in range(len(self.candidates))]
         for id, candidate, left in zip(ids, self.candidates, self.goes_left, strict=True):
             [split] = practice.scores_of(candidate)
-            sides = zip(candidate.branches, (y[left[:-1]], y[~left[:-1]]), strict=True)
+            sides = y[left[:-1]], y[~left[:-1]]
             sums = [
                 terms.impurity(branch.part, terms.symbol("branch", "D", str(v)), targets=targets)
-                for v, (branch, targets) in enumerate(sides, 1)
+                for v, (branch, targets) in enumerate(zip(candidate.branches, sides, strict=True), 1)
             ]
             working = [split.working[0], *sums, *find(split.working, "after")]
-            yield _scaled(replace(split, symbol="", working=working), self._scale).on_sheet("b", id)
+            yield replace(split, symbol="", working=working).scaled(_scale(*sides)).on_sheet("b", id)
         errors = [candidate.conditional * ROWS for candidate in self.candidates]
         tests = [practice.scores.test(candidate) for candidate in self.candidates]
         working = [
@@ -177,7 +177,9 @@ class RegressionProblem:
             *write_rules(rules, writer).blocks,
             formula(summed([*map(writer.number, errors)]), writer.number(sum(errors))),
         ]
-        left = ask.number("tree_error", "", Number(sum(errors), slips, self._scale), [], working)
+        # A root of her own leads to other leaves, so any leaf's mean may be a rounded one.
+        scale = ROWS / 2 + float(self.y.sum()) * 2 / 3
+        left = ask.number("tree_error", "", Number(sum(errors), slips, scale), [], working)
         yield left.on_sheet("c", "tree_error", Follows(["root"], lambda k: {e for e, _ in self.endings(k)}))
         side = self.goes_left[self.root]
         above = float(self.y[(side == side[-1])[:-1]].mean())
@@ -206,8 +208,3 @@ class RegressionProblem:
             *(self.steps.write(facts, writer) for facts in self.splits[1:]),
             Document(writer.rich("worksheet.regression.tree"), quoted("c", "d")),
         ]
-
-
-def _scaled(question: Question, scale: float) -> Question:
-    assert isinstance(question.answer, Number)
-    return replace(question, answer=replace(question.answer, scale=scale))
