@@ -161,21 +161,21 @@ def test_links_live_numbers_the_books_and_a_lecturers_file(open_lab):
     page, lesson = lab.page, lab.page.locator(".lesson")
     assert lab.scene()["data"] == "lihang-7.1"
     page.evaluate("results = []; addEventListener('melonlab-result', (e) => results.push(e.detail.attempts))")
-    answer(lab, "3", "rough")
-    answer(lab, "2.828%", "percent")
+    answer(lab, "0.3", "rough")
+    answer(lab, "0.25%", "percent")
     expect(lesson).to_contain_text(say("en", "practice.percent"))
-    answer(lab, "1.414", "wrong")
+    answer(lab, "1", "wrong")
     assert page.evaluate("results") == [1]  # being asked again is no attempt
-    expect(lesson).to_contain_text("the street has two halves")
+    expect(lesson).to_contain_text("Then take half")
     button(lab, "lessons.show_me").click()
     expect(lesson).to_contain_text("w = (1, 1)")
-    answer(lab, "1.414", "right")
+    answer(lab, "1", "right")
 
     page.wait_for_url("**lesson=margin&page=3*edits=*")
     page.reload()
     expect(lesson).to_contain_text("w = (1, 1)")
     page.get_by_role("button", name=say("en", "family.tree"), exact=True).click()
-    expect(lesson).to_contain_text("This scene has no width")
+    expect(lesson).to_contain_text("This scene has no primal")
     button(lab, "lessons.reset").click()
     expect(lesson).to_contain_text("w = (0.5, 0.5)")
 

@@ -1,5 +1,7 @@
 """A lecture from a clicker: a line at a time, the answer last, and all of it large enough and in sight."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -81,7 +83,17 @@ def test_a_lesson_is_read_and_its_pages_turned(open_lab):
     present(lab)
     first = read_on(lab)
     assert len(first) > 2 and caption(lab).startswith("Page 2")
-    assert click(lab, "PageUp") == first[-1]
+    assert "They are the support vectors" in first[-1] and "They are the support" not in first[-2]
+    margins = {found[1] for said in first if (found := re.search(r"margin, here ([\d.]*\d)", said))}
+    assert "0.765" in margins and len(margins) == 2  # a click has pressed Show me
+    assert "Which points decide" in click(lab, "PageUp")
+
+
+def test_the_winner_is_named_before_its_curve_is_drawn(hall):
+    present(hall.show({"model": "id3", "data": "watermelon-3.0a", "step": 0}))
+    while "highest gain" not in settled(hall):
+        expect(hall.page.locator(".untold")).to_have_count(1)
+        click(hall)
 
 
 def test_the_clicker_works_after_the_table_a_typed_value_and_a_tick(hall):

@@ -67,7 +67,7 @@ def drag(lab, *places):
 def test_each_drag_is_scored_and_is_one_undo(lab):
     lab.show(BOOK | {"settings": {"own_line": UPRIGHT}})
     at, mine = placing(lab), lab.page.locator(".svm-contest tbody tr").first.locator("td")
-    expect(mine).to_have_text(["1", "0", "0", "2"])
+    expect(mine).to_have_text(["1", "0"])
     drag(lab, at(2.5, 2), at(3.5, 2), at(2, 2))
     moved = own_line(lab)
     assert moved == pytest.approx([2, 1, 2, 3], abs=0.03)
@@ -82,7 +82,7 @@ def test_the_game_by_keyboard(lab):
     lab.show(BOOK)
     button(lab.page, "Draw my own line").press("Enter")
     rival = lab.page.locator(".svm-contest tbody tr").last.locator("td")
-    expect(rival).to_have_text(["?"] * 4)
+    expect(rival).to_have_text(["?"] * 2)
     expect(lab.page.locator(".sheet h3")).to_have_text("How wide a margin does your line leave?")
     assert "SVM" not in texts(drawing(lab))
     lab.page.mouse.move(0, 0)
@@ -92,7 +92,7 @@ def test_the_game_by_keyboard(lab):
         plot(lab).press(key)
     assert np.sign(own_line(lab) - before).tolist() == [0, 0, 1, 0]
     lab.page.get_by_label("Show the SVM").press("Space")
-    expect(rival).to_have_text(["2.828", "0", "0", "0.25"])
+    expect(rival).to_have_text(["2.828", "0"])
     assert "SVM" in texts(drawing(lab))
     lab.page.locator(".data-pane .enlarge").click()
     assert "SVM: total 0" in texts(drawing(lab, "hinge"))

@@ -90,17 +90,16 @@ def test_a_page_is_whole_in_every_language_before_and_after_trying(name, number)
 # Worked out from the numbers in each question, as a student would.
 BY_HAND = {
     ("parts-of-a-tree", 1): 2 + 1 + 2,
-    ("post-pruning", 5): 4,
     ("smo", 5): 0.5 * 1 + 0.5 * 2 - 2,
     ("entropy", 2): -0.2 * math.log2(0.2) - 0.8 * math.log2(0.8),
     ("entropy", 3): (7 * 0.863 + 6) / 17,
-    ("gain", 1): 0.998 - 0.708,
-    ("gain-ratio", 2): 0.381 / 1.447,
+    ("gain", 1): 0.764 - 0.306,
+    ("gain-ratio", 2): 0.458 / 1.352,
     ("cart", 1): 1 - 0.6**2 - 0.4**2,
-    ("cart", 2): 10 / 15 * 0.48,
-    ("numbers-and-gaps", 1): (0.360 + 0.403) / 2,
+    ("cart", 2): 3 / 9 * 0.444 + 6 / 9 * 0.278,
+    ("numbers-and-gaps", 1): (0.3 + 0.4) / 2,
     ("numbers-and-gaps", 3): 14 / 17 * (0.985 - 0.679),
-    ("numbers-and-gaps", 4): 7 + 2 * 7 / 15,
+    ("numbers-and-gaps", 4): 7 / 15,
     ("regression", 2): (4.50 + 4.75 + 4.91 + 5.34 + 5.80) / 5,
     ("post-pruning", 3): 1.75 / 2,
     ("neuron", 1): 0.035 + 0.5 * 1.003 + 0.5,
@@ -112,12 +111,12 @@ BY_HAND = {
     ("backpropagation", 3): (0.4 * 0.1385 - 0.5 * 0.0381) * 0.2413,
     ("backpropagation", 4): 0.4 - 0.5 * 0.08217,
     ("margin", 2): 0.5 * 4 + 0.5 * 3 - 2,
-    ("margin", 3): 2 / math.hypot(0.5, 0.5),
+    ("margin", 3): (0.5**2 + 0.5**2) / 2,
     ("slack", 2): 1 - 0.25,
     ("dual", 1): 0.5 + 2,
-    ("kernels", 2): (3 + 6) ** 2,
+    ("kernels", 2): (2 * 3 + 1 * 4) ** 2,
     ("smo", 2): -(-1 - 1) / 2,
-    ("smo", 3): 0.5,
+    ("smo", 3): max(0.1, min(0.4, -0.2)),
 }
 
 

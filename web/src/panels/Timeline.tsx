@@ -31,18 +31,46 @@ export function togglePlay(lab: Lab): void {
   void lab.player.play();
 }
 
-export function Timeline({ children }: { children?: ComponentChildren }) {
+/** How far and how fast Play goes. */
+export function Pace() {
   const lab = useLab();
-  const { t, tell } = lab.words;
+  const { t } = lab.words;
   const { player } = lab;
-  const { TimeTools, caption: captionOf } = familyOf(lab);
-  const { step = 0, last = 0, endless = false, strides = [], label } = lab.frame?.timeline ?? {};
-  const whole = !lab.simple || lab.drawer.value;
-  const playing = player.playing.value;
+  const { TimeTools } = familyOf(lab);
+  const strides = lab.frame?.timeline.strides ?? [];
   const speeds = SPEEDS.map((speed): [number, string] => [
     speed,
     Number.isFinite(speed) ? t("timeline.speed.is", { speed }) : t("timeline.flat_out"),
   ]);
+  return (
+    <div class="pace">
+      {TimeTools && lab.frame && <TimeTools picture={lab.frame.picture as never} />}
+      {strides.length > 0 && (
+        <Select
+          label={t("timeline.stride")}
+          options={strides.map(({ name }) => [name, t(`timeline.stride.${name}`)])}
+          value={player.stride.name}
+          onChange={(name) => player.chooseStride(name)}
+        />
+      )}
+      <Select
+        label={t("timeline.speed")}
+        options={speeds}
+        value={player.speed}
+        onChange={(speed) => (player.speed = speed)}
+      />
+    </div>
+  );
+}
+
+export function Timeline({ children }: { children?: ComponentChildren }) {
+  const lab = useLab();
+  const { t, tell } = lab.words;
+  const { player } = lab;
+  const { caption: captionOf } = familyOf(lab);
+  const { step = 0, last = 0, endless = false, strides = [], label } = lab.frame?.timeline ?? {};
+  const whole = !lab.simple || lab.drawer.value;
+  const playing = player.playing.value;
   const place = strides.length > 0 ? "" : t("timeline.place", { step: step + 1, steps: last + 1 });
   const stepCaption = label ? place + tell(label) : "";
   const usual = lab.outcome ? t("result.caption", { outcome: tell(lab.outcome) }) : stepCaption;
@@ -81,25 +109,7 @@ export function Timeline({ children }: { children?: ComponentChildren }) {
         <p class="caption" title={caption} aria-live={playing ? "off" : "polite"}>
           {caption}
         </p>
-        {whole && (
-          <div class="pace">
-            {TimeTools && lab.frame && <TimeTools picture={lab.frame.picture as never} />}
-            {strides.length > 0 && (
-              <Select
-                label={t("timeline.stride")}
-                options={strides.map(({ name }) => [name, t(`timeline.stride.${name}`)])}
-                value={player.stride.name}
-                onChange={(name) => player.chooseStride(name)}
-              />
-            )}
-            <Select
-              label={t("timeline.speed")}
-              options={speeds}
-              value={player.speed}
-              onChange={(speed) => (player.speed = speed)}
-            />
-          </div>
-        )}
+        {whole && <Pace />}
       </fieldset>
       {children}
     </div>

@@ -25,6 +25,7 @@ FAMILY = Family(
     practice=".teach.practice:practice",
     exercises=".teach.exercises:EXERCISES",
     quantities=".teach.quantities:SvmQuantities",
+    widgets=("update-box",),
     sklearn_kinds=("SVC", "SVR"),
     true_shape=True,  # so that the margin is at right angles to w
     target_powers={"C": 1, "epsilon": 1, "tol": 1},

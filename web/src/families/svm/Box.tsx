@@ -4,20 +4,22 @@ import { axes } from "../../figures/axes";
 import { type LegendEntry, legend } from "../../figures/legend";
 import type { Mark, Stage } from "../../figures/marks";
 import type { SmoBox } from "../../generated/messages";
-import { useLab } from "../../state/hooks";
+import { useCall, useLab } from "../../state/hooks";
 import { Figure } from "../../ui/Figure";
 import { brief } from "../../words";
 
-const LEGEND = 132;
+const [LEGEND, LEGEND_LINE] = [132, 24];
 
 function boxMarks(stage: Stage, { bounds, slope, old, unclipped, new: next, low, high }: SmoBox): Mark[] {
   const { theme, words } = stage;
   // The whole box, unless the move would be lost in a corner of it.
   const reach = 1.3 * Math.max(...old, ...next) || 1;
   const side = Math.max(...bounds.map((C) => (C !== null && C <= 8 * reach ? C : reach)));
-  const beyond = (unclipped ?? []).map((value) => Math.max(-0.7 * side, Math.min(1.7 * side, value)));
+  const beyond = (unclipped ?? []).map((value) => Math.max(-side, Math.min(2 * side, value)));
   const span = { low: Math.min(0, ...beyond) - 0.15 * side, high: Math.max(side, ...beyond) + 0.15 * side };
-  const area = { x: 0, y: 0, width: Math.min(stage.width - LEGEND, stage.height + 30), height: stage.height };
+  const tall = stage.height > stage.width - LEGEND / 2; // then the legend goes underneath
+  const width = tall ? stage.width : Math.min(stage.width - LEGEND, stage.height + 30);
+  const area = { x: 0, y: 0, width, height: stage.height - (tall ? LEGEND_LINE : 0) };
   const { box, x, y, marks } = axes(
     stage,
     { ...span, title: "α₁" },
@@ -80,12 +82,8 @@ function boxMarks(stage: Stage, { bounds, slope, old, unclipped, new: next, low,
     label: words.t(`svm.box.${name}`, { value: brief(second) }),
     swatch,
   }));
-  const key = legend(stage, entries, {
-    x: box.x + box.width + 6,
-    y: box.y,
-    width: stage.width - box.x - box.width - 6,
-    column: true,
-  });
+  const [left, keyTop] = tall ? [box.x, area.height] : [box.x + box.width + 6, box.y];
+  const key = legend(stage, entries, { x: left, y: keyTop, width: stage.width - left, column: !tall });
   return [{ kind: "group", clip: box, marks: content }, ...marks, ...key.marks];
 }
 
@@ -101,4 +99,11 @@ export function Box({ data }: { data: SmoBox }) {
       <Figure name="box" description={description} draw={(stage) => boxMarks(stage, data)} />
     </div>
   );
+}
+
+/** A lesson's widget: the box of the update on show, without the working around it. */
+export function UpdateBox() {
+  const { value } = useCall("scene.worked", { lang: useLab().lang.value, step_shown: true });
+  const inset = value?.step.blocks.find((block) => block.kind === "inset" && block.name === "box");
+  return inset?.kind === "inset" ? <Box data={inset.data as SmoBox} /> : null;
 }

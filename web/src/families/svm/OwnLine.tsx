@@ -57,9 +57,9 @@ export function Scoreboard({ own, picture }: { own: SvmOwnLine; picture: SvmPict
       ({ width }) => (width === 0 ? t("svm.own.no_margin") : number(width)),
     ],
     ["wrong", ({ wrong }) => String(wrong)],
-    ["loss", ({ loss }) => number(loss)],
-    ["cost", ({ cost }) => number(cost)],
   ];
+  // A hard margin fines nobody, so its width is the whole score.
+  if (!own.hard) columns.push(["loss", ({ loss }) => number(loss)], ["cost", ({ cost }) => number(cost)]);
   const row = (name: string, score: SvmScore | null) => (
     <tr>
       <th scope="row">{name}</th>
@@ -68,7 +68,7 @@ export function Scoreboard({ own, picture }: { own: SvmOwnLine; picture: SvmPict
       ))}
     </tr>
   );
-  const { verdict } = own;
+  const verdict = own.hard && own.verdict === "behind" ? "behind.hard" : own.verdict;
   return (
     <div class="svm-contest">
       <table>

@@ -3,7 +3,7 @@ import type { Lab } from "../../state/lab";
 import { addStyles } from "../../styles";
 import { hasImages, LearntImages } from "../../ui/Images";
 import type { FamilyView } from "../types";
-import { Box } from "./Box";
+import { Box, UpdateBox } from "./Box";
 import { Gram } from "./Gram";
 import { Hinge } from "./Hinge";
 import { Lift } from "./Lift";
@@ -53,7 +53,7 @@ export const svm: FamilyView<SvmPicture> = {
   grab,
   nudge,
   PlotTools,
-  insets: { box: Box, "worksheet.plane": Sketch },
+  insets: { box: Box, "update-box": UpdateBox, "worksheet.plane": Sketch },
   chooser: { part: "next-pair" },
   practiceSettings: ["pair"],
 };

@@ -6,6 +6,8 @@ import type { Edit } from "../../generated/messages";
 
 /** Browsers refuse taller elements, so beyond this a pixel of scrolling moves the rows further. */
 const MOST_PIXELS = 8e6;
+/** A row's height in em, unless `--leading` says otherwise. */
+const LEADING = 1.85;
 const SPARE_ROWS = 6;
 /** Up to this many, all columns are in the document, so that the target can stay in view. */
 const FEW_COLUMNS = 24;
@@ -23,12 +25,14 @@ export function useWindow(
   box: RefObject<HTMLElement | null>,
   { rows, widths, headHeight, sideWidth }: Extent,
 ) {
-  const [port, setPort] = useState({ top: 0, left: 0, width: 0, height: 0, em: 13 });
+  const [port, setPort] = useState({ top: 0, left: 0, width: 0, height: 0, em: 13, leading: LEADING });
   useLayoutEffect(() => {
     const element = box.current as HTMLElement;
     const measure = () => {
       const { scrollTop: top, scrollLeft: left, clientWidth: width, clientHeight: height } = element;
-      setPort({ top, left, width, height, em: Number.parseFloat(getComputedStyle(element).fontSize) || 13 });
+      const style = getComputedStyle(element);
+      const leading = Number(style.getPropertyValue("--leading")) || LEADING;
+      setPort({ top, left, width, height, em: Number.parseFloat(style.fontSize) || 13, leading });
     };
     const observer = new ResizeObserver(measure);
     observer.observe(element);
@@ -43,7 +47,7 @@ export function useWindow(
     return [0, ...widths.map((width) => (edge += Math.ceil(width * em)))];
   }, [widths, em]);
   const [rowHeight, head, side] = [
-    Math.round(1.85 * em),
+    Math.round(port.leading * em),
     Math.round(headHeight * em),
     Math.round(sideWidth * em),
   ];

@@ -4,7 +4,7 @@ import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { useLab } from "../../state/hooks";
 import type { Clicker, Direction } from "./clicker";
-import { readScript, type Script, showClick } from "./lines";
+import { cueAt, readScript, type Script, showClick } from "./lines";
 
 const END = Number.POSITIVE_INFINITY;
 
@@ -50,7 +50,13 @@ export function Reveal(props: Props) {
     const scrolled = box.scrollTop;
     box.scrollBy(0, direction * 0.8 * box.clientHeight);
     if (Math.abs(box.scrollTop - scrolled) > 2) return true;
-    const click = Math.min(place.current.click, clicks.length - 1) + direction;
+    const shown = Math.min(place.current.click, clicks.length - 1);
+    const cue = direction > 0 && cueAt(script.current as Script, shown);
+    if (cue) {
+      cue.click();
+      return true;
+    }
+    const click = shown + direction;
     if (click < 0 || click >= clicks.length) {
       latest.current.onEnd?.();
       return latest.current.onEnd !== undefined;

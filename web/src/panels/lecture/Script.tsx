@@ -10,6 +10,7 @@ import { formulas } from "../../ui/katex";
 import { Sheet } from "../../ui/Sheet";
 import { Message } from "../../ui/widgets";
 import { Lesson } from "../lessons/Page";
+import { Messages } from "../Messages";
 import { ResultSheet } from "../Result";
 import { viewsOf } from "../simple/views";
 import { ChosenSheet } from "../Worked";
@@ -27,10 +28,18 @@ function withExample(document: Document, lead: string): Document {
   return { ...document, blocks };
 }
 
+/** On paper the winner's curve stands by the table. Aloud, it waits for the sentence that names the winner. */
+function withWinnerNamedFirst(document: Document): Document {
+  const [first, second] = document.blocks.filter(({ answers }) => answers);
+  if (first?.kind !== "inset" || !second) return document;
+  const blocks = document.blocks.filter((block) => block !== second);
+  return { ...document, blocks: blocks.toSpliced(blocks.indexOf(first), 0, second) };
+}
+
 function StepSheet({ slide }: { slide: Slide }) {
   const lab = useLab();
   const { StepTools } = familyOf(lab);
-  const { step } = slide.worked;
+  const step = withWinnerNamedFirst(slide.worked.step);
   const document = slide.step === 0 ? withExample(step, lab.words.t("lecture.example")) : step;
   return (
     <Sheet document={document}>
@@ -78,6 +87,8 @@ export function Script({ clicker }: { clicker: Clicker }) {
         onTold={(told) => clicker.tell(told || !working)}
       >
         {place && <Lesson place={place} />}
+        {/* A lesson may cause a warning on purpose, which must not then squeeze its picture. */}
+        {place && <Messages />}
         <Message notice={error} />
         {place && working?.worked.focus && <Sheet document={working.worked.focus} />}
         {atResult && <ResultSheet steerable={false} />}

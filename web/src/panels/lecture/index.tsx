@@ -8,7 +8,7 @@ import { IconButton } from "../../ui/widgets";
 import { DataPanel } from "../data";
 import { Messages } from "../Messages";
 import { Settings, ShownSettings } from "../Settings";
-import { togglePlay } from "../Timeline";
+import { Pace, togglePlay } from "../Timeline";
 import { Clicker } from "./clicker";
 import styles from "./lecture.css";
 import { MainPicture, PictureChoice, SecondPicture } from "./Pictures";
@@ -52,6 +52,7 @@ export function Lecture() {
       </div>
       {drawer.value && (
         <div class="side">
+          {!lab.hides("timeline") && !lab.locks("timeline") && <Pace />}
           <Settings />
           {!lab.hides("data") && (
             <section class="data-panel" aria-label={lab.words.t("panel.data")}>

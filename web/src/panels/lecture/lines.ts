@@ -79,6 +79,14 @@ export function readScript(box: HTMLElement): Script {
   return { box, lines, clicks, answer: clicks.findIndex((told) => told > answerLine) };
 }
 
+/** A button that the clicker is to press before it goes on, once all that stands with it has been told. */
+export function cueAt({ lines, clicks }: Script, click: number): HTMLElement | undefined {
+  const last = lines[(clicks[click] ?? 0) - 1];
+  const next = lines[clicks[click] ?? 0] ?? null;
+  const whole = last?.closest(WHOLES);
+  return (!whole?.contains(next) && whole?.querySelector<HTMLElement>("[data-cue]")) || undefined;
+}
+
 /** Shows the lines of this click, and before them as many as there is room for. */
 export function showClick(script: Script, click: number): void {
   const starts = [0, ...script.clicks];

@@ -84,6 +84,12 @@ function Content({ page }: { page: LessonPage }) {
   const place = { lesson: page.lesson, page: page.number };
   const names = page.missing.slice(0, 3).join(", ");
   const strayed = page.elsewhere ? "lessons.elsewhere" : names && "lessons.missing";
+  // A clicker presses "Show me", unless the lecturer has tried it herself.
+  const scene = JSON.stringify(lab.scene);
+  const untried = useRef(scene).current === scene;
+  const question = page.question && <Question page={page} question={page.question} />;
+  // Trying would change the numbers of a sum, or give its answer.
+  const asksFirst = lab.presenting.value && page.question?.choices.length === 0;
   return (
     <div class="lesson-text">
       <h3 tabIndex={-1}>
@@ -92,6 +98,7 @@ function Content({ page }: { page: LessonPage }) {
       {strayed && !lab.fit.busy.value && <Message notice={{ key: strayed, values: { names } }} quiet />}
       <Passages blocks={page.blocks} />
       {page.exercise && <Exercise name={page.exercise} onPassed={() => markSolved(page)} />}
+      {asksFirst && question}
       <div
         class="lesson-try"
         hidden={Boolean(page.exercise) && page.task.length + page.controls.length === 0}
@@ -107,13 +114,17 @@ function Content({ page }: { page: LessonPage }) {
         ))}
         <div class="toolbar">
           {Object.keys(page.tried).length > 0 && (
-            <Button label={t("lessons.show_me")} onClick={() => openPage(lab, place, page.tried)} />
+            <Button
+              label={t("lessons.show_me")}
+              data-cue={untried || undefined}
+              onClick={() => openPage(lab, place, page.tried)}
+            />
           )}
           <Button label={t("lessons.reset")} class="quiet" onClick={() => openPage(lab, place)} />
         </div>
       </div>
       {lab.stagedPage.value && !lab.presenting.value && <OtherPanes inText />}
-      {page.question && <Question page={page} question={page.question} />}
+      {!asksFirst && question}
     </div>
   );
 }

@@ -28,12 +28,14 @@ export function Passages({ blocks }: { blocks: Passage[] }) {
 function PassageView({ block }: { block: Passage }) {
   if (block.kind === "formula") return <Blocks blocks={[block]} />;
   if (block.kind === "list") {
+    const { start } = block;
+    // Each item has its own number, since a lecture hides the earlier ones.
     const items = block.items.map((blocks, index) => (
-      <li key={index}>
+      <li key={index} value={start === null ? undefined : start + index}>
         <Passages blocks={blocks} />
       </li>
     ));
-    return block.start === null ? <ul>{items}</ul> : <ol start={block.start}>{items}</ol>;
+    return start === null ? <ul>{items}</ul> : <ol start={start}>{items}</ol>;
   }
   if ("text" in block) return <pre>{block.text}</pre>;
   const Tag = block.kind === "heading" ? "h4" : "p";
@@ -44,12 +46,30 @@ function PassageView({ block }: { block: Passage }) {
   );
 }
 
+/** A formula of up to this much TeX is kept on one line. */
+const SHORT = 30;
+
+/** The stop or comma after a short formula. A browser would let it begin the next line. */
+function stopAfter(span?: Phrase, next?: Phrase): string {
+  if (span?.kind !== "math" || span.text.length > SHORT || next?.kind !== "text") return "";
+  return /^[.,:;?，。：；？、]/.exec(next.text)?.[0] ?? "";
+}
+
 export function Phrases({ spans }: { spans: Phrase[] }) {
   return (
     <>
-      {spans.map((span, index) => (
-        <PhraseView key={index} span={span} />
-      ))}
+      {spans.map((span, index) => {
+        const [taken, stop] = [stopAfter(spans[index - 1], span), stopAfter(span, spans[index + 1])];
+        const rest = taken && span.kind === "text" ? { ...span, text: span.text.slice(1) } : span;
+        return stop ? (
+          <span key={index} class="unbroken">
+            <PhraseView span={span} />
+            {stop}
+          </span>
+        ) : (
+          <PhraseView key={index} span={rest} />
+        );
+      })}
     </>
   );
 }

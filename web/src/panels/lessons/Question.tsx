@@ -97,7 +97,9 @@ export function Question({ page, question }: { page: LessonPage; question: Lesso
             {!asksAgain(outcome) && <Phrases spans={settled ? question.why : question.hint} />}
           </p>
         )}
-        {outcome && !settled && <Button label={t("lessons.reveal")} class="quiet" onClick={reveal} />}
+        {(outcome || lab.presenting.value) && !settled && (
+          <Button label={t("lessons.reveal")} class="quiet" hidden={!outcome} data-cue onClick={reveal} />
+        )}
       </div>
     </div>
   );

@@ -69,6 +69,7 @@ class SvmOwnLine(TypedDict):
     score: SvmScore
     rival: SvmScore | None
     revealed: bool
+    hard: bool
     verdict: Verdict
 
 
@@ -127,6 +128,7 @@ def own_line_of(svm: SvmSteps, moment: Moment) -> SvmOwnLine | None:
         "score": _summary(own),
         "rival": _summary(contest.rival) if contest.rival else None,
         "revealed": moment.view["reveal"],
+        "hard": contest.svm.dual.hard,
         "verdict": contest.verdict,
     }
 
