@@ -89,6 +89,19 @@ def test_a_lesson_is_read_and_its_pages_turned(open_lab):
     assert "Which points decide" in click(lab, "PageUp")
 
 
+def test_code_is_typed_without_turning_the_page(open_lab):
+    lab = open_lab("lesson=entropy&page=4", viewport=PROJECTOR)
+    present(lab)
+    editor = lab.page.locator(".cm-content")
+    editor.wait_for(state="attached")
+    while not editor.is_visible():
+        click(lab)
+    editor.click()
+    for key in ("Control+End", "a", "b", "ArrowLeft", "Space", "c"):
+        lab.page.keyboard.press(key)
+    expect(editor).to_contain_text("a cb")
+
+
 def test_the_winner_is_named_before_its_curve_is_drawn(hall):
     present(hall.show({"model": "id3", "data": "watermelon-3.0a", "step": 0}))
     while "highest gain" not in settled(hall):

@@ -18,12 +18,14 @@ function available(lab: Lab): Tab[] {
 function onShow(lab: Lab): Tab[] {
   const tabs = available(lab);
   const among = (ids: unknown[]) => ids.flatMap((id) => tabs.filter((tab) => tab.id === id));
+  const welcome = welcomeOf(lab);
   const choices = [
     among([lab.notes.value.projected]),
     // A table of data is never the second, where it would have room for few rows.
     among(lab.shown.value.filter((id, place) => place === 0 || id !== "table")),
     among(PANES.map((pane) => lab.scene.settings[`${pane}_tab`])).slice(0, 1),
-    among([welcomeOf(lab)?.beside, "plot"]).slice(0, 1),
+    // An opening's question is about its points, which the hall must therefore see.
+    among([welcome?.opening.data === lab.scene.data ? "plot" : welcome?.beside, "plot"]).slice(0, 1),
     tabs.slice(0, 1),
   ];
   return choices.find((choice) => choice.length > 0) ?? [];

@@ -31,18 +31,20 @@ export function Reveal(props: Props) {
   const latest = useRef(props);
   latest.current = props;
 
-  const show = (click: number) => {
+  const show = (click: number, scrolled = 0) => {
     if (!script.current) return;
     const { clicks, answer, box } = script.current;
     const shown = Math.min(click, clicks.length - 1);
     showClick(script.current, shown);
-    box.scrollTop = 0;
+    box.scrollTop = scrolled;
     latest.current.onTold?.(shown >= answer);
   };
   const reread = () => {
     if (!box.current || latest.current.paused) return;
+    // Code that is being typed stays where it is.
+    const scrolled = box.current.querySelector("[contenteditable]:focus") ? box.current.scrollTop : 0;
     script.current = readScript(box.current);
-    show(place.current.click);
+    show(place.current.click, scrolled);
   };
   const turn = (direction: Direction) => {
     const { clicks, box } = script.current as Script;

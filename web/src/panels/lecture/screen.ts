@@ -12,7 +12,7 @@ const DIRECTIONS: Record<string, Direction> = {
   ArrowLeft: -1,
   ArrowUp: -1,
 };
-const TYPED_IN = "textarea, input:not([type=range], [type=checkbox], [type=radio])";
+const TYPED_IN = "textarea, [contenteditable=true], input:not([type=range], [type=checkbox], [type=radio])";
 
 /** The top layer escapes a slide deck's transform. Only full screen escapes an iframe, if that allows it. */
 export function takeScreen(lab: Lab, root: HTMLElement): () => void {
