@@ -161,7 +161,6 @@ def test_links_live_numbers_the_books_and_a_lecturers_file(open_lab):
     page, lesson = lab.page, lab.page.locator(".lesson")
     assert lab.scene()["data"] == "lihang-7.1"
     page.evaluate("results = []; addEventListener('melonlab-result', (e) => results.push(e.detail.attempts))")
-    answer(lab, "0.3", "rough")
     answer(lab, "0.25%", "percent")
     expect(lesson).to_contain_text(say("en", "practice.percent"))
     answer(lab, "1", "wrong")
@@ -233,3 +232,5 @@ def test_an_embedded_lesson_reports_to_its_host_and_keeps_its_picture_in_view_on
     lab.element.evaluate("lab => lab.setAttribute('page', '1')")
     expect(lab.page.locator(".lesson h3")).to_have_text("先问哪个问题？")
     assert lab.wait().scene()["step"] == 0
+    answer(lab, "0.5", "rough")
+    assert lab.page.evaluate("results.length") == 2  # being asked again is no attempt
