@@ -112,6 +112,12 @@ def test_what_is_no_answer_is_told_plainly_with_her_line(body, said, line):
 
 def test_other_arguments_and_other_parts_are_named():
     assert "gain(values, labels)" in ml.check("gain", lambda labels: 0).report()
+    assert (
+        "(2, 2), and yours is one number"
+        in ml.check(
+            "kernel_matrix", lambda X, Z, gamma: np.exp(-gamma * ((X[:, None] - Z) ** 2).sum())
+        ).report()
+    )
     assert "in this order: theta, v" in ml.check("momentum", lambda theta, *others: theta).report()
 
 
@@ -181,6 +187,17 @@ def test_each_of_the_eight_clippings_has_a_picked_case(edit):
 )
 def test_a_tree_is_faulted_at_its_first_wrong_node(edits, said):
     assert said in ml.check("id3", written("id3", PLAIN, edits)).report()
+
+
+def test_a_search_that_finds_no_threshold_where_none_gains_does_not_pass(monkeypatch):
+    monkeypatch.setattr("melonlab.teach.exercises.checking.FRESH", 0)
+    right, gain = written("best_threshold", PLAIN), written("gain", PLAIN)
+
+    def above_zero(values, labels):
+        best = right(values, labels)
+        return best if gain([value <= best for value in values], labels) > 0 else None
+
+    assert "returned None" in ml.check("best_threshold", above_zero).report()
 
 
 def test_an_empty_branch_may_take_the_commonest_label():

@@ -87,7 +87,8 @@ def _in_array(name: str, given: Any, ours: Floats, tolerance: float) -> Differen
         return Difference("type", {"name": name}, literal(given), literal(ours))
     if hers.squeeze().shape != ours.squeeze().shape:  # a column does as well as a flat vector
         shapes = {"name": name, "hers": str(hers.shape), "ours": str(ours.shape)}
-        return Difference("shape" if ours.ndim else "one_number", shapes, literal(hers), literal(ours))
+        kind = "one_number" if not ours.ndim else "shape" if hers.ndim else "array"
+        return Difference(kind, shapes, literal(hers), literal(ours))
     hers = hers.reshape(ours.shape)
     apart = ~np.isclose(hers, ours, RELATIVE, tolerance, equal_nan=True)
     if not apart.any():

@@ -16,6 +16,10 @@ def _transposed(matrices: Layers) -> Layers:
     return [matrix.T for matrix in matrices]
 
 
+def _swapped(book: Function) -> Function:
+    return lambda *case: book(*case)[::-1]
+
+
 def _bias_outside(x: Floats, weights: Layers, biases: Layers) -> Floats:
     for W, b in zip(weights, biases, strict=True):
         x = sigmoid(W @ x) + b
@@ -30,6 +34,7 @@ def _rows_for_inputs(x: Floats, weights: Layers, biases: Layers) -> Floats:
 
 FORWARD: Slips = {
     "no_bias": lambda x, weights, biases: forward(x, weights, [0 * b for b in biases]),
+    "minus_bias": lambda x, weights, biases: forward(x, weights, [-b for b in biases]),
     "bias_outside": _bias_outside,
     "x_times_W": _rows_for_inputs,
     "no_last_sigmoid": lambda x, W, b: passed(x, W, b, output=LINEAR).output.a[:, 0],
@@ -51,8 +56,15 @@ def _unshifted(z: Floats, label: int) -> tuple[float, Floats]:
     return -np.log(p[label]), p
 
 
+def _one_hot(z: Floats, label: int) -> tuple[float, Floats]:
+    p = softmax_cross_entropy(z, label)[1]
+    return -(np.eye(len(z))[label] * np.log(p)).sum(), p
+
+
 SOFTMAX: Slips = {
     "overflow": _unshifted,
+    "zero_times_log": _one_hot,
+    "wrong_order": _swapped(softmax_cross_entropy),
     "log2": _loss_times(lambda z: 1 / log(2)),
     "no_minus": _loss_times(lambda z: -1),
     "mean_of_classes": _loss_times(lambda z: 1 / len(z)),
@@ -89,6 +101,7 @@ BACKPROP: Slips = {
     "no_output_slope": _passed_with(loss="cross_entropy"),
     "no_hidden_slope": _passed_with(hidden=_NO_SLOPE),
     "slope_of_a": _passed_with(hidden=_SLOPE_OF_A, output=_SLOPE_OF_A),
+    "wrong_order": _swapped(backprop),
     "last_layer_first": lambda *case: tuple(part[::-1] for part in backprop(*case)),
 }
 
@@ -102,11 +115,17 @@ def _rate_outside(theta: Floats, g: Floats, v: Floats, rate: float, beta: float)
     return theta - rate * v, v
 
 
+def _running_mean(theta: Floats, g: Floats, v: Floats, rate: float, beta: float) -> tuple[Floats, Floats]:
+    return _rate_outside(theta, (1 - beta) * g, v, rate, beta)
+
+
 MOMENTUM: Slips = {
     "uphill": _uphill(momentum),
     "old_velocity": lambda theta, g, v, *constants: (theta - v, momentum(theta, g, v, *constants)[1]),
     "no_memory": lambda theta, g, v, rate, beta: momentum(theta, g, v, rate, 0),
     "rate_outside": _rate_outside,
+    "running_mean": _running_mean,
+    "wrong_order": _swapped(momentum),
     "velocity_sign": lambda theta, g, v, rate, beta: (theta + beta * v - rate * g, beta * v - rate * g),
 }
 

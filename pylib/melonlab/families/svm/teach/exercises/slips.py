@@ -66,7 +66,7 @@ UPDATE: Slips = {
     "no_y_j": _update(step=lambda step, y_j: step * y_j),
     "no_signs": _update(follow=lambda sign, new, peak, old: old - new),
     "follows_unclipped": _update(follow=lambda sign, new, peak, old: sign * (old - peak)),
-    "pair_swapped": lambda *case: smo_update(*case)[::-1],
+    "wrong_order": lambda *case: smo_update(*case)[::-1],
 }
 
 

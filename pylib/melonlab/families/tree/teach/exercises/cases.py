@@ -58,6 +58,7 @@ NUMBERS: list[Case] = [
         ([4, 1, 7, 2], "nyny"),  # out of order
         ([1, 2, 2, 2, 4], "yyynn"),  # equal values, which no cut can part
         ([1, 2, 3], "yny"),  # a tie
+        ([1, 1, 2, 2], "ynyn"),  # no gain
         ([-4, -2, 0.5, 1, 3, 8], "nnynyy"),
         ([1, 2, 3, 4, 5, 6], "yynmyy"),  # the Gini index would cut elsewhere
         ([1, 2, 3, 4, 5, 6, 7], "ynyynnn"),
