@@ -8,7 +8,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from ..arrays import Array, Floats, Ints
+from ..arrays import Array, Floats, Ints, spread_out
 from ..data.schema import Schema
 from ..data.unscaled import scale_doubts
 from ..display import word
@@ -18,11 +18,12 @@ from ..params import Settings
 from ..pausing import Work, finish
 from .dual import Dual, State
 from .fast_kernels import fastest
-from .kernel import KERNELS, SETTINGS, Kernel
+from .kernel import KERNELS, SETTINGS, Kernel, is_symmetric
 from .parameters import LARGEST, SharedArguments, as_kernel, is_precomputed, resolve_gamma
 from .training import MOST_STEPS, Training
 
 Chosen = Iterable[tuple[int, ...]]
+TRIED_ROWS = 120  # on which somebody's kernel is checked
 
 
 @dataclass(frozen=True)
@@ -85,11 +86,16 @@ class SupportVectorMachine(Estimator, SharedArguments):
     def doubts(self, training: Training) -> list[ConvergenceWarning]:
         """Why the finished fit may be of little use."""
         doubts, states = training.doubts(), [solver.state for solver in training.solvers]
+        if not (self.kernel_.mercer or self._precomputed or self._is_symmetric(states[0].dual.X)):
+            return [ConvergenceWarning("svm_asymmetric"), *doubts]
         poor = any(self._is_poor(state) or self._learnt_by_heart(state) for state in states)
         if self._precomputed or not (doubts or poor):
             return doubts
         size_matters = (self.kernel, self.gamma) != ("rbf", "scale")  # that γ makes up for the overall size
         return [*scale_doubts(states[0].dual.X, self.schema_.names, size_matters), *doubts]
+
+    def _is_symmetric(self, X: Floats) -> bool:
+        return is_symmetric(self.kernel_.gram(X, spread_out(len(X), TRIED_ROWS)))
 
     def _is_poor(self, state: State) -> bool:
         """Whether it leaves much of the error that guessing would make."""

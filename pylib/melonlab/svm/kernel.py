@@ -152,6 +152,10 @@ class Kernel:
         return np.array([self.expand(start + across, B, weights) for start in down])
 
 
+def is_symmetric(gram: Floats) -> bool:
+    return bool(np.abs(gram - gram.T).max() <= 1e-6 * np.abs(gram).max())
+
+
 class Precomputed(Kernel):
     """X holds kernel values already, a column for each training row. So a row is kept as its index."""
 

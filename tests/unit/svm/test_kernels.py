@@ -125,3 +125,8 @@ def test_refusals(make, code):
     with pytest.raises(ml.MelonError) as caught:
         dumps(ml.SVC(kernel=make()).fit(X, Y))
     assert caught.value.code == code
+
+
+def test_a_kernel_that_is_not_symmetric_is_warned_of():
+    with pytest.warns(UserWarning, match="not symmetric"):
+        ml.SVC(kernel=lambda x, z: x @ z + x[0] / 10).fit([[0, 0], [1, 0], [3, 1], [4, 1]], [0, 0, 1, 1])

@@ -6,7 +6,7 @@ import numpy as np
 
 from ....arrays import Array, Floats, spread_out
 from ....errors import Notice, notice
-from ....svm.kernel import Kernel
+from ....svm.kernel import Kernel, is_symmetric
 from ..worked.facts import SvmSteps
 
 MOST_ROWS = 120
@@ -38,16 +38,12 @@ def least_eigenvalue(gram: Floats) -> float:
     return 0.0 if abs(eigenvalues[0]) < 1e-9 * np.abs(eigenvalues).max() else float(eigenvalues[0])
 
 
-def is_symmetric(gram: Floats) -> bool:
-    return bool(np.abs(gram - gram.T).max() <= 1e-6 * np.abs(gram).max())
-
-
 def mercer_notices(svm: SvmSteps) -> list[Notice]:
     if svm.dual.kernel.mercer:
         return []
     gram = gram_of(svm)
     if not is_symmetric(gram["values"]):
-        return [notice("svm.notice.asymmetric")]
+        return []  # the library says so, and its eigenvalues mean nothing
     if gram["least"] < 0:
         return [notice("svm.notice.local")]
     whole = len(gram["rows"]) == len(svm.dual.X)

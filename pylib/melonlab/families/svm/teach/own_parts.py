@@ -9,10 +9,10 @@ from ....arrays import spread_out
 from ....errors import MelonError
 from ....evaluate.experiment import Experiment
 from ....params import Settings
-from ....svm.kernel import SETTINGS, Kernel
+from ....svm.kernel import SETTINGS, Kernel, is_symmetric
 from ....svm.parameters import as_kernel
 from ....teach.own_parts import Finding, Recipe, finding
-from ..run.gram import MOST_ROWS, is_symmetric, least_eigenvalue
+from ..run.gram import MOST_ROWS, least_eigenvalue
 from ..run.tuning import steady_gamma
 
 EXAMPLE = """\
