@@ -85,3 +85,18 @@ def test_an_old_browser_is_told_which_versions_work(open_lab, host):
     lab.page.add_init_script("delete window.DecompressionStream")
     lab.open(url=host.url, status="error")
     expect(lab.element).to_have_text(say("zh", "runtime.old_browser"))
+
+
+def test_a_stream_that_breaks_off_for_a_late_module_is_begun_again(lab):
+    values, asked = lab.element.evaluate("""async ({ lab: { client } }) => {
+      const replies = [{ value: 1, job: 1 }, { again: true }, { value: 2, job: 2 }, { value: 3 }];
+      const [values, asked] = [[], []];
+      const exchange = async (request) => {
+        asked.push(JSON.parse(request).job ?? "begin");
+        return { text: JSON.stringify(replies.shift()) };
+      };
+      for await (const value of new client.shared.constructor({ exchange }).stream("scene.scores", {}))
+        values.push(value);
+      return [values, asked];
+    }""")
+    assert (values, asked) == ([1, 2, 3], ["begin", 1, "begin", 2])

@@ -21,6 +21,8 @@ export function noticeOf(error: unknown): Notice {
 export interface Answered {
   value?: unknown;
   job?: number;
+  /** A stream broke off for want of a module, which has now been downloaded. */
+  again?: true;
   error?: Notice;
   fault?: Fault;
   trace?: string;
@@ -68,6 +70,7 @@ export class Line {
         if ("value" in reply) yield reply.value as Streams[Name]["result"];
         if (reply.job === undefined) return;
         reply = await this.send({ job: reply.job });
+        if (reply.again) reply = await this.begin(name, args);
       }
     } finally {
       if (reply.job !== undefined) this.tell({ cancel: reply.job });

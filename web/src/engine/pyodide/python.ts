@@ -56,7 +56,7 @@ export class Python {
       if (kind === "tuple") return { text: parts[0], buffer: parts[1].buffer };
       const [tier, repeatable] = parts;
       await this.install(tier);
-      if (!repeatable) throw new Error(`A stream first needed the tier ${tier} after its first slice`);
+      if (!repeatable) return { text: JSON.stringify({ again: true }), buffer: new ArrayBuffer(0) };
     }
   }
 }
