@@ -67,16 +67,21 @@ class EitherWay:
             looped = self._looped(arrays, shape)
         except Exception as error:
             raise likelier_slip(error, whole) from None
-        if isinstance(whole, Exception) and np.isnan(looped).all():
-            raise whole
         self.loops = not np.isnan(looped).all()
+        # If an item gets None, a return is missing, and the error came only of trying an array.
+        if (
+            not self.loops
+            and isinstance(whole, Exception)
+            and self._for_item(arrays, [0] * len(arrays)) is not None
+        ):
+            raise whole
         return looped
 
     def _agrees(self, values: Floats, arrays: tuple[Floats, ...]) -> bool:
         count, answered = MANY_PLACES if self._checks < FIRST_CHECKS else FEW_PLACES, 0
         for place in spread_out(values.size, count).tolist():
             index = np.unravel_index(place, values.shape)
-            one = _numbers(_attempt(self.function, [a[i] for a, i in zip(arrays, index, strict=True)]), ())
+            one = _numbers(self._for_item(arrays, index), ())
             if one is not None:
                 answered += 1
                 if not _same(float(one), float(values[index])):
@@ -84,6 +89,9 @@ class EitherWay:
         self._checks += answered
         self._arrays_only = not self._checks
         return True
+
+    def _for_item(self, arrays: tuple[Floats, ...], index: Iterable[Any]) -> Any:
+        return _attempt(self.function, [array[i] for array, i in zip(arrays, index, strict=True)])
 
     def _looped(self, arrays: tuple[Floats, ...], shape: tuple[int, ...]) -> Floats:
         with np.errstate(all="ignore"):

@@ -71,6 +71,13 @@ def test_a_part_is_written_run_mended_and_taken_away(lab, tmp_path):
     expect(lab.element.locator(".cm-faulty")).to_have_text("1 / 0")
     assert lab.summary()["model"] == "cart"  # her part is still in force
 
+    lab.element.locator(".code-sheet select").select_option("exercise.gini")
+    write(lab, "def gini(labels)")
+    press_run(lab)
+    expect(lab.element.locator(".code-results [role=alert]")).to_contain_text("SyntaxError")
+    expect(lab.element.locator(".exercise-report")).to_have_count(0)
+    assert lab.element.get_attribute("status") == "ready"  # and still is
+
     button(lab, "action.stop").click()
     lab.wait("error").wait_for_message("own.waiting")
     assert lab.scene()["settings"]["criterion"] == "own"
@@ -100,6 +107,13 @@ def test_the_editor_keeps_its_keys_and_lets_the_focus_go(lab):
     keys.press("Escape")
     keys.press("Tab")
     expect(editor(lab)).not_to_be_focused()
+
+
+def test_the_line_after_a_return_begins_further_out(lab):
+    lab.show(TREE | {"notes": {"code_page": "scratch", "code": {"scratch": ""}}})
+    editor(lab).click()
+    lab.page.keyboard.type("def f(p):\nif p:\nreturn 0\nreturn max(\n1)")
+    assert text_of(lab).startswith("def f(p):\n    if p:\n        return 0\n    return max(\n        1)")
 
 
 def test_code_outlasts_a_reload_and_a_link_and_never_runs_by_itself(lab):

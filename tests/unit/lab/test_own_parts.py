@@ -148,6 +148,18 @@ def test_a_run_that_fails_leaves_no_earlier_part_in_force(text, key, line):
     assert (fault["notice"]["key"], fault["line"], IN_FORCE) == (key, line, {})
 
 
+def test_a_missing_return_is_not_blamed_on_the_array_that_was_tried():
+    with pytest.raises(MelonError, match="must return one finite number") as raised:
+        ml.CARTClassifier(criterion=lambda p: print(max(p), end="")).fit([[0], [1], [2]], [0, 1, 1])
+    assert "ambiguous" not in repr(raised.value.__cause__)
+
+
+def test_a_wrong_derivative_is_not_blamed_on_the_learning_rate():
+    text = "import melonlab\nactivation = melonlab.Activation(lambda z: z, lambda z: 0 * z - 1)"
+    session = ran("activation", text, with_settings(SCENES["activation"], learning_rate_init=1))
+    assert [told["key"] for told in session.run.notices(session.step)] == ["error.neural_derivative"]
+
+
 def test_two_parts_are_in_force_together_and_an_error_names_its_page():
     bridge = Bridge()
 

@@ -2,7 +2,13 @@
 
 import { defaultKeymap, history, historyKeymap, indentWithTab, isolateHistory } from "@codemirror/commands";
 import { pythonLanguage } from "@codemirror/lang-python";
-import { bracketMatching, indentOnInput, indentUnit, syntaxHighlighting } from "@codemirror/language";
+import {
+  bracketMatching,
+  indentOnInput,
+  indentService,
+  indentUnit,
+  syntaxHighlighting,
+} from "@codemirror/language";
 import { Annotation, Compartment, EditorState, StateEffect, StateField } from "@codemirror/state";
 import { Decoration, EditorView, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
@@ -45,6 +51,18 @@ const faultyLine = StateField.define({
 /** Control codes that reorder text could make someone else's code read as what it is not. */
 const HIDDEN = /[\u202a-\u202e\u2066-\u2069]/;
 
+const INDENT = "    ";
+
+/** Nothing in a block can follow a line that leaves it, so the next line begins further out. */
+const afterLeaving = indentService.of((context, at) => {
+  if (context.simulatedBreak !== at) return undefined;
+  const { text } = context.lineAt(at, -1);
+  const leaves = /^\s+(return|raise|break|continue|pass)\b/.test(text);
+  const isWhole = text.split(/[([{]/).length === text.split(/[)\]}]/).length && !text.endsWith("\\");
+  const atEnd = context.state.doc.lineAt(at).to === at;
+  return leaves && isWhole && atEnd ? Math.max(0, context.lineIndent(at, -1) - INDENT.length) : undefined;
+});
+
 export function createEditor({ parent, text, longest, onEdit, onTooLong, onRun }: Options): Editor {
   const naming = new Compartment();
   const run = () => {
@@ -56,7 +74,8 @@ export function createEditor({ parent, text, longest, onEdit, onTooLong, onRun }
     doc: text,
     extensions: [
       pythonLanguage,
-      indentUnit.of("    "),
+      indentUnit.of(INDENT),
+      afterLeaving,
       indentOnInput(),
       bracketMatching(),
       history(),

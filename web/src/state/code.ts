@@ -45,10 +45,10 @@ export class Code {
     if (this.available) this.open();
   }
 
-  /** Says whether the code is in force now. */
-  run(text: string, page = ""): Promise<boolean> {
+  /** Says whether the code is in force now. If it fails, the lab stays in the sandbox only for `otherParts`. */
+  run(text: string, page = "", otherParts = false): Promise<boolean> {
     if (this.holdingUp.peek() || this.phase.peek() === "running") this.end();
-    return this.work.during(this.execute(text, page, ++this.turn));
+    return this.work.during(this.execute(text, page, otherParts && this.ran.peek() !== null, ++this.turn));
   }
 
   /** Run a text where the scene's fit is at hand. Whatever is in force stays so. Says whether it ended well. */
@@ -81,13 +81,10 @@ export class Code {
     });
   }
 
-  private async execute(text: string, page: string, turn: number): Promise<boolean> {
+  private async execute(text: string, page: string, stays: boolean, turn: number): Promise<boolean> {
     const { fit } = this.work;
     const isCurrent = () => turn === this.turn;
-    this.printed = "";
-    batch(() => {
-      [this.output.value, this.error.value, this.phase.value] = ["", null, "starting"];
-    });
+    this.begin();
     // The last run's pictures may stay for the moment that a quick run takes, and no longer.
     const outdating = setTimeout(() => isCurrent() && this.withdraw(), PATIENCE_MS);
     try {
@@ -102,29 +99,29 @@ export class Code {
       if (!isCurrent()) return false;
       if (fault) {
         line.require(() => isFault(fault));
-        line.close();
-        this.withdraw();
-        this.finish(null);
+        if (!stays) {
+          line.close();
+          this.withdraw();
+          this.finish(null);
+        }
         this.blame(fault);
-        return false;
+        if (!stays || !isCurrent()) return false;
       }
       clearTimeout(outdating);
       this.showPrinted();
       await fit.moveTo(line);
-      if (isCurrent()) batch(() => ([this.ran.value, this.phase.value] = [text, "ran"]));
+      if (isCurrent()) batch(() => ([this.ran.value, this.phase.value] = [fault ? "" : text, "ran"]));
+      return !fault && isCurrent();
     } catch (error) {
       if (isCurrent()) this.end(noticeOf(error));
+      return false;
     } finally {
       clearTimeout(outdating);
     }
-    return isCurrent();
   }
 
   private async executeBeside(text: string, page: string, turn: number): Promise<boolean> {
-    this.printed = "";
-    batch(() => {
-      [this.output.value, this.error.value, this.phase.value] = ["", null, "starting"];
-    });
+    this.begin();
     try {
       await this.work.fit.idle();
       const line = this.work.client.sandboxed.peek();
@@ -141,6 +138,13 @@ export class Code {
       if (turn === this.turn) this.end(noticeOf(error));
       return false;
     }
+  }
+
+  private begin(): void {
+    this.printed = "";
+    batch(() => {
+      [this.output.value, this.error.value, this.phase.value] = ["", null, "starting"];
+    });
   }
 
   private open(): Sandbox {

@@ -91,7 +91,10 @@ export class Desk {
       this.lastRun.value = { page, text };
       this.tried.value = { ...this.tried.peek(), [page]: text };
     });
-    const ended = await (page === SCRATCH ? this.code.runBeside(text, page) : this.code.run(text, page));
+    const otherParts = this.parts.peek().some(({ name }) => name !== page);
+    const ended = await (page === SCRATCH
+      ? this.code.runBeside(text, page)
+      : this.code.run(text, page, otherParts));
     const asking = this.work.client.call("own.in_force", {});
     this.known.value = await this.work.during(asking).catch(() => NONE);
     return ended;

@@ -14,7 +14,7 @@ def run(session: Session, text: str, page: str = "") -> Fault | None:
         if page == SCRATCH:  # it runs beside whatever is in force
             run_page(session, text, page)
         else:
-            session.namespace = None
+            session.namespace = {}
             session.namespace = run_page(session, text, page)
     except BaseException as error:
         return fault_of(error)

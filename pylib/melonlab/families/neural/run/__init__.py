@@ -220,7 +220,8 @@ class NetworkRun(Run):
         history, curves = self.history, self.recorder.curves
         spoilt = training_notices(history, curves, self.interventions, self._own_rate)
         unscaled = scale_notices(history, curves, self.model.schema_.names) if self._unscaled else []
-        return [*self._slope_notices, *([*unscaled, *spoilt] or limit_notices(history)), *self._wild_notices]
+        # With a wrong derivative, advice about the learning rate would mislead.
+        return [*(self._slope_notices or [*unscaled, *spoilt] or limit_notices(history)), *self._wild_notices]
 
     @cached_property
     def _slope_notices(self) -> list[Notice]:
