@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from browser.driving import PATIENCE_MS, Lab, launch_chromium
+from browser.driving import PATIENCE_MS, UNOPTIMISED, Lab, launch_chromium
 from browser.hosting import Host
 from web.tools.shell import SITE
 
@@ -21,7 +21,7 @@ def host():
 @pytest.fixture(scope="session")
 def browser():
     with sync_playwright() as playwright:
-        browser = launch_chromium(playwright)
+        browser = launch_chromium(playwright, UNOPTIMISED)
         yield browser
         browser.close()
 

@@ -19,8 +19,12 @@ PREFERS_ALL_PANES = """{
 }"""
 
 
-def launch_chromium(playwright):
-    flags = ["--disable-quic", f"--host-resolver-rules=MAP {INSECURE_HOST} 127.0.0.1"]
+# Optimising the WebAssembly of each short-lived page would take a third of the tests' time.
+UNOPTIMISED = "--js-flags=--no-wasm-tier-up --no-wasm-dynamic-tiering"
+
+
+def launch_chromium(playwright, *more_flags):
+    flags = ["--disable-quic", f"--host-resolver-rules=MAP {INSECURE_HOST} 127.0.0.1", *more_flags]
     return playwright.chromium.launch(executable_path=find_chromium(), args=flags)
 
 
