@@ -78,7 +78,7 @@ def test_a_network_and_a_machine(lab):
     answer(pane, "margin", "2/√5")
     expect(pane).to_contain_text(say("en", "practice.right"))
     button(pane, "practice.reveal").click()
-    expect(pane).to_contain_text(say("en", "svm.title.solution"))
+    expect(pane).to_contain_text(say("en", "svm.ask.solution.svc"))
 
 
 def test_the_pages_worksheets_are_the_commands_and_print_alone(lab):

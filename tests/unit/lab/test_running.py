@@ -17,7 +17,7 @@ from melonlab.words import LANGUAGES, say
 def fault_in(text):
     session = Session()
     fault = code.run(session, text)
-    assert session.namespace is None
+    assert session.namespace == {}
     for lang in LANGUAGES:
         assert "{{" not in say(lang, fault["notice"]["key"], **fault["notice"]["values"])
     return fault
