@@ -36,6 +36,7 @@ def install_peers():
 def python_in(lab):
     """A function that evaluates an expression about work.py in the lab's worker."""
     [worker] = lab.page.workers
+    worker.evaluate("python.install('tables')")
     execute = partial(worker.evaluate, "code => python.pyodide.runPython(code)")
     execute(Path(work.__file__).read_text(encoding="utf-8") + "\nimport json")
     return lambda expression: json.loads(execute(f"json.dumps({expression})"))
