@@ -15,13 +15,13 @@ function continued(index: number, count: number, valueAt: (index: number) => num
   return valueAt(last) + Math.abs(index - last) * (valueAt(last) - valueAt(last - Math.sign(index - last)));
 }
 
-/** The level line of a grid of values (bottom row first) that fills the box. */
-export function contourPoints(
-  values: ArrayLike<number>,
-  width: number,
-  level: number,
-  box: Box,
-): Line["points"] {
+/** One picture is drawn several times, and asks for its lines both to draw them and to name them. */
+const traced = new WeakMap<ArrayLike<number>, Map<number, number[][][]>>();
+
+/** The rings of a level, in cells of the padded grid. */
+function ringsOf(values: ArrayLike<number>, width: number, level: number): number[][][] {
+  const known = traced.get(values)?.get(level);
+  if (known) return known;
   const height = values.length / width;
   // Two cells of padding carry each line past the edge, and d3's closing of it out of sight.
   const padded: number[] = [];
@@ -34,8 +34,20 @@ export function contourPoints(
     .size([width + 4, height + 4])
     .contour(padded, level)
     .coordinates.flat();
+  traced.set(values, (traced.get(values) ?? new Map()).set(level, rings));
+  return rings;
+}
+
+/** The level line of a grid of values (bottom row first) that fills the box. The values must not change. */
+export function contourPoints(
+  values: ArrayLike<number>,
+  width: number,
+  level: number,
+  box: Box,
+): Line["points"] {
+  const height = values.length / width;
   const points: number[] = [];
-  for (const ring of rings) {
+  for (const ring of ringsOf(values, width, level)) {
     for (const [column, row] of ring) {
       points.push(box.x + ((column - 2) / width) * box.width, box.y + (1 - (row - 2) / height) * box.height);
     }
