@@ -17,15 +17,18 @@ OVERFLOWING = """lab => [...lab.shadowRoot.querySelectorAll(".lab, .header, .pan
 
 
 def each_tab(lab):
-    """Shows every tab of every pane, the panes moving on together."""
+    """Shows every tab, the panes moving on together. Code takes the scores' room, so it comes last."""
     expect(lab.page.get_by_role("tab").first).to_be_visible()
-    lists = lab.page.get_by_role("tablist").all()
-    for index in range(max(tabs.get_by_role("tab").count() for tabs in lists)):
-        for tabs in lists:
-            if index < tabs.get_by_role("tab").count():
-                tabs.get_by_role("tab").nth(index).click()
+    lists = [row.locator("[role=tab]:not([data-tab=code])") for row in lab.page.get_by_role("tablist").all()]
+    for index in range(max(tabs.count() for tabs in lists)):
+        for tabs in reversed(lists):  # the scores first, since Practice takes one of their tabs away
+            if index < tabs.count():
+                tabs.nth(index).click()
         lab.wait()
         yield
+    lab.page.locator("[data-tab=code]").click()
+    expect(lab.page.locator(".cm-editor")).to_be_visible()
+    yield
 
 
 @pytest.mark.parametrize(("locale", "scheme"), [("en-GB", "dark"), ("zh-CN", "light")])
