@@ -119,6 +119,8 @@ def test_the_networks_loss_is_drawn_once_it_has_begun(first):
     expect(curve).to_have_count(0)
     press(first, "Step forward")
     expect(curve).to_be_in_viewport()
+    first.element.evaluate("({ lab }) => lab.goTo(3)")  # within the first epoch, the curve is one point
+    expect(curve).to_have_count(0)
 
 
 def test_her_table_opens_on_its_result_with_the_guesses_in_sight(first):

@@ -16,7 +16,8 @@ interface Views {
 
 export function viewsOf(lab: Lab, name: PaneName): Views {
   const tabs = usableTabs(lab, name, paneTabs(lab)[name]);
-  const begun = Boolean(lab.frame?.timeline.step); // before that, a curve is one point
+  const { step = 0, strides = [] } = lab.frame?.timeline ?? {};
+  const begun = step >= (strides.at(-1)?.steps ?? 1); // before the first long stride, a curve is one point
   const unasked = {
     data: tabs[0],
     worked: tabs[0],
