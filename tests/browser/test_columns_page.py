@@ -53,3 +53,17 @@ def test_a_bar_chooses_the_column_to_vary_and_a_mistake_is_explained(lab):
 def test_show_brings_a_view_to_two_drawn_columns(open_lab):
     lab = open_lab("data=moons&show=columns")
     expect(figure(lab, "columns")).to_be_visible()
+
+
+def test_a_slice_keeps_its_judgement_when_the_stream_that_brought_it_ends_late(lab):
+    lab.element.evaluate("""({ lab: { client } }) => {
+      client.stream = async function* (name, args) {
+        yield* Object.getPrototypeOf(client).stream.call(client, name, args);
+        if (name !== "plot.fidelity") return;
+        await new Promise((resolve) => setTimeout(resolve, 1000));  // as behind another panel's long question
+        delete client.stream;
+      };
+    }""")
+    lab.show({"model": "cart", "data": "iris", "settings": {"data_tab": "plot", "regions": "on"}})
+    lab.page.wait_for_function("!Object.hasOwn(document.querySelector('melon-lab').lab.client, 'stream')")
+    expect(lab.wait().page.locator(".data-pane")).to_contain_text("Other features held still.")

@@ -36,9 +36,9 @@ export function showsRegions(lab: Lab, plot: Plot, faithful: boolean): boolean {
 export function useSlicing(plot: Plot, dragging: boolean, step?: number): Slicing {
   const lab = useLab();
   const matters = lab.frame !== null && (isSliced(plot) || plot.spread !== null);
-  const { value, running } = useStream("plot.fidelity", matters ? { step } : null);
+  const { value, standsIn } = useStream("plot.fidelity", matters ? { step } : null);
   const [outdated, setOutdated] = useState<typeof value>();
-  const awaited = running || lab.fit.fitting.value;
+  const awaited = standsIn || lab.fit.fitting.value;
   useEffect(() => {
     const timer = awaited ? setTimeout(() => setOutdated(value), STANDS_IN_MS) : 0;
     return () => clearTimeout(timer);

@@ -50,6 +50,8 @@ export interface Answer<Value> {
   value?: Value;
   error?: Notice;
   running: boolean;
+  /** The value answers an earlier question than the one being worked on. */
+  standsIn?: boolean;
 }
 
 /**
@@ -103,14 +105,14 @@ function useAnswer<Value>(
     const follow = async () => {
       if (!wanted) return;
       const stays = !isWithdrawn();
-      setAnswer(({ value }) => ({ value: stays ? value : undefined, running: args !== null }));
+      setAnswer(({ value }) => ({ value: stays ? value : undefined, running: args !== null, standsIn: true }));
       answeredBy.current = client.sandboxFor(name, args ?? {});
       let error: Notice | undefined;
       let passing = false;
       try {
         for await (const value of ask()) {
           // Even a stale value is newer than the one on show, as questions are put one at a time.
-          if (value !== null) setAnswer({ value, running: true });
+          if (value !== null) setAnswer({ value, running: true, standsIn: !wanted });
           if (!wanted) return;
         }
       } catch (thrown) {
