@@ -105,7 +105,11 @@ function useAnswer<Value>(
     const follow = async () => {
       if (!wanted) return;
       const stays = !isWithdrawn();
-      setAnswer(({ value }) => ({ value: stays ? value : undefined, running: args !== null, standsIn: true }));
+      setAnswer(({ value }) => ({
+        value: stays ? value : undefined,
+        running: args !== null,
+        standsIn: true,
+      }));
       answeredBy.current = client.sandboxFor(name, args ?? {});
       let error: Notice | undefined;
       let passing = false;
