@@ -17,6 +17,7 @@ HAS_BLAS = sys.platform != "emscripten"
 FEW = 5000  # multiplications: below this, einsum's set-up costs more than it saves
 FEW_WITHOUT_BUFFER = 12_000  # the same, where einsum must also make the result's array
 LONG = 24  # terms in each sum
+LARGE = 96  # terms and rows, from which it pays to transpose a B of many columns
 
 
 def product(A: Floats, B: Floats) -> Floats:
@@ -26,11 +27,15 @@ def product(A: Floats, B: Floats) -> Floats:
     return result
 
 
-def product_for(rows: int, terms: int, columns: int) -> Product:
-    """For a (rows, terms) matrix times a (terms, columns) one, done many times into the same buffer."""
+def product_for(rows: int, terms: int, columns: int, wide: bool = False) -> Product:
+    """For a (rows, terms) matrix times a (terms, columns) one, done many times into the same buffer.
+
+    A ``wide`` B has a hundred columns or more, so that working along its rows is quick as well.
+    """
     if HAS_BLAS or rows * terms * columns < FEW:
         return np.ndarray.dot
-    return _along_sums if terms >= LONG else _along_rows
+    long = min(rows, terms) >= LARGE if wide else terms >= LONG
+    return _along_sums if long else _along_rows
 
 
 def _along_sums(A: Floats, B: Floats, out: Floats) -> None:

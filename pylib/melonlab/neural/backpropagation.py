@@ -14,7 +14,7 @@ import numpy as np
 from ..arrays import Floats
 from ..products import product_for
 from .activations import Activation
-from .in_place import in_place
+from .in_place import IN_BULK, in_place
 
 
 class Layer:
@@ -38,6 +38,14 @@ class Layer:
     def share_arrays(self) -> None:
         """Let the slope overwrite z, and δ overwrite ∂ℓ/∂a. Fewer arrays stay in the processor's cache."""
         self.slope, self.error = self.z, self.delta
+
+    def predict_only(self, is_output: bool) -> None:
+        """For many rows that never go back. Of a hidden layer only a is kept, and of the output only z."""
+        self.dot_forward = product_for(*self.W_and_b.shape, self.z.shape[1], wide=True)
+        if is_output:
+            self.f = lambda z, a: None
+        else:
+            self.f, self.z = IN_BULK.get(self.activation, self.f), self.a
 
     def forward(self, a_in: Floats) -> Floats:
         self.a_in = a_in

@@ -18,6 +18,8 @@ from .losses import softplus
 from .parameters import CLASSIFIER, REGRESSOR
 from .training import Rows
 
+EVEN = 2e-16  # a sum such as 0.1 + 0.2 − 0.3 is a tie, which goes to the first class
+
 
 @dataclass(kw_only=True, repr=False, eq=False)
 class MLPClassifier(MLP, Classifier):
@@ -43,7 +45,8 @@ class MLPClassifier(MLP, Classifier):
         return self.in_sorted_order(self.answers(self.output_sums(X)).T)
 
     def predict(self, X: Any) -> Array:
-        codes: Ints = self.answers(self.output_sums(X)).argmax(axis=0)
+        z = self.output_sums(X)  # the largest sum has the largest probability
+        codes: Ints = (z[0] > EVEN).astype(np.intp) if len(z) < len(self.class_order_) else z.argmax(axis=0)
         return self.class_order_[codes]
 
     def answers(self, z: Floats) -> Floats:

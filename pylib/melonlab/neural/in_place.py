@@ -12,6 +12,7 @@ import numpy as np
 from ..arrays import Floats
 from ..errors import MelonError
 from ..params import Settings
+from ..products import HAS_BLAS
 from .activations import LEAKY_RELU, LINEAR, RELU, SIGMOID, SOFTMAX, TANH, Activation
 from .optimisers import ADAM, MOMENTUM, RMSPROP, SGD, Named, Optimiser
 
@@ -54,6 +55,27 @@ FAST_ACTIVATIONS: dict[Activation, tuple[Fill, Fill]] = {
     LINEAR: (np.positive, lambda z, a, slope: slope.fill(1.0)),
     SOFTMAX: (_softmax, lambda z, a, slope: None),
 }
+
+
+def _tanh_by_exp(z: Floats, a: Floats) -> None:
+    """tanh z = 2 / (1 + e⁻²ᶻ) − 1, to within 1e-15."""
+    np.exp(np.multiply(z, -2.0, a), a)
+    np.subtract(np.divide(2.0, np.add(a, ONE, a), a), ONE, a)
+
+
+def _relu_by_bits(z: Floats, a: Floats) -> None:
+    """Read as an integer, a float keeps its sign, and 0 is 0."""
+    np.maximum(z.view(np.int64), 0, out=a.view(np.int64))
+
+
+def _leaky_relu_by_abs(z: Floats, a: Floats) -> None:
+    """max(u, v) = (u + v) / 2 + |u − v| / 2."""
+    np.add(np.abs(z * ((1 - LEAK) / 2)), z * ((1 + LEAK) / 2), a)
+
+
+# For predicting thousands of rows, where a overwrites z. In the browser, `maximum` of floats is slow.
+IN_BULK: dict[Activation, Fill] = {TANH: _tanh_by_exp, LEAKY_RELU: _leaky_relu_by_abs}
+IN_BULK |= {} if HAS_BLAS else {RELU: _relu_by_bits}
 
 
 class Updater:

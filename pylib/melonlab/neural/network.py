@@ -110,6 +110,9 @@ class Network:
         most = min(max(FEWEST_ROWS, CELLS_AT_ONCE // widest), 1 + MOST_CELLS_AT_ONCE // widest)
         size = ceil(len(rows) / ceil(len(rows) / most))
         work, z = self.new_pass(theta, size), np.empty((self.sizes[-1], len(rows)))
+        if len(rows) >= FEWEST_ROWS:
+            for layer in work.layers:
+                layer.predict_only(layer is work.output)
         with np.errstate(all="ignore"):
             for start in (*range(0, len(rows) - size, size), len(rows) - size):  # the last may overlap
                 work.forward(inputs(rows[start : start + size]).T)

@@ -9,13 +9,14 @@ import pytest
 from sklearn.base import clone
 
 import melonlab as ml
+from melonlab import products
 from melonlab.export.model_file import dumps, loads
 from melonlab.families.neural.teach.practice import NetworkQuestions
 from melonlab.families.neural.worked.weight import weight_facts, write_weight
 from melonlab.lab.session import Session
-from melonlab.neural.activations import ACTIVATIONS, SIGMOID, TANH
+from melonlab.neural.activations import ACTIVATIONS, RELU, SIGMOID, TANH
 from melonlab.neural.history import History
-from melonlab.neural.in_place import FAST_ACTIVATIONS, FAST_UPDATERS, in_place
+from melonlab.neural.in_place import FAST_ACTIVATIONS, FAST_UPDATERS, IN_BULK, _relu_by_bits, in_place
 from melonlab.neural.network import FEWEST_ROWS, Weight
 from melonlab.neural.optimisers import ADAM, OPTIMISERS
 from melonlab.worked.document import find
@@ -216,3 +217,23 @@ def test_rows_that_go_through_a_few_at_a_time_get_the_formula_s_answers(rows):
     (W1, W2), (b1, b2) = model.coefs_, model.intercepts_
     expected = np.tanh(np.hstack([new, new**2]) @ W1 + b1) @ W2 + b2
     assert model.output_sums(new) == pytest.approx(expected.T)
+
+
+@pytest.mark.parametrize("in_page", [False, True])
+@pytest.mark.parametrize("name", ACTIVATIONS)
+def test_many_rows_are_predicted_as_the_plain_functions_would(monkeypatch, name, in_page):
+    model = ml.MLPClassifier((100, 100), activation=name, max_iter=1).fit(X, np.arange(12) % 3)
+    if in_page:
+        monkeypatch.setattr(products, "HAS_BLAS", False)
+        monkeypatch.setitem(IN_BULK, RELU, _relu_by_bits)
+    a = new = np.random.default_rng(1).normal(size=(200, 2)) * np.geomspace(1e-6, 1e4, 200)[:, None]
+    for W, b in zip(model.coefs_, model.intercepts_, strict=True):
+        a = ACTIVATIONS[name](z := a @ W + b)
+    assert model.output_sums(new) == pytest.approx(z.T, rel=1e-10, abs=1e-13)
+    assert model.predict(new).tolist() == model.predict_proba(new).argmax(axis=1).tolist()
+
+
+def test_a_sum_that_is_zero_but_for_rounding_goes_to_the_first_class():
+    model = ml.MLPClassifier((), max_iter=1).fit(X, Y)
+    model.state_.theta[:] = 0.1, 0.2, -0.3
+    assert model.predict([[1, 1], [1, 1.001]]).tolist() == [False, True]
