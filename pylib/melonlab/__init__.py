@@ -32,7 +32,7 @@ if TYPE_CHECKING:
     from .tree import ID3Classifier as ID3Classifier
     from .worked.explain import explain as explain
 
-__version__ = "0.1.0"
+__version__ = "0.3.0"
 
 # Names load on first use, so the page starts without the families it does not show.
 _HOMES = {
