@@ -1,7 +1,6 @@
 """What can be taken away from a session as text. The page and the command line offer the same."""
 
 from collections.abc import Iterable, Iterator
-from copy import copy
 from dataclasses import replace
 from typing import Literal, get_args
 
@@ -16,7 +15,7 @@ from ..worked.markdown import to_markdown
 from ..worked.typeset import opened_rows
 from . import script
 from .session import Session
-from .sharing import for_others
+from .sharing import session_for_others
 
 Paper = Literal["markdown", "latex"]
 PAPERS = get_args(Paper)
@@ -32,8 +31,7 @@ def products() -> list[str]:
 def exported(session: Session, product: str, lang: str, whole_table: bool = False) -> str:
     """Of the model at the step on show, with no trace of unused columns or erased cells unless asked."""
     if not whole_table:
-        session = copy(session)  # the same fit, which need not be made again
-        session.resolved = for_others(session.resolved)
+        session = session_for_others(session)
     if product == "model":
         return dumps(PreparedModel.of(session.experiment, session.model))
     if product == "script":

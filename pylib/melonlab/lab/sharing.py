@@ -1,6 +1,7 @@
 """A scene as it is handed to other people: with no more of the user's data than its model needs."""
 
 from collections.abc import Collection
+from copy import copy
 from dataclasses import replace
 from typing import Any, cast
 
@@ -9,11 +10,14 @@ import numpy as np
 from ..data.builtin import DATASETS
 from ..data.table import Column, Table
 from ..evaluate.experiment import Experiment
+from ..params import Settings
 from .aside import Shelves
+from .axes import chosen_axes, plottable
 from .ids import only
 from .parts import Aside, Choices, Scene
 from .run import run_class
 from .scenes import Draft, Resolved, resolve
+from .session import Session
 
 
 def left_out(resolved: Resolved) -> list[str]:
@@ -33,18 +37,43 @@ def for_others(resolved: Resolved) -> Resolved:
     return as_edited(narrowed(resolved))
 
 
+def session_for_others(session: Session) -> Session:
+    shared = copy(session)  # the same fit, which need not be made again
+    shared.resolved = for_others(session.resolved)
+    return shared
+
+
 def as_edited(resolved: Resolved) -> Resolved:
     """The same fit, in a scene that has no trace of the cells that were erased or typed over."""
     if not changed_rows(resolved):
         return resolved
     experiment, scene = resolved.experiment, resolved.scene
     columns = tuple(_as_edited(column, experiment) for column in experiment.source.columns)
+    table = _without_columns(replace(experiment.source, columns=columns), [])
     draft = cast(Draft, {part: value for part, value in scene.items() if part != "table"})
-    draft["settings"] = scene["settings"] | run_class(scene["model"]).steadied(scene["settings"], experiment)
+    draft["settings"] = scene["settings"] | _steadied(resolved) | {"held": _still_held(resolved)}
     draft["edits"] = [{**edit, "cells": {}} if edit.get("erased") else edit for edit in scene["edits"]]
-    return resolve(
-        draft, _without_columns(replace(experiment.source, columns=columns), []), given=resolved.given
-    )
+    return resolve(draft, table, given=resolved.given)
+
+
+def _steadied(resolved: Resolved) -> Settings:
+    """What the unedited rows decided is spelt out, since the receiver does not have them."""
+    experiment, settings = resolved.experiment, resolved.scene["settings"]
+    steadied = run_class(resolved.scene["model"]).steadied(settings, experiment)
+    if len(plottable(experiment)) > 2 and (
+        axes := chosen_axes(experiment, settings["x_axis"], settings["y_axis"])
+    ):
+        steadied["x_axis"], steadied["y_axis"] = axes
+    return steadied
+
+
+def _still_held(resolved: Resolved) -> Settings | None:
+    """The slice's values, but for a category that no row has any more."""
+    table, held = resolved.experiment.table, resolved.scene["settings"]["held"] or {}
+    kept = {
+        name: cell for name, cell in held.items() if not isinstance(cell, str) or cell in table[name].cells()
+    }
+    return kept or None
 
 
 def _as_edited(column: Column, experiment: Experiment) -> Column:

@@ -2,6 +2,7 @@
 
 import json
 
+import numpy as np
 import pytest
 
 from melonlab import read_table
@@ -10,6 +11,7 @@ from melonlab.errors import MelonWarning
 from melonlab.lab.calls import scene as calls
 from melonlab.lab.calls.share import stored
 from melonlab.lab.exports import exported
+from melonlab.lab.plane import cells_of
 from melonlab.lab.session import Session
 
 ROWS = "".join(
@@ -87,6 +89,58 @@ def test_cells_that_were_erased_or_typed_over_travel_only_if_asked_for(model, ta
         assert theirs.experiment.test.tolist() == session.experiment.test.tolist()
     whole = stored(session, None, {}, {}, "whole")
     assert (whole["narrower"], whole["changed_rows"]) == (None, 2)
+
+
+def misleading(seed, rows):
+    """A table and its edits. Every third row, as it was, points to other axes, units and categories."""
+    random = np.random.default_rng(seed)
+    a, b, c, noise = random.normal(size=(4, rows)).round(2)
+    place = random.choice(["north", "south", "east"], rows).astype(object)
+    mark, grade = 2 * a + c + noise / 4, np.where(a + c > 0, "pass", "fail")
+    mark[::3], b[::3], place[0] = 1000 * mark[::3], np.where(grade[::3] == "pass", 40, -40), "Clinic"
+    lines = (",".join(map(str, row)) for row in zip(a, b, c, place, mark, grade, strict=True))
+    edits = [
+        *({"row": row, "cells": {}, "erased": True} for row in range(0, rows, 6)),
+        *({"row": row, "cells": {"b": 0.1, "mark": 1.5, "place": "west"}} for row in range(3, rows, 6)),
+        {"row": 1, "cells": {"c": None}},
+        {"row": 2, "cells": {"mark": None}},
+        {"row": rows, "cells": {"a": 1, "b": 1, "c": 1, "place": "north", "mark": 2, "grade": "pass"}},
+    ]
+    return {
+        "table": pack_table(read_table("\n".join(["a,b,c,place,mark,grade", *lines]).encode())),
+        "edits": edits,
+    }
+
+
+@pytest.mark.filterwarnings("ignore::melonlab.errors.MelonWarning")
+@pytest.mark.parametrize(("seed", "rows"), [(0, 18), (1, 66)])
+@pytest.mark.parametrize(("target", "other"), [("grade", "mark"), ("mark", "grade")])
+@pytest.mark.parametrize(("model", "settings"), [("cart", {}), ("mlp", {"max_iter": 3}), ("svm", {})])
+def test_the_receiver_of_an_edited_table_has_the_same_fit_on_the_same_slice(
+    model, settings, target, other, seed, rows
+):
+    settings = settings | {"target": target, "ignored": [other]}
+    ours = Session().open({"model": model, "settings": settings, **misleading(seed, rows)}).finish()
+    shared = stored(ours, None, {}, {}, "used")
+    for form in (shared["scene"], {"typed": shared["short_fields"]}):
+        theirs = Session()
+        calls.open(theirs, form | {"table": shared["narrower"]})
+        np.testing.assert_allclose(theirs.finish().predicted, ours.predicted)
+        assert theirs.step == ours.step
+        sent, received = (
+            (plane.x["name"], plane.y["name"], cells_of(plane.held)) for plane in (ours.plane, theirs.plane)
+        )
+        assert received == sent
+
+
+@pytest.mark.filterwarnings("ignore::melonlab.errors.MelonWarning")
+def test_a_slice_at_an_erased_category_neither_names_it_nor_spoils_the_link():
+    settings = {"target": "grade", "x_axis": "a", "y_axis": "b", "held": {"place": "Clinic", "c": 1}}
+    ours = Session().open({"model": "cart", "settings": settings, **misleading(0, 18)})
+    shared = stored(ours.finish(), None, {}, {}, "used")
+    assert "Clinic" not in json.dumps(shared["scene"])
+    opened = calls.open(Session(), shared["scene"] | {"table": shared["narrower"]})
+    assert opened["scene"]["settings"]["held"] == {"c": 1}
 
 
 def test_the_files_notes_stay_at_home():

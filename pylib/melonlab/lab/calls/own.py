@@ -1,6 +1,5 @@
 """What the Code pane asks about the parts that a student may write."""
 
-from copy import copy
 from typing import TypedDict
 
 from ...export.source import Cell, to_script
@@ -12,7 +11,7 @@ from ..own import IN_FORCE, own_parts, recipe_of
 from ..pages import AtHand
 from ..script import cells
 from ..session import Session
-from ..sharing import for_others
+from ..sharing import session_for_others
 
 
 class PartPage(TypedDict):
@@ -60,9 +59,7 @@ def findings(session: Session, name: str) -> list[Finding]:
 def scratch_script(session: Session, text: str, lang: str) -> str:
     """The scratch page as a program: it fits the scene again, to have the same names at hand."""
     session.resolved.require_own_parts()
-    session = copy(session)
-    session.resolved = for_others(session.resolved)
-    *fitting, _scores = cells(session, lang, replayed=True)
+    *fitting, _scores = cells(session_for_others(session), lang, replayed=True)
     names = f"from melonlab.lab.pages import at_hand\n\n{', '.join(AtHand._fields)} = at_hand(lab)"
     own = [Cell(say(lang, "script.at_hand"), names), Cell(say(lang, "script.scratch"), text.rstrip("\n"))]
     return to_script([*fitting, *own])
