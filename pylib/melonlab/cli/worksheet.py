@@ -110,3 +110,5 @@ def run(arguments: Namespace) -> None:
         tell([notice("cli.worksheet.moodle", seed=seed)], lang)
     elif not key:
         tell([notice("cli.worksheet.no_key" if arguments.seed else "cli.worksheet.drawn", seed=seed)], lang)
+    elif arguments.format == "csv" and not arguments.seed:  # only a key for paper holds the seed
+        tell([notice("cli.worksheet.keep_seed", seed=seed)], lang)

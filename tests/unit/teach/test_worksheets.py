@@ -213,6 +213,8 @@ def test_the_default_seed_is_random_and_is_not_lost(capsys):
     first, second = command(capsys), command(capsys)
     assert first.out != second.out
     assert command(capsys, "--seed", first.err.split()[-1]).out == first.out
+    key = command(capsys, "--format", "csv", "--key")
+    assert command(capsys, "--format", "csv", "--key", "--seed", key.err.split()[-1]).out == key.out
 
 
 @pytest.mark.parametrize(
