@@ -6,7 +6,7 @@ A family lists the classes that it takes in ``sklearn_kinds``, and its module ``
     steps(model, X, y, sample_weight=None)   for ``explain``
     Run(experiment, model, interventions)    for the lab; it gets only those with the field ``Run.BY_HAND``
 
-Both functions refuse rows that the model was not fitted to. Nothing here imports scikit-learn.
+Both functions refuse rows that the model cannot have been fitted to. Nothing here imports scikit-learn.
 """
 
 from collections.abc import Callable

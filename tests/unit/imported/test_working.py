@@ -185,6 +185,20 @@ def test_a_network_from_lbfgs_refuses_other_rows_that_fit_as_well(kind, y):
         ml.from_sklearn(theirs, X[::2], y[::2])
 
 
+@pytest.mark.parametrize("solver", ["adam", "sgd"])
+def test_rows_that_cannot_be_told_from_a_networks_own_are_said_to_be_taken_on_trust(solver):
+    theirs = MLPClassifier(3, solver=solver, max_iter=3, random_state=0).fit(X, THREE)
+    others = X + 0.01
+    assert "on trust" in ml.explain(ml.from_sklearn(theirs, others, THREE), others, THREE)[0].to_markdown()
+
+
+def test_a_network_fitted_again_by_lbfgs_has_nothing_of_its_earlier_fit():
+    theirs = MLPClassifier(3, max_iter=3, random_state=0).fit(X, THREE)
+    ours = ml.from_sklearn(theirs.set_params(solver="lbfgs").fit(X, THREE), X, THREE)
+    assert ours.loss_curve_ == []
+    assert "on trust" not in ml.explain(ours, X, THREE)[0].to_markdown()
+
+
 @pytest.mark.parametrize("solver", ["lbfgs", "adam"])
 @pytest.mark.parametrize("dtype", [np.float32, np.float64])
 def test_a_network_saturated_by_unscaled_rows_is_not_refused(solver, dtype):

@@ -53,7 +53,9 @@ def _settings(fitted: Any, rows: int) -> Settings:
 
 
 def _record(fitted: Any) -> Settings:
-    curve = [float(loss) for loss in getattr(fitted, "loss_curve_", ()) if math.isfinite(loss)]
+    # L-BFGS records no curve, but leaves that of an earlier fit by another solver in place.
+    recorded = () if fitted.solver == "lbfgs" else fitted.loss_curve_
+    curve = [float(loss) for loss in recorded if math.isfinite(loss)]
     in_one_fit = not fitted.warm_start and len(curve) in (0, fitted.n_iter_)  # and not by partial_fit
     share = 1 - fitted.validation_fraction if fitted.early_stopping else 1
     return {

@@ -78,7 +78,9 @@ def final_facts(model: MLP, setup: Setup) -> FinalFacts:
 def training_blocks(facts: FinalFacts, writer: Writer) -> list[Block]:
     key = "imported.neural.iterations" if facts.solver == "lbfgs" else "imported.neural.epochs"
     told: list[Block] = [writer.paragraph(key, solver=facts.solver, count=facts.iterations, loss=facts.loss)]
-    return [*told, writer.paragraph("imported.neural.best")] if facts.early_stopping else told
+    if facts.early_stopping:
+        told.append(writer.paragraph("imported.neural.best"))
+    return told if facts.solver == "lbfgs" else [*told, writer.note("imported.neural.on_trust")]
 
 
 def write_final(facts: FinalFacts, writer: Writer) -> Document:
