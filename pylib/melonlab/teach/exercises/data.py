@@ -13,9 +13,9 @@ from ...data.schema import as_table
 from ...data.table import Table
 from ...data.targets import as_target, class_label
 from ...errors import MelonError
+from ...evaluate.experiment import MOST_CLASSES
 
 MOST_ROWS = 200  # so that plain loops are quick enough
-MOST_CLASSES = 100
 
 
 @dataclass(frozen=True)

@@ -21,7 +21,7 @@ from ..worked.pruning import write_pruning
 from ..worked.pruning_facts import Link, PruningFacts, pruning_facts
 from ..worked.terms import Terms, summed
 from .pruning import PruningQuestions
-from .sheet_parts import THEMES, VALUES, Row, Theme, rows_grid, sketch, table_of
+from .sheet_parts import THEMES, VALUES, Row, Theme, lowest, rows_grid, sketch, table_of
 
 FEATURES, CLASSES = ("A", "B", "C"), VALUES["Y"]
 CASES: list[Row] = list(product(*(VALUES[name][:2] for name in FEATURES)))
@@ -189,8 +189,7 @@ class PruningProblem:
         for id, link in zip(ids, links, strict=True):
             yield self._link(link, terms).on_sheet("c", id)
         weakest = next(iter(PruningQuestions(self.cuts[0], writer)))
-        follows = Follows(ids, lambda *hers: {k for k, g in enumerate(hers) if g == min(hers)})
-        yield weakest.on_sheet("c", "weakest", follows)
+        yield weakest.on_sheet("c", "weakest", Follows(ids, lowest))
         leaves = ask.number("kept_leaves", "", Count(self.cuts[-1].leaves_after), [], self._sequence(terms))
         yield leaves.on_sheet("d", "leaves", Follows(ids, lambda *hers: _best_sizes(self.alpha, *hers)))
 

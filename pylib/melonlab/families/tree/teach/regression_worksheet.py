@@ -23,7 +23,7 @@ from ..worked.growth_facts import Candidate, Candidates, GrowthFacts, growth_fac
 from ..worked.prediction import write_prediction, write_rules
 from ..worked.terms import Terms, summed
 from .growth import GrowthQuestions
-from .sheet_parts import NUMBERS, NUMERIC, VALUES, Row, Theme, described, rows_grid, sketch, table_of
+from .sheet_parts import NUMBERS, NUMERIC, VALUES, Row, Theme, described, lowest, rows_grid, sketch, table_of
 
 ROWS, DEPTH = 6, 2
 CLEAR = 1.5  # the least difference between two squared errors that decides anything
@@ -166,8 +166,7 @@ class RegressionProblem:
             writer.result("practice.best", test=tests[self.root]),
         ]
         answer = Choice(frozenset({self.root}), {"worst": errors.index(max(errors))})
-        follows = Follows(ids, lambda *hers: {k for k, error in enumerate(hers) if error == min(hers)})
-        yield ask.choice("lowest", tests, answer, [], working).on_sheet("b", "root", follows)
+        yield ask.choice("lowest", tests, answer, [], working).on_sheet("b", "root", Follows(ids, lowest))
 
     def _on_the_tree(self, writer: Writer) -> Iterator[Question]:
         ask, rules, prediction = Asker(writer), self.steps.rules(self.steps.history.tree), self.prediction

@@ -49,6 +49,11 @@ def table_of(features: tuple[str, ...], rows: list[Row]) -> Table:
     return Table(tuple(columns))
 
 
+def lowest(*scores: float) -> set[int]:
+    """Their places: in a tie, several."""
+    return {place for place, score in enumerate(scores) if score == min(scores)}
+
+
 def rows_grid(features: Sequence[str], rows: list[Row], targets: Sequence[object], writer: Writer) -> Block:
     cells = (
         [number, *(writer.name(str(cell)) for cell in (*row, target))]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from math import inf
 from typing import NamedTuple
 
 from ....teach.marking import Choice, Count
@@ -10,6 +11,7 @@ from ....worked.document import Block, find
 from ....worked.writer import Writer
 from ..worked.growth_facts import Candidate, GrowthFacts
 from .growth import GrowthQuestions
+from .sheet_parts import lowest
 
 # With no givens, the rounding of every logarithm on the way adds up.
 ENTROPY_SCALE, GINI_SCALE = 1.7, 0.8
@@ -33,12 +35,12 @@ def root_questions(facts: GrowthFacts, writer: Writer) -> Iterator[Question]:
 
     def chosen(*hers: float) -> set[int]:
         if not practice.notation.lists_gains:
-            return _highest([-index for index in hers])
+            return lowest(*hers)
         if facts.average_gain is None:
-            return _highest(hers)
+            return lowest(*(-gain for gain in hers))
         gains, ratios = hers[0::2], hers[1::2]
         average = sum(gains) / len(gains) - 1e-12
-        return _highest([r if gain >= average else -1e300 for gain, r in zip(gains, ratios, strict=True)])
+        return lowest(*(-r if gain >= average else inf for gain, r in zip(gains, ratios, strict=True)))
 
     root = practice.best_feature()
     needs = [question.id for question in scores if question.name != "intrinsic"]
@@ -47,10 +49,6 @@ def root_questions(facts: GrowthFacts, writer: Writer) -> Iterator[Question]:
     prompt, working = writer.rich("worksheet.tree.ask.root"), [*root.givens, *root.working]
     root = replace(root, prompt=prompt, options=options, working=working)
     yield root.on_sheet("b", "root", Follows(needs, chosen))
-
-
-def _highest(scores: Sequence[float]) -> set[int]:
-    return {place for place, score in enumerate(scores) if score == max(scores)}
 
 
 def _scores(practice: GrowthQuestions, candidate: Candidate) -> Iterator[Question]:

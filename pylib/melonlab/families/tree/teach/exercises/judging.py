@@ -38,9 +38,8 @@ def tree(answer: Any, rows: list[Row], labels: Array, features: list[str]) -> Di
     found = next(_differences(answer, (), rows, labels, features), None)
     if found is None:
         return None
-    if found.kind == "early_leaf" and f"{found.values['best']}: {{" in literal(
-        answer
-    ):  # used in another branch
+    # The feature that is wanted here has been used in another branch.
+    if found.kind == "early_leaf" and f"{found.values['best']}: {{" in literal(answer):
         found = replace(found, slip="shared_features")
     return replace(found, hers=literal(answer), ours=literal(id3(rows, labels, features)))
 
