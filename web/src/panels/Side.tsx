@@ -27,11 +27,7 @@ export function Side() {
     <div class={drawn ? "side drawn" : "side"}>
       {drawn && <DrawerButton />}
       {!lab.simple && <LessonPanel />}
-      {!lab.hides("data") && (
-        <section class="data-panel" aria-label={lab.words.t("panel.data")}>
-          <DataPanel />
-        </section>
-      )}
+      <DataPanel />
       {!lab.hides("settings") && <Settings />}
     </div>
   );

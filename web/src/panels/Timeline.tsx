@@ -31,6 +31,19 @@ export function togglePlay(lab: Lab): void {
   void lab.player.play();
 }
 
+export function PlayButton({ class: look }: { class?: string }) {
+  const lab = useLab();
+  const action = lab.player.playing.value ? "pause" : "play";
+  return (
+    <IconButton
+      icon={action}
+      class={look}
+      label={lab.words.t(`timeline.${action}`)}
+      onClick={() => togglePlay(lab)}
+    />
+  );
+}
+
 /** How far and how fast Play goes. */
 export function Pace() {
   const lab = useLab();
@@ -82,12 +95,7 @@ export function Timeline({ children }: { children?: ComponentChildren }) {
         <div class="transport">
           {whole && <IconButton icon="first" label={t("timeline.first")} onClick={() => lab.goTo(0)} />}
           <IconButton icon="back" label={t("timeline.back")} onClick={() => stride(lab, -1)} />
-          <IconButton
-            icon={playing ? "pause" : "play"}
-            class="primary play"
-            label={t(playing ? "timeline.pause" : "timeline.play")}
-            onClick={() => togglePlay(lab)}
-          />
+          <PlayButton class="primary play" />
           <IconButton icon="forward" label={t("timeline.forward")} onClick={() => stride(lab, 1)} />
           {whole && (
             <IconButton

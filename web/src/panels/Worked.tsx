@@ -1,5 +1,6 @@
 /** The worked step or the fit's result, and above it the working for whatever is chosen. */
 
+import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { familyOf } from "../families";
 import type { Document } from "../generated/messages";
@@ -18,17 +19,33 @@ export function ChosenSheet({ document }: { document: Document }) {
   );
 }
 
+/** Until Python has answered, the opening's. */
+export function useWorked(stepShown = true) {
+  const lab = useLab();
+  const lang = lab.lang.value;
+  const { value, error } = useCall("scene.worked", { lang, step_shown: stepShown });
+  return { worked: value ?? (lab.fit.revision.value === 0 ? OPENING.worked[lang] : undefined), error };
+}
+
+export function StepSheet({ document, children }: { document: Document; children?: ComponentChildren }) {
+  const lab = useLab();
+  const { StepTools } = familyOf(lab);
+  return (
+    <Sheet document={document}>
+      {StepTools && lab.frame && <StepTools picture={lab.frame.picture as never} />}
+      {children}
+    </Sheet>
+  );
+}
+
 /** With `concludes`, the end of the fit shows as a result. */
 export function Worked({ concludes = false }: { concludes?: boolean }) {
   const lab = useLab();
-  const lang = lab.lang.value;
   const atResult = concludes && lab.outcome !== null;
   const steerable = !lab.hides("timeline") && !lab.locks("timeline");
   // With no timeline to reach it by, the last step stays as well.
   const stepShown = !atResult || !steerable || Boolean(lab.frame?.keeps_step);
-  const { value, error } = useCall("scene.worked", { lang, step_shown: stepShown });
-  const worked = value ?? (lab.fit.revision.value === 0 ? OPENING.worked[lang] : undefined);
-  const { StepTools } = familyOf(lab);
+  const { worked, error } = useWorked(stepShown);
   const box = useRef<HTMLDivElement>(null);
   // Another step, or another choice, is read from its start.
   const titles = JSON.stringify([atResult || worked?.step.title, worked?.focus?.title]);
@@ -43,10 +60,7 @@ export function Worked({ concludes = false }: { concludes?: boolean }) {
       )}
       {atResult && <ResultSheet steerable={steerable} />}
       {worked && stepShown && (
-        <Sheet document={worked.step}>
-          {StepTools && lab.frame && <StepTools picture={lab.frame.picture as never} />}
-          {concludes && steerable && <ToResult />}
-        </Sheet>
+        <StepSheet document={worked.step}>{concludes && steerable && <ToResult />}</StepSheet>
       )}
       {worked && (stepShown || worked.focus) && <p class="remark">{lab.words.t("worked.rounding")}</p>}
     </div>

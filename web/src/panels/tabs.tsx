@@ -4,6 +4,7 @@ import { FAMILIES, familyOf } from "../families";
 import type { FamilyView, Tab } from "../families/types";
 import { useLab } from "../state/hooks";
 import type { Lab } from "../state/lab";
+import { longestStride } from "../state/player";
 import { codeTab } from "./code";
 import { columnsTab, mistakesTab, relianceTab } from "./columns";
 import { DataPlot } from "./DataPlot";
@@ -11,6 +12,7 @@ import { TableView } from "./data";
 import { isDrawn } from "./data/Gallery";
 import { scoreTabs } from "./evaluate";
 import { imagesTab } from "./images";
+import type { PaneName } from "./Pane";
 import { practiceTabs } from "./practice";
 import { Worked } from "./Worked";
 
@@ -24,9 +26,9 @@ function unless(isOnePoint: (lab: Lab) => boolean, tab: Tab): Tab {
 /** Points that are drawn by hand have to begin with one. */
 const hasOneRow = ({ data, scene }: Lab) => data.roles.length === 1 && !isDrawn(scene.data);
 
-/** A curve has a point for each of the timeline's longest strides. */
 function hasOneStride({ frame }: Lab): boolean {
-  return frame !== null && frame.timeline.last <= (frame.timeline.strides.at(-1)?.steps ?? 0);
+  const timeline = frame?.timeline;
+  return timeline?.strides.length ? timeline.last <= longestStride(timeline) : timeline?.last === 0;
 }
 
 function PlotTab() {
@@ -59,7 +61,7 @@ export function paneTabs(lab: Lab) {
   return tabsOf(familyOf(lab));
 }
 
-function tabsOf(family: FamilyView): Record<"model" | "data" | "worked" | "scores", Tab[]> {
+function tabsOf(family: FamilyView): Record<PaneName, Tab[]> {
   return {
     model: [...family.modelTabs, relianceTab],
     data: [...DATA_TABS, ...(family.dataTabs ?? []).map((tab) => unless(hasOneRow, tab))],

@@ -10,6 +10,11 @@ const USUAL_SPEEDS = { reading: 1, training: 60 };
 /** How long Python may train between two frames. */
 const FRAME_SECONDS = 0.014;
 
+/** In steps. A curve has a point for each. */
+export function longestStride(timeline?: Timeline): number {
+  return timeline?.strides.at(-1)?.steps ?? 1;
+}
+
 export class Player {
   readonly playing = signal(false);
   private turn = 0;

@@ -6,6 +6,7 @@ import { curveLook } from "../../figures/theme";
 import type { NetworkPicture } from "../../generated/messages";
 import { useLab } from "../../state/hooks";
 import type { Lab } from "../../state/lab";
+import { longestStride } from "../../state/player";
 import { SettingChoice } from "../../ui/Control";
 import { Figure } from "../../ui/Figure";
 import { Tick } from "../../ui/widgets";
@@ -58,7 +59,7 @@ function curveMarks(stage: Stage, lab: Lab, picture: NetworkPicture, kind: Kind,
     x(at) > box.x + box.width + 1
       ? []
       : [{ kind: "marker", shape: "triangle", x: x(at), y: box.y + box.height - 4, radius: 4.5, fill, hint }];
-  const epochSteps = lab.frame?.timeline.strides.at(-1)?.steps ?? 1;
+  const epochSteps = longestStride(lab.frame?.timeline);
   const changes = lab.scene.interventions.flatMap(({ step, rate }) =>
     flag(
       Number(step) / epochSteps,

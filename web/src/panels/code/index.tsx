@@ -4,6 +4,7 @@ import type { Tab } from "../../families/types";
 import { useLab } from "../../state/hooks";
 import type { Lab } from "../../state/lab";
 import { addStyles } from "../../styles";
+import { revealPane } from "../../ui/focus";
 import { Button, Dialog, Message } from "../../ui/widgets";
 import { CodeSheet } from "./CodeSheet";
 import styles from "./code.css";
@@ -27,17 +28,13 @@ export const codeTab: Tab = {
 };
 
 /** In its pane, or where the lab has no such pane on show, in a dialog. */
-export function showCode(lab: Lab, page?: string): void {
-  if (page) {
-    lab.note("code_page", page);
-    lab.desk.see(lab.desk.textOf(page, "")); // even if the pane has no such page
-  }
+function showCode(lab: Lab, page: string): void {
+  lab.note("code_page", page);
+  lab.desk.see(lab.desk.textOf(page, "")); // even if the pane has no such page
   if (lab.hides("code") || lab.hides("worked-pane") || lab.presenting.peek()) lab.dialog.value = "code";
   else {
     lab.set("worked_tab", "code");
-    requestAnimationFrame(() =>
-      lab.host.shadowRoot?.querySelector(".worked-pane")?.scrollIntoView({ block: "nearest" }),
-    );
+    revealPane(lab, "worked");
   }
 }
 

@@ -22,14 +22,13 @@ async function apply(lab: Lab, typed: WantedColumn[]): Promise<void> {
   await lab.change({ ...change, file: scene.file ?? words.t("data.own") });
 }
 
-export function ColumnEditor({ onClose }: { onClose: () => void }) {
+export function ColumnEditor({ targets, onClose }: { targets: string[]; onClose: () => void }) {
   const lab = useLab();
   const { t, name } = lab.words;
   const { run, busy, error } = useTask();
   const [columns, setColumns] = useState<WantedColumn[]>(
     lab.data.columns.map((source) => ({ name: name(source), source, nominal: false })),
   );
-  const targets = [lab.data.target, ...(lab.scene.settings.more_targets as string[])];
   const isTarget = ({ source }: WantedColumn) => targets.includes(source ?? "");
   const features = columns.filter((column) => !isTarget(column));
   const add = (nominal: boolean) => {

@@ -100,7 +100,7 @@ export function TableView() {
           <IconButton icon="erase" label={t("table.erase")} disabled={chosen === undefined} onClick={erase} />
         )}
       </div>
-      {editingColumns && <ColumnEditor onClose={() => setEditingColumns(false)} />}
+      {editingColumns && <ColumnEditor targets={targets} onClose={() => setEditingColumns(false)} />}
     </>
   );
 }

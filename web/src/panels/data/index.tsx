@@ -24,8 +24,9 @@ export function DataPanel() {
   const { t } = lab.words;
   const opener = openerOf(lab);
   const locked = lab.locks("data");
+  if (lab.hides("data")) return null;
   return (
-    <>
+    <section class="data-panel" aria-label={t("panel.data")}>
       <div class="data-line">
         <h2>{t("panel.data")}</h2>
         <Button label={t("data.open")} class="textual" disabled={locked} onClick={opener.pick} />
@@ -33,7 +34,7 @@ export function DataPanel() {
       {!locked && <Quick onMore={() => (opener.browsing.value = true)} />}
       <Chooser />
       <About />
-    </>
+    </section>
   );
 }
 

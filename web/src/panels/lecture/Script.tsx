@@ -1,7 +1,6 @@
 /** The words of a lecture: a step's working, the result, or a lesson's page. */
 
 import { useLayoutEffect } from "preact/hooks";
-import { familyOf } from "../../families";
 import type { Document, Slide } from "../../generated/messages";
 import { useCall, useLab } from "../../state/hooks";
 import { placeIn } from "../../state/lesson";
@@ -13,7 +12,7 @@ import { Lesson } from "../lessons/Page";
 import { Messages } from "../Messages";
 import { ResultSheet } from "../Result";
 import { viewsOf } from "../simple/views";
-import { ChosenSheet } from "../Worked";
+import { ChosenSheet, StepSheet } from "../Worked";
 import type { Clicker } from "./clicker";
 import { Reveal } from "./Reveal";
 
@@ -36,16 +35,9 @@ function withWinnerNamedFirst(document: Document): Document {
   return { ...document, blocks: blocks.toSpliced(blocks.indexOf(first), 0, second) };
 }
 
-function StepSheet({ slide }: { slide: Slide }) {
-  const lab = useLab();
-  const { StepTools } = familyOf(lab);
-  const step = withWinnerNamedFirst(slide.worked.step);
-  const document = slide.step === 0 ? withExample(step, lab.words.t("lecture.example")) : step;
-  return (
-    <Sheet document={document}>
-      {StepTools && lab.frame && <StepTools picture={lab.frame.picture as never} />}
-    </Sheet>
-  );
+function spoken({ step, worked }: Slide, lead: string): Document {
+  const document = withWinnerNamedFirst(worked.step);
+  return step === 0 ? withExample(document, lead) : document;
 }
 
 export function Script({ clicker }: { clicker: Clicker }) {
@@ -92,7 +84,7 @@ export function Script({ clicker }: { clicker: Clicker }) {
         <Message notice={error} />
         {place && working?.worked.focus && <Sheet document={working.worked.focus} />}
         {atResult && <ResultSheet steerable={false} />}
-        {working && !atResult && <StepSheet slide={working} />}
+        {working && !atResult && <StepSheet document={spoken(working, lab.words.t("lecture.example"))} />}
         {tab && tab.id !== "worked" && <tab.View picture={lab.frame?.picture as never} />}
       </Reveal>
     </div>

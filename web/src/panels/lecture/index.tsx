@@ -8,7 +8,7 @@ import { IconButton } from "../../ui/widgets";
 import { DataPanel } from "../data";
 import { Messages } from "../Messages";
 import { Settings, ShownSettings } from "../Settings";
-import { Pace, togglePlay } from "../Timeline";
+import { Pace, PlayButton } from "../Timeline";
 import { Clicker } from "./clicker";
 import styles from "./lecture.css";
 import { MainPicture, PictureChoice, SecondPicture } from "./Pictures";
@@ -54,11 +54,7 @@ export function Lecture() {
         <div class="side">
           {!lab.hides("timeline") && !lab.locks("timeline") && <Pace />}
           <Settings />
-          {!lab.hides("data") && (
-            <section class="data-panel" aria-label={lab.words.t("panel.data")}>
-              <DataPanel />
-            </section>
-          )}
+          <DataPanel />
         </div>
       )}
       <Bar clicker={clicker} drawer={drawer} />
@@ -83,18 +79,14 @@ function Caption() {
 function Bar({ clicker, drawer }: { clicker: Clicker; drawer: Signal<boolean> }) {
   const lab = useLab();
   const { t } = lab.words;
-  const [timeline, playing] = [lab.frame?.timeline, lab.player.playing.value];
+  const timeline = lab.frame?.timeline;
   return (
     <div class="lecture-bar">
       <IconButton icon="back" label={t("lecture.back")} onClick={() => clicker.press(-1)} />
       <IconButton icon="forward" label={t("lecture.forward")} onClick={() => clicker.press(1)} />
       {!lab.hides("timeline") && (
         <fieldset aria-label={t("panel.timeline")} disabled={!timeline || lab.locks("timeline")}>
-          <IconButton
-            icon={playing ? "pause" : "play"}
-            label={t(playing ? "timeline.pause" : "timeline.play")}
-            onClick={() => togglePlay(lab)}
-          />
+          <PlayButton />
           <input
             type="range"
             aria-label={t("param.step")}

@@ -5,7 +5,7 @@ import type { Tab } from "../../families/types";
 import { useLab } from "../../state/hooks";
 import type { Lab } from "../../state/lab";
 import { InsetView } from "../../ui/Blocks";
-import { Pane } from "../Pane";
+import { Pane, type PaneName } from "../Pane";
 import { ShownSettings } from "../Settings";
 import { ScoreLine } from "../Status";
 import { Timeline } from "../Timeline";
@@ -32,9 +32,9 @@ function useIsNarrow(): boolean {
 function stagedPanes(lab: Lab) {
   const widget = lab.stagedPage.value?.widget;
   const tabs = paneTabs(lab);
-  const panes = Object.keys(tabs) as (keyof typeof tabs)[];
+  const panes = Object.keys(tabs) as PaneName[];
   const named = lab.shown.value.filter((name) => !lab.hides(name));
-  const holderOf = (name: string): (keyof typeof tabs | typeof WIDGET)[] =>
+  const holderOf = (name: string): (PaneName | typeof WIDGET)[] =>
     name === WIDGET && widget
       ? [WIDGET]
       : panes.filter(

@@ -1,5 +1,6 @@
 /** Marking a class: her file of answers goes in; a gradebook, feedback sheets and a chart come out. */
 
+import { range } from "d3-array";
 import { useEffect, useState } from "preact/hooks";
 import { noticeOf } from "../../engine/client";
 import type { Marking as Asked, MarkedClass, MarkingProgress, Notice } from "../../generated/messages";
@@ -11,7 +12,8 @@ import { Button, Message } from "../../ui/widgets";
 import { openerOf } from "../data/opener";
 import { Marks } from "./Marks";
 import { OrderFields, PastOrders, useOrder } from "./orders";
-import { Paper, printPages } from "./Paper";
+import { printSheets } from "./Paper";
+import { lastOf } from "./streams";
 
 /** Setting more sheets than this at once would hold up the page. */
 const PRINTED_AT_ONCE = 150;
@@ -54,7 +56,7 @@ export function Marking({ onFile }: { onFile: (file: File) => void }) {
     students,
     corrections: classroom.corrections.value,
     lang: lab.lang.value,
-    notation: String(lab.scene.settings.notation ?? "zhou"),
+    notation: String(lab.scene.settings.notation),
   };
   const { marked, done, error } = useMarks(marking);
   // While she mends one answer after another, the list stays where it is, dimmed.
@@ -120,21 +122,11 @@ function Products({ content, marking, marked, stale }: MarksProps) {
   const { busy, error, run } = useTask();
   const [done, setDone] = useState(0);
   const lines = marked.students.filter(({ score }) => score !== null).map(({ line }) => line);
-  const starts = Array.from(
-    { length: Math.ceil(lines.length / PRINTED_AT_ONCE) },
-    (_, k) => k * PRINTED_AT_ONCE,
-  );
-  const outcome = async (stream: AsyncIterable<MarkingProgress>) => {
-    let last: MarkingProgress = {};
-    for await (last of stream) setDone(last.done ?? 0);
-    return last;
-  };
+  const starts = range(0, lines.length, PRINTED_AT_ONCE);
+  const outcome = (stream: AsyncIterable<MarkingProgress>) => lastOf(stream, ({ done = 0 }) => setDone(done));
   const print = async (lines: number[]) => {
     const { sheets = [] } = await outcome(lab.client.stream("homework.sheets", { content, marking, lines }));
-    await printPages(
-      lab,
-      sheets.map((documents, index) => <Paper key={index} documents={documents} />),
-    );
+    await printSheets(lab, sheets);
   };
   const save = () => {
     download(`${marking.model}-gradebook.csv`, marked.csv, "text/csv;charset=utf-8");
@@ -156,9 +148,9 @@ function Products({ content, marking, marked, stale }: MarksProps) {
       <div class="toolbar">
         {starts.map((start) => {
           const some = lines.slice(start, start + PRINTED_AT_ONCE);
-          const range = starts.length > 1 ? ` ${start + 1}–${start + some.length}` : "";
+          const span = starts.length > 1 ? ` ${start + 1}–${start + some.length}` : "";
           return (
-            <Button key={start} label={t("homework.print") + range} onClick={() => run(() => print(some))} />
+            <Button key={start} label={t("homework.print") + span} onClick={() => run(() => print(some))} />
           );
         })}
         {lines.length > 0 && <Button label={t("homework.zip")} onClick={() => run(pack)} />}

@@ -8,6 +8,7 @@ import { useLab, useTask } from "../../state/hooks";
 import { Button, Dialog, Message } from "../../ui/widgets";
 import type { MarksProps } from "./Marking";
 import { Paper, printPages } from "./Paper";
+import { lastOf } from "./streams";
 
 const MOST_DOUBTS = 100;
 const MOST_STUDENTS = 1000;
@@ -19,8 +20,10 @@ export function Marks({ content, marking, marked, stale }: MarksProps) {
   const [feedback, setFeedback] = useState<Document[] | null>(null);
   const { error, run } = useTask();
   const show = async (line: number) => {
-    for await (const { sheets } of lab.client.stream("homework.sheets", { content, marking, lines: [line] }))
-      if (sheets?.[0]) setFeedback(sheets[0]);
+    const { sheets } = await lastOf(
+      lab.client.stream("homework.sheets", { content, marking, lines: [line] }),
+    );
+    setFeedback(sheets?.[0] ?? null);
   };
   const doubts = marked.students.flatMap((student) => student.doubts.map((doubt) => ({ student, doubt })));
   const box = useRef<HTMLElement>(null);
@@ -118,16 +121,14 @@ function ToCheck({ student: { line, student, score }, doubt }: { student: Marked
   const [text, setText] = useState("");
   const correct = (correction: Correction) => (corrections.value = [...corrections.value, correction]);
   const where = { line, student: student.slice(0, 40) || "?", doubt: tell(doubt.notice) };
-  const submit = (event: Event) => {
-    event.preventDefault();
-    correct({ line, about: doubt.about, text });
-  };
   const isAnswer = !["", "student", "variant"].includes(doubt.about);
+  const usable = isAnswer || text !== "";
+  const submit = () => usable && correct({ line, about: doubt.about, text });
   return (
     <li class="message warning">
       <span>{t(line ? "homework.at_line" : "homework.of_student", where)}</span>
       {line > 0 && (
-        <form class="toolbar" onSubmit={submit}>
+        <div class="toolbar">
           {doubt.about ? (
             <>
               <input
@@ -136,10 +137,11 @@ function ToCheck({ student: { line, student, score }, doubt }: { student: Marked
                 placeholder={t("homework.meant")}
                 value={text}
                 onInput={(event) => setText(event.currentTarget.value)}
+                onKeyDown={(event) => event.key === "Enter" && !event.isComposing && submit()}
               />
               <Button
                 label={t(isAnswer && !text ? "homework.no_mark" : "homework.use")}
-                disabled={!isAnswer && !text}
+                disabled={!usable}
                 onClick={submit}
               />
             </>
@@ -149,7 +151,7 @@ function ToCheck({ student: { line, student, score }, doubt }: { student: Marked
           {!isAnswer && (
             <Button label={t("homework.leave_out")} onClick={() => correct({ line, about: "", text: "" })} />
           )}
-        </form>
+        </div>
       )}
     </li>
   );

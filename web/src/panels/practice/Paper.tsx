@@ -89,3 +89,11 @@ export async function printPages(lab: Lab, pages: ComponentChildren): Promise<vo
   addEventListener("afterprint", clearLast, { once: true });
   print();
 }
+
+/** Each begins a new page. */
+export function printSheets(lab: Lab, sheets: Document[][]): Promise<void> {
+  return printPages(
+    lab,
+    sheets.map((documents, index) => <Paper key={index} documents={documents} />),
+  );
+}

@@ -12,19 +12,14 @@ import { Button, Dialog, Message, Segments } from "../../ui/widgets";
 import { DataPlot } from "../DataPlot";
 import { Marking } from "./Marking";
 import { keepOrder, newSeed, OrderFields, PastOrders, useOrder } from "./orders";
-import { Paper, printPages } from "./Paper";
+import { Paper, printPages, printSheets } from "./Paper";
+import { lastOf } from "./streams";
 
 const FORMATS = [
   ["markdown", "Markdown", "md"],
   ["latex", "LaTeX", "tex"],
 ] as const;
 type Format = (typeof FORMATS)[number][0];
-
-async function lastOf<Value>(stream: AsyncIterable<Value | null>): Promise<Value> {
-  let last: Value | null = null;
-  for await (const value of stream) last = value;
-  return last as Value;
-}
 
 /** While the dialog is open, a file that is dropped anywhere on it holds a class's answers. */
 function useDropped(take: (file: File) => void): void {
@@ -91,10 +86,7 @@ function Sheets({ part }: { part: "sheet" | "key" }) {
   const print = async () => {
     const pages = await lastOf(lab.client.stream("worksheet.pages", args));
     await keepOrder(lab, order);
-    await printPages(
-      lab,
-      pages.map((documents, index) => <Paper key={index} documents={documents} />),
-    );
+    await printSheets(lab, pages);
   };
   return (
     <Layout

@@ -1,9 +1,9 @@
 /** The Simple layout's one bar: the timeline, the data, the settings that matter most, and the way to the rest. */
 
 import { useLab } from "../../state/hooks";
-import type { Lab } from "../../state/lab";
 import { welcomeOf } from "../../state/welcome";
 import { Setting } from "../../ui/Control";
+import { revealPane } from "../../ui/focus";
 import { Menu } from "../../ui/Menu";
 import { Button, Select } from "../../ui/widgets";
 import { Chooser } from "../data";
@@ -15,20 +15,13 @@ import { viewsOf } from "./views";
 
 const PANES: PaneName[] = ["data", "model", "worked", "scores"];
 
-/** On a phone a pane may be far from the bar. */
-function reveal(lab: Lab, name: PaneName): void {
-  requestAnimationFrame(() =>
-    lab.host.shadowRoot?.querySelector(`.${name}-pane`)?.scrollIntoView({ block: "nearest" }),
-  );
-}
-
 export function Bar() {
   const lab = useLab();
   const { t } = lab.words;
   const { drawer } = lab;
   const adjust = () => {
     drawer.value = !drawer.value;
-    if (drawer.value && lab.host.hasAttribute("site")) reveal(lab, "data");
+    if (drawer.value && lab.host.hasAttribute("site")) revealPane(lab, "data");
   };
   return (
     <div class="control-bar">
@@ -93,7 +86,7 @@ function ViewList({ name }: { name: PaneName }) {
   if (tabs.length === 0) return null;
   const show = (id: string) => {
     lab.set(`${name}_tab`, id === shown?.id ? "" : id);
-    reveal(lab, name);
+    revealPane(lab, name);
   };
   return (
     <div>

@@ -2,13 +2,12 @@
 
 import { useState } from "preact/hooks";
 import type { Document } from "../../generated/messages";
-import { useCall, useLab } from "../../state/hooks";
+import { useLab } from "../../state/hooks";
 import type { Lab } from "../../state/lab";
-import { OPENING } from "../../state/opening";
 import { isAtOpening, welcomeOf } from "../../state/welcome";
 import { Sheet } from "../../ui/Sheet";
 import { Button, Message } from "../../ui/widgets";
-import { Worked } from "../Worked";
+import { useWorked, Worked } from "../Worked";
 
 type Blocks = Document["blocks"];
 
@@ -35,10 +34,9 @@ export function Introduction() {
 
 function Gist({ of }: { of: (blocks: Blocks) => Blocks }) {
   const lab = useLab();
-  const lang = lab.lang.value;
   const [whole, setWhole] = useState(false);
-  const { value, error } = useCall("scene.worked", { lang });
-  const step = (value ?? (lab.fit.revision.value === 0 ? OPENING.worked[lang] : undefined))?.step;
+  const { worked, error } = useWorked();
+  const step = worked?.step;
   return (
     <div class="worked gist">
       <Message notice={error} />

@@ -2,6 +2,7 @@
 
 import type { Tab } from "../../families/types";
 import type { Lab } from "../../state/lab";
+import { longestStride } from "../../state/player";
 import { welcomeOf } from "../../state/welcome";
 import { isDrawn } from "../data/Gallery";
 import { type PaneName, usableTabs, wantedTab } from "../Pane";
@@ -16,8 +17,8 @@ interface Views {
 
 export function viewsOf(lab: Lab, name: PaneName): Views {
   const tabs = usableTabs(lab, name, paneTabs(lab)[name]);
-  const { step = 0, strides = [] } = lab.frame?.timeline ?? {};
-  const begun = step >= (strides.at(-1)?.steps ?? 1); // before the first long stride, a curve is one point
+  const timeline = lab.frame?.timeline;
+  const begun = (timeline?.step ?? 0) >= longestStride(timeline); // until then a curve is one point
   const unasked = {
     data: tabs[0],
     worked: tabs[0],
