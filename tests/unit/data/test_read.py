@@ -7,54 +7,20 @@ import numpy as np
 import pytest
 
 from melonlab import MelonError, read_table
-from melonlab.data.cells import CellReader, Dialect
 from melonlab.data.read import read_file
 from melonlab.errors import MelonWarning
+from unit.data.text_files import CLEAN, HEADER, ROWS, cells, column, lines, read, said
 
-HEADER = ["色泽", "density", "income", "好瓜"]
-ROWS = [
-    ["青绿", "0.697", "1250.5", "是"],
-    ["乌黑", "0.774", "-830", "是"],
-    ["乌黑", "0.63", "1234567.25", "否"],
-    ["青绿", "0.608", "41", "是"],
-    ["浅白", "0.556", "9900", "否"],
-    ["青绿", "0.403", "15", "是"],
-    ["乌黑", "0.481", "7200.8", "否"],
-    ["浅白", "0.437", "3", "是"],
-]
 EXPECTED = {
     name: [float(cell) if name.isascii() else cell for cell in cells]
     for name, cells in zip(HEADER, zip(*ROWS, strict=True), strict=True)
 }
 
 
-def lines(delimiter=",", rows=(HEADER, *ROWS), end="\n"):
-    return "".join(delimiter.join(row) + end for row in rows)
-
-
 def respelt(spell, delimiter=";"):
     return lines(delimiter, [HEADER, *([a, spell(float(b)), spell(float(c)), d] for a, b, c, d in ROWS)])
 
 
-def cells(table):
-    return {c.name: [None if cell != cell else cell for cell in c.cells().tolist()] for c in table.columns}
-
-
-def read(text, **options):
-    return read_file(text.encode(), **options).table
-
-
-def column(texts, **options):
-    """A column beside a plain one, with the keys of the notes."""
-    table = read("a\tb\n" + "".join(f"{text}\tx\n" for text in texts), target="b", **options)
-    return cells(table)["a"], [note["key"] for note in table.notes if note["values"].get("column") == "a"]
-
-
-def said(table, key):
-    return [note["values"] for note in table.notes if note["key"] == key]
-
-
-CLEAN = lines()
 SWAP = str.maketrans(",.", ".,")
 SAME = {
     "semicolons": lines(";"),
@@ -144,93 +110,6 @@ def test_headers():
     assert read(CLEAN, skip=2, header=True).names == ROWS[1]
 
 
-@pytest.mark.parametrize("gap", ["", "NA", "N/A", "n/a", "NaN", "null", "?", "-", "#N/A", "#DIV/0!"])
-def test_gaps(gap):
-    assert column(["1.5", gap, "2"]) == ([1.5, None, 2], ["read.missing"] * bool(gap))
-    assert column(["u", gap, "u"]) == (["u", None, "u"], ["read.missing_words"] * bool(gap))
-
-
-def test_cells_taken_as_missing_are_counted_and_can_be_kept():
-    regions = "region,y\n" + "NA,a\n" * 3 + "EU,b\nAS,b\n,b\n"
-    assert said(read(regions), "read.missing_words") == [{"column": "region", "count": "3", "marks": "NA"}]
-    assert cells(read(regions, missing=[]))["region"] == ["NA", "NA", "NA", "EU", "AS", None]
-
-
-@pytest.mark.parametrize(
-    "error", ["#WERT!", "#NV", "#¡DIV/0!", "#N/D", "#Н/Д", "#ЗНАЧ!", "#SPILL!", "Err:502"]
-)
-def test_a_spreadsheets_errors_are_gaps_in_any_language(error):
-    assert column(["1", error, "2", error])[0] == [1, None, 2, None]
-    assert column(["#FF0000", error, "#tag"])[0] == ["#FF0000", None, "#tag"]
-
-
-@pytest.mark.parametrize(
-    ("amount", "zero"),
-    [
-        (" 1,250.00 ", " -   "),
-        (" $1,250.00 ", " $-   "),
-        (" $  1,250 ", " $ - "),
-        (" 1,250 ", " - "),
-        ("1.250,00 €", " -   € "),
-    ],
-)
-def test_an_accountants_dash_is_zero(amount, zero):
-    assert column([amount, zero, zero, "NA"])[0] == [1250, 0, 0, None]
-
-
-def test_a_dash_in_a_drawn_table_is_a_gap():
-    assert cells(read("a   | b\n1.5 | x\n-   | y\n2.5 | x\n"))["a"] == [1.5, None, 2.5]
-
-
-def test_infinite_cells_are_named_however_many_they_are():
-    assert column(["1.5", "inf", "-Inf", "2.5", "inf"]) == ([1.5, None, None, 2.5, None], ["read.strays"])
-
-
-def test_a_wide_table_has_no_more_notes_than_anyone_would_read():
-    table = read(lines(rows=[["1"] * 50, ["NA"] * 49 + ["2"], ["3"] * 50]))
-    assert (len(table.notes), table.notes[0]["key"]) == (31, "read.target_guessed")
-    assert said(table, "read.more") == [{"count": "21"}]
-
-
-def test_words_that_only_look_like_gaps():
-    assert column(["None", "Some", "无", "None"])[0] == ["None", "Some", "无", "None"]
-    assert column(["1.5", "None", "无"])[0] == [1.5, None, None]
-    assert column(["无", "1", "2"] * 4)[0] == ["无", "1", "2"] * 4
-    assert column(["+", "-", "+"])[0] == ["+", "-", "+"]
-    assert column(["EU", "NA", "EU", "-9"], missing=["-9"])[0] == ["EU", "NA", "EU", None]
-
-
-def test_rare_spellings_are_merged_and_common_ones_are_not():
-    assert column(["Yes", *["yes"] * 5, "no", "no", "ＮＯ."]) == (["yes"] * 6 + ["no"] * 3, ["read.merged"])
-    for genes in (["AA", "Aa", "aa"] * 9 + ["b"], ["AA"] * 40 + ["Aa"] * 9 + ["aa"]):
-        assert column(genes) == (genes, [])
-    assert column(["Yes", "yes", "yes"], merge=False)[0] == ["Yes", "yes", "yes"]
-
-
-@pytest.mark.parametrize("word", ["oops", "inf", "1e999", "1_0", "1.2.3"])
-def test_a_stray_word_is_named(word):
-    text = "a,b\n" + "".join(f"{word if row == 7 else row / 4},x\n" for row in range(20))
-    with pytest.warns(MelonWarning, match=f"“a” holds numbers, but line 9 of the file has “{word}”"):
-        assert cells(read_table(text.encode()))["a"][6:9] == [1.5, None, 2]
-
-
-def test_kinds():
-    doors = ["2", "3", "4", "5more"]
-    assert column(doors)[0] == doors
-    assert column(doors * 50)[0] == doors * 50
-    assert column(doors, kinds={"a": "number", "other": "number"})[0][:3] == [2, 3, 4]
-    assert column(["01", "1.0"], kinds={"a": "nominal"})[0] == ["01", "1.0"]
-    assert column([f"{height} cm" for height in range(150, 190, 2)]) == ([*range(150, 190, 2)], ["read.unit"])
-
-
-def test_numbers_that_could_be_read_two_ways_say_so():
-    assert column(["1,500", "20"]) == ([1500, 20], ["read.ambiguous"])
-    assert column(["1,500", "20"], decimal=",") == ([1.5, 20], [])
-    assert column(["1,500", "2,5"]) == ([1.5, 2.5], [])
-    assert column(["1.500", "20"]) == ([1.5, 20], [])
-    assert column(["12%", "15"]) == ([0.12, 15], ["read.no_percent", "read.percent"])
-
-
 def test_rows_of_the_wrong_length_are_named():
     reading = read_file(lines(rows=[HEADER, *ROWS[:4], [*ROWS[4], "!"], ROWS[5][:3], *ROWS[6:]]).encode())
     assert [(d["key"], d["values"]["line"]) for d in reading.doubts] == [
@@ -283,62 +162,6 @@ def test_a_row_that_is_left_out_is_said(name, key):
     assert said(read(SAME[name]), f"read.{key}")
 
 
-@pytest.mark.parametrize(
-    ("name", "numbers", "left_out"),
-    [
-        ("", [1, 2, 3, 5, 6], True),
-        ("", [40, 7, 0, 13, 2], True),
-        ("X", [*range(1, 9), *range(10, 30)], True),
-        ("样本", range(1, 18), True),
-        ("n", range(1, 5), True),
-        (None, [809939 + 7919 * n * n % 10**5 for n in range(20)], True),
-        ("year", range(2001, 2011), False),
-        ("age", [1, 2, 3, 5, 8, 13], False),
-        (None, [399900 + 7900 * n * n for n in range(20)], False),
-        (None, [2104 + 37 * n * n % 900 for n in range(20)], False),
-    ],
-)
-def test_a_first_column_that_numbers_the_rows(name, numbers, left_out):
-    header = "" if name is None else f"{name},size,y\n"
-    table = read(header + "".join(f"{n},{row % 3 / 2},{'ab'[row % 2]}\n" for row, n in enumerate(numbers)))
-    assert table.ignored == (table.names[0],) * left_out
-    assert len(said(table, "read.ignored.identifier")) == left_out
-
-
-def test_with_no_header_a_lone_label_before_measurements_is_the_target():
-    assert (
-        read("".join(f"{842302 + 731 * n},{'MB'[n % 2]},{n / 7},{n / 9}\n" for n in range(20))).target == "x2"
-    )
-
-
-def test_roles():
-    rows = [f'{n},{n % 2},"Doe, Jo {n}",2024-01-{n % 3 + 10},{n * n % 7},,{"SCQ"[n % 3]}' for n in range(12)]
-    reading = read_file("\n".join(["PassengerId,Survived,Name,When,Age,Deck,Port", *rows]).encode())
-    assert reading.table.target == "Survived"
-    assert reading.reasons == {"PassengerId": "identifier", "Name": "text", "When": "date", "Deck": "empty"}
-    assert reading.table.xy()[0].names == ["Age", "Port"]
-
-
-@pytest.mark.parametrize("header", ["x,y", "id,y", "编号,y"])
-@pytest.mark.parametrize("count", [10, 100])
-def test_the_only_feature_is_kept(header, count):
-    table = read(header + "".join(f"\n{x},{x * x / 7}" for x in range(1, count + 1)))
-    assert (table.target, table.ignored) == ("y", ())
-
-
-@pytest.mark.parametrize(
-    ("header", "target"),
-    [("a,b,c", "c"), ("label,b,c", "label"), ("species,b,c", "species"), ("x,y,c", "c"), ("a,b,id", "b")],
-)
-def test_the_target(header, target):
-    assert read(header + "".join(f"\n{n % 2},{n % 3},{n * n}" for n in range(9))).target == target
-
-
-def test_a_target_is_called_a_guess_unless_the_user_or_the_format_names_it():
-    assert read(CLEAN).notes == ({"key": "read.target_guessed", "values": {"column": "好瓜"}},)
-    assert read(CLEAN, target="好瓜").notes == read("1 1:2\n0 1:3\n").notes == ()
-
-
 @pytest.mark.parametrize("blemish", [None, "", "NA", "inf", '"1,5"', "\n"])
 @pytest.mark.parametrize("delimiter", [",", ";", " "])
 def test_a_blemish_far_down_a_long_file(blemish, delimiter):
@@ -365,18 +188,6 @@ def test_marks_inside_numbers_are_not_taken_for_the_delimiter(header, row):
     table = read_file("\n".join(lines).encode()).table
     assert table.names == ["pay", "share", "cost", "y"]
     assert table["pay"].values[:2].tolist() == [5014.5, 5114.5]
-
-
-def test_a_leading_zero_proves_the_decimal_mark():
-    table = read_file(("x\ty\n" + "0,125\ta\n1,250\tb\n" * 330).encode()).table
-    assert table["x"].values[:2].tolist() == [0.125, 1.25]
-
-
-@pytest.mark.parametrize("mark", ".,")
-def test_the_short_cut_for_bare_numbers_agrees_with_the_reader_of_cells(mark):
-    texts = [text.replace(".", mark) for text in ["1.250", "-0.5", "007", "1e3", "2.5e-7", "0.1" + "23" * 9]]
-    reader = CellReader(None, Dialect(decimal=mark))
-    assert column(texts, decimal=mark)[0] == list(map(reader.value, texts))
 
 
 REFUSED = {
@@ -432,49 +243,6 @@ def test_any_text_gives_a_table_or_a_clear_error(seed):
 def test_what_is_no_file_is_refused_by_name(rows):
     with pytest.raises(MelonError, match=f"an open file, not {type(rows).__name__}"):
         read_table(rows)
-
-
-def beside_two(header, firsts):
-    return read(f"{header},b,y\n" + "".join(f"{a},{i % 3}.5,{'pq'[i % 2]}\n" for i, a in enumerate(firsts)))
-
-
-SHUFFLED = np.random.default_rng(0).permutation(200).tolist()
-ROW_NUMBERS = {
-    "R's repeated rows": ('""', ["3", "3.1", "7", "1", "7.1", "9"], ("x1",)),
-    "readr's blank name": ("...1", [2, 9, 30, 31], ("...1",)),
-    "pandas' third save": ("Unnamed: 0.1", [40, 2, 9, 30], ("Unnamed: 0.1",)),
-    "two levels": (",,a", [f"{i // 5},{SHUFFLED[i]},{i % 4}" for i in range(10)], ("x2",)),
-    "sorted by another column": ("瓜", [i + 1 for i in SHUFFLED if i < 17], ("瓜",)),
-    "sampled": ("Proband", SHUFFLED[:60], ("Proband",)),
-    "read and saved again by R": (",X", [f"{i},{x}" for i, x in enumerate(SHUFFLED[:60])], ("x1", "X")),
-    "ages": ("age", [18 + i % 50 for i in SHUFFLED[:60]], ()),
-    "a few distinct ages": ("age", [18 + i for i in SHUFFLED if i < 50][:20], ()),
-    "a short scale from 0": ("dose", range(12), ()),
-    "a grid": ("dose", range(0, 120, 2), ()),
-}
-
-
-@pytest.mark.parametrize("kind", ROW_NUMBERS)
-def test_row_numbers_are_no_feature_in_any_order_and_measurements_are(kind):
-    header, firsts, ignored = ROW_NUMBERS[kind]
-    assert beside_two(header, firsts).ignored == ignored
-
-
-def test_a_counter_is_kept_on_request():
-    content = ("hours,b,y\n" + "".join(f"{i},u,{'pq'[i > 4]}\n" for i in range(1, 9))).encode()
-    assert (read_table(content).ignored, read_table(content, ignored=[]).ignored) == (("hours",), ())
-
-
-@pytest.mark.parametrize(
-    ("texts", "numbers"),
-    [
-        ([" 1.200,00 € ", "-     3,50 € ", " -   € "], [1200, -3.5, 0]),
-        (["€ 3,50-", "€ 2,25", "4,00   €"], [-3.5, 2.25, 4]),
-        (["1,5", "Fehler:502", "Err :522", "#N/A N/A", "2"], [1.5, None, None, None, 2]),
-    ],
-)
-def test_what_other_countries_spreadsheets_write_among_numbers(texts, numbers):
-    assert column(texts)[0] == numbers
 
 
 @pytest.mark.parametrize(
