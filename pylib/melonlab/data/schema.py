@@ -206,12 +206,13 @@ def _categories_present(column: Column) -> tuple[str, ...] | None:
     """Only what these rows hold, in their own order: rows that were held out must leave no trace."""
     if column.categories is None or column.declared:
         return column.categories
-    codes, first = np.unique(column.values[~np.isnan(column.values)], return_index=True)
-    return tuple(column.categories[int(code)] for code in codes[np.argsort(first)])
+    codes = column.values[~np.isnan(column.values)].astype(np.intp)
+    return tuple(column.categories[code] for code in dict.fromkeys(codes.tolist()))
 
 
 def _recode(column: Column, categories: tuple[str, ...] | None, dialect: Dialect) -> Floats:
-    column = column.read_as(categories, dialect)
+    if not (categories and column.categories and set(categories).issuperset(column.categories)):
+        column = column.read_as(categories, dialect)  # only other spellings need reading
     if categories is None:
         return column.values
     known = ~np.isnan(column.values)

@@ -125,7 +125,9 @@ class ColumnReader:
             value, line = strays[distinct.codes[rows[0]]][:40], self.lines[rows[0]]
             first = " ".join(map(str, rows[:100]))  # so that the note can go once these cells are corrected
             self.notes.append(notice(key, column=name, line=line, value=value, count=len(rows), rows=first))
-        read = {text: number for text in distinct.sample if isinstance(number := reader.value(text), float)}
+        in_doubt = dialect.decimal is None or dialect.unit == "%"  # or else only a dash can be a guess
+        doubtful = (text for text in distinct.sample if in_doubt or text == "-")
+        read = {text: number for text in doubtful if isinstance(number := reader.value(text), float)}
         either_way = "," if self.fallback == "." else ",."  # elsewhere, 1.500 is too ordinary to mention
         marked = [text for text in read if dialect.decimal is None and set(either_way) & set(text)]
         large = [text for text in read if read[text] > 1 and not text.endswith(("%", "％"))]

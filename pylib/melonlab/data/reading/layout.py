@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import takewhile, zip_longest
+from itertools import chain, takewhile, zip_longest
 
 import numpy as np
 
@@ -63,9 +63,12 @@ def to_sheet(rows: Rows, skip: int, has_header: bool, places: list[int], width: 
     if short := [place for place in places if len(rows[place]) < width]:
         notes.append(misfits("read.short_rows", rows, short, width))
     squared = (row if len(row) == width else [*row, *[""] * width][:width] for row in body)
+    cells = list(chain.from_iterable(squared))
     names += [""] * (width - len(names))
     understood: ReadOptions = {"skip": skip, "header": has_header}
-    return Sheet(names, list(zip(*squared, strict=True)), np.array(places) + 1, understood, notes=notes)
+    return Sheet(
+        names, [cells[j::width] for j in range(width)], np.array(places) + 1, understood, notes=notes
+    )
 
 
 def misfits(key: str, rows: Rows, places: list[int], width: int) -> Notice:
@@ -77,7 +80,12 @@ def glance(row: Sequence[Cell]) -> Row:
 
 
 def is_filled(cells: Sequence[Cell] | Column) -> bool:
-    return isinstance(cells, Column) or any(not isinstance(cell, str) or cell.strip() for cell in cells)
+    if isinstance(cells, Column):
+        return True
+    for cell in cells:  # noqa: SIM110 (every row is asked about, and `any` takes three times as long)
+        if not isinstance(cell, str) or cell.strip():
+            return True
+    return False
 
 
 def usual_width(rows: Rows) -> int:
@@ -97,6 +105,8 @@ def find_start(rows: Rows, options: ReadOptions) -> tuple[int, bool]:
 
 def _second_table(rows: Rows, places: list[int], header: Row) -> int | None:
     """Where, after an empty row, a block starts that has a header of its own or another width."""
+    if not places or places[-1] - places[0] < len(places):  # no row between them is empty
+        return None
     seen = set[str]()
     for i, place in enumerate(places):
         if i and places[i - 1] < place - 1:

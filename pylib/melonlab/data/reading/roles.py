@@ -47,7 +47,8 @@ def reason_to_ignore(column: Column, first: bool, unnamed: bool) -> Reason | Non
             return "date"
         if row_names:  # R calls the second copy of row 3 "3.1"
             return "identifier" if 3 * _distinct(column) > len(known) < 2 * (known % 1 == 0).sum() else None
-        return "identifier" if (known % 1 == 0).all() and _numbers_rows(known, first, unnamed) else None
+        whole = (known == np.floor(known)).all()
+        return "identifier" if whole and _numbers_rows(known, first, unnamed) else None
     if row_names and len(column.categories) == len(known) > 2:
         return "identifier"
     sample = column.categories[:200]

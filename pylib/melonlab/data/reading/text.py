@@ -67,7 +67,7 @@ def _rows(text: str, delimiter: str) -> Iterator[Row]:
         raise MelonError("file_delimiter", setting="delimiter", delimiter=repr(delimiter))
     if delimiter == ",，":
         text = text.replace("，", ",")
-    lines: Iterator[str] = (match[0] for match in re.finditer(r".*\n|.+", text))
+    lines: Iterator[str] = map(re.Match.group, re.finditer(r".*\n|.+", text))
     if delimiter == "  ":
         lines, delimiter = (re.sub(r"\s{2,}|[\t\u3000]", "\t", line.strip()) for line in lines), "\t"
     elif delimiter == " ":
