@@ -94,8 +94,12 @@ class EitherWay:
         return _attempt(self.function, [array[i] for array, i in zip(arrays, index, strict=True)])
 
     def _looped(self, arrays: tuple[Floats, ...], shape: tuple[int, ...]) -> Floats:
+        *others, last = arrays
+        given: list[Any] = []
         with np.errstate(all="ignore"):
-            given = [self.function(*[item.copy() for item in items]) for items in product(*arrays)]
+            for items in product(*others):  # one copy of many items is quicker than many copies of one
+                copies = (np.repeat(item[None], len(last), axis=0) for item in items)
+                given += [self.function(*each) for each in zip(*copies, last.copy(), strict=True)]
         values = _numbers(given, (len(given),))
         return np.full(shape, np.nan) if values is None else values.reshape(shape)
 
