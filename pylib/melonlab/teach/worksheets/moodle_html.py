@@ -1,6 +1,7 @@
 r"""Blocks as the HTML that Moodle shows, with formulas between \( \) and \[ \] for its MathJax filter."""
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from html import escape
 
 from ...words import one_line
@@ -16,6 +17,11 @@ _IN_TEXT = str.maketrans(
 _IN_FORMULAS = str.maketrans({char: f"&#{ord(char)};" for char in ":@"})  # or \text{1:MC:a} is a sub-question
 
 
+# Variants have most of their words and formulas in common.
+_remembered = lru_cache(maxsize=4096)
+
+
+@_remembered
 def text(words: str) -> str:
     return escape(one_line(words), quote=False).translate(_IN_TEXT)
 
@@ -24,13 +30,23 @@ def _formula(tex: str) -> str:
     return escape(tex, quote=False).translate(_IN_FORMULAS)
 
 
+@_remembered
+def _in_line(tex: str) -> str:
+    return rf"\({_formula(for_mathjax(tex))}\)"
+
+
+@_remembered
+def _on_its_own(*parts: str) -> str:
+    return rf"<p>\[{_formula(' '.join(displayed([*parts]).split()))}\]</p>"
+
+
 def inline(spans: Rich) -> str:
     return "".join(map(_span, spans)).replace("</strong><strong>", "")
 
 
 def _span(span: Span) -> str:
     if span["kind"] == "math":
-        return rf"\({_formula(for_mathjax(span['text']))}\)"
+        return _in_line(span["text"])
     return f"<strong>{text(span['text'])}</strong>" if span["kind"] == "strong" else text(span["text"])
 
 
@@ -52,7 +68,7 @@ def blocks(some: Iterable[Block]) -> Iterator[str]:
             case "result":
                 yield f"<p>{inline(strong(block['spans']))}</p>"
             case "formula":
-                yield rf"<p>\[{_formula(' '.join(displayed(block['parts']).split()))}\]</p>"
+                yield _on_its_own(*block["parts"])
             case "grid":
                 yield _grid(block)
                 yield from blocks(opened_rows(block))

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from functools import cached_property
 
 from ....teach.marking import Choice, Number
 from ....teach.questions import Asker, Question
@@ -10,7 +11,7 @@ from ....tree.structure import Stop
 from ....worked.document import Block, find
 from ....worked.writer import Tex, Writer, table
 from ..worked.facts import Part
-from ..worked.growth import write_growth
+from ..worked.growth import write_growth, write_impurity
 from ..worked.growth_facts import Candidate, GrowthFacts
 from ..worked.scores import Scores
 from ..worked.terms import MOST_TERMS, Terms
@@ -43,7 +44,16 @@ class GrowthQuestions:
         self.scores = Scores(facts, self.terms)
         self.part, self.notation = facts.node.part, self.terms.notation
         self.impurity = self.terms.shown(self.part.impurity, self.part.weight)
-        self.worked = write_growth(facts, writer).blocks
+        self._sums: dict[int, list[Block]] = {}
+
+    @cached_property
+    def worked(self) -> list[Block]:
+        return write_growth(self.facts, self.writer).blocks
+
+    def sum(self, candidate: Candidate) -> list[Block]:
+        if candidate.feature not in self._sums:
+            self._sums[candidate.feature] = self.scores.sum(candidate)
+        return self._sums[candidate.feature]
 
     def __iter__(self) -> Iterator[Question]:
         facts = self.facts
@@ -73,7 +83,7 @@ class GrowthQuestions:
             givens.append(table(self.writer, [], [[Tex("y"), *self.facts.targets.tolist()]]))
         answer = Number(value, slips, None if terms.regression else max(value, 1))
         return self.ask.number(
-            self.notation.name, terms.before(), answer, givens, find(self.worked, "impurity")
+            self.notation.name, terms.before(), answer, givens, [write_impurity(self.facts, terms)]
         )
 
     def _branches(self, candidate: Candidate, D: str) -> list[Block]:
@@ -97,7 +107,7 @@ class GrowthQuestions:
     def scores_of(self, candidate: Candidate) -> Iterator[Question]:
         terms, known, a = self.terms, candidate.known, self.terms.feature_tex(candidate.feature)
         D, name = "D" if candidate.rho == 1 else r"\tilde D", self.scores.test(candidate)
-        worked, branches = self.scores.sum(candidate), self._branches(candidate, D)
+        worked, branches = self.sum(candidate), self._branches(candidate, D)
         before, after = (
             terms.shown(value, known.weight) for value in (known.impurity, candidate.conditional)
         )

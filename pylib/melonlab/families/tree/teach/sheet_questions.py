@@ -53,7 +53,7 @@ def root_questions(facts: GrowthFacts, writer: Writer) -> Iterator[Question]:
 
 def _scores(practice: GrowthQuestions, candidate: Candidate) -> Iterator[Question]:
     asked, n = {q.name: q for q in practice.scores_of(candidate)}, candidate.feature + 1
-    worked: list[Block] = [block for block in practice.scores.sum(candidate) if block["kind"] != "inset"]
+    worked: list[Block] = [block for block in practice.sum(candidate) if block["kind"] != "inset"]
     if "gini_after" in asked:
         feature = practice.terms.feature(candidate.feature)
         prompt = practice.writer.rich("worksheet.tree.ask.index", feature=feature)

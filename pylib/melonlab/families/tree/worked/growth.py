@@ -82,11 +82,15 @@ def _the_rows(facts: GrowthFacts, terms: Terms) -> list[Block]:
         blocks.append(listing if part.rows <= 20 else folded)
     if facts.in_parts:
         blocks.append(terms.writer.note("tree.parts", weight=part.weight))
-    unweighted = facts.targets if (facts.weights == 1).all() else None
     if terms.notation.name == OWN:
         name = terms.notation.called
         blocks.append(terms.writer.paragraph(f"tree.own_criterion{'.named' if name else ''}", name=name))
-    return [*blocks, with_id("impurity", terms.impurity(part, defined=True, targets=unweighted))]
+    return [*blocks, write_impurity(facts, terms)]
+
+
+def write_impurity(facts: GrowthFacts, terms: Terms) -> Block:
+    unweighted = facts.targets if (facts.weights == 1).all() else None
+    return with_id("impurity", terms.impurity(facts.node.part, defined=True, targets=unweighted))
 
 
 def _the_rules(facts: GrowthFacts, terms: Terms) -> list[Block]:
