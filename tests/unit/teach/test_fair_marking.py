@@ -239,6 +239,15 @@ def test_a_slip_within_the_tolerance_is_named_if_she_makes_it_elsewhere():
     assert told > 5
 
 
+def test_at_two_places_one_slip_alone_cannot_be_told_from_honest_rounding():
+    """Rounding every step takes a gain of 0.256 down to 0.24, which is also where the slip leads."""
+    gain = next(q.answer for q in batch_of("id3").questions(23) if q.id == "gain2")
+    assert f"{gain.value:.2f}" == "0.26"
+    assert worked("id3", 23, 2)["gain2"] == f"{gain.slips['unweighted']:.2f}" == "0.24"
+    assert results("id3", 23, {"gain2": "0.24"}) == {"gain2": "right"}
+    assert results("id3", 23, {"gain2": f"{gain.slips['unweighted']:.3f}"}) == {"gain2": "unweighted"}
+
+
 def test_zeros_in_the_last_blanks_do_not_follow_from_each_other():
     idlers = 0
     for variant in VARIANTS[:15]:
