@@ -11,6 +11,7 @@ from ..teach.homework.batch import Batch
 from ..teach.homework.handout import Pupil, handed_out, highest_variant, read_class
 from ..teach.homework.tables import answer_sheet
 from ..teach.worksheets import SEED, VARIANTS, Part, topics
+from ..teach.worksheets.moodle import fewer_to_upload
 from ..teach.worksheets.own_table import OwnTable
 from ..words import say
 from ..worked.writer import NOTATIONS
@@ -20,7 +21,6 @@ from .terminal import follow, tell, write
 
 INSTEAD = "-"  # the key takes the sheet's place
 FORMATS = (*PAPERS, "csv", "moodle")
-USUAL_UPLOAD = 2 * 2**20  # bytes: PHP's default limit, which many Moodle sites keep
 TABLE_SETTINGS = ("target", "ignored")
 
 
@@ -102,11 +102,8 @@ def run(arguments: Namespace) -> None:
     written = follow(text("key" if key == INSTEAD else "sheet"), label)
     write([written], output)
     if for_moodle:
-        if (share := USUAL_UPLOAD / len(written.encode())) < 1:
-            tell(
-                [notice("cli.worksheet.too_large", variants=int(0.95 * share * highest_variant(pupils)))],
-                lang,
-            )
+        if fewer := fewer_to_upload(len(written.encode()), highest_variant(pupils)):
+            tell([notice("cli.worksheet.too_large", variants=fewer)], lang)
         tell([notice("cli.worksheet.moodle", seed=seed)], lang)
     elif not key:
         tell([notice("cli.worksheet.no_key" if arguments.seed else "cli.worksheet.drawn", seed=seed)], lang)

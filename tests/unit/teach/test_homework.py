@@ -343,11 +343,14 @@ def test_feedback_is_her_own_and_her_text_stays_text(run, mark, lang):
 
 
 def test_a_quiz_too_large_to_upload_says_how_many_variants_fit(run, monkeypatch):
-    monkeypatch.setattr("melonlab.cli.worksheet.USUAL_UPLOAD", 50_000)
+    monkeypatch.setattr("melonlab.teach.worksheets.moodle.USUAL_UPLOAD", 50_000)
     words = ["worksheet", "--format", "moodle", "--variants"]
-    fewer = run(*words, run(*words, "8").err.partition("--variants ")[2].partition(":")[0])
+    large = run(*words, "8")
+    fewer = run(*words, count := large.err.partition("--variants ")[2].partition(":")[0])
     assert 25_000 < len(fewer.out.encode()) <= 50_000
     assert "--variants" not in fewer.err
+    assert worksheet.upload_warning(Session(), len(large.out.encode()), "8")["values"] == {"variants": count}
+    assert worksheet.upload_warning(Session(), len(fewer.out.encode()), count) is None
 
 
 def test_the_answers_are_never_written_over(mark):

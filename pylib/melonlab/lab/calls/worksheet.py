@@ -5,13 +5,14 @@ from itertools import islice
 from typing import Literal, TypedDict
 
 from ...data.table import number_text
-from ...errors import MelonError
+from ...errors import MelonError, Notice, notice
 from ...pausing import quietly
 from ...teach import worksheets
 from ...teach.homework.batch import Batch
 from ...teach.homework.handout import Pupil, handed_out, highest_variant
 from ...teach.homework.tables import answer_sheet
 from ...teach.worksheets import SEED, VARIANTS, Part
+from ...teach.worksheets.moodle import fewer_to_upload
 from ...worked.document import Block, Document
 from ...worked.writer import Writer
 from ...worked.writer import table as grid
@@ -71,6 +72,16 @@ def text(
         yield (yield from quietly(batch.quiz(highest_variant(pupils))))
     else:
         yield on_pages((yield from quietly(batch.pages(part, pupils))), paper, lang)
+
+
+def upload_warning(
+    session: Session, size: int, variants: str, students: list[Pupil] | None = None
+) -> Notice | None:
+    """About the Moodle XML of so many variants, which came to ``size`` bytes."""
+    fewer = fewer_to_upload(
+        size, highest_variant(handed_out(students or [], VARIANTS.parse(variants.strip())))
+    )
+    return notice("worksheet.too_large", variants=fewer) if fewer else None
 
 
 def _ordered(

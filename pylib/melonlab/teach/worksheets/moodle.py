@@ -8,6 +8,8 @@ from . import moodle_html as html
 from .cloze import cloze
 from .problem import Problem
 
+USUAL_UPLOAD = 2 * 2**20  # bytes: PHP's default limit, which many Moodle sites keep
+
 
 def quiz(problems: Iterable[Problem], topic: str, mark: str, writer: Writer) -> Iterator[str]:
     """The file, a variant at a time."""
@@ -24,6 +26,11 @@ def quiz(problems: Iterable[Problem], topic: str, mark: str, writer: Writer) -> 
             f'<generalfeedback format="html">{_text(*solved)}</generalfeedback>\n</question>\n'
         )
     yield "</quiz>\n"
+
+
+def fewer_to_upload(size: int, variants: int) -> int | None:
+    """How many variants would fit the usual limit, if a file of this size does not."""
+    return int(0.95 * variants * USUAL_UPLOAD / size) if size > USUAL_UPLOAD else None
 
 
 def _text(*lines: str) -> str:

@@ -1,7 +1,7 @@
 /** The Worksheets dialog: sheets, their key or the scene's own solution, to print or save; and marking. */
 
 import type { ComponentChildren } from "preact";
-import { useLayoutEffect } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import { familyOf } from "../../families";
 import { cssVariables, LIGHT } from "../../figures/theme";
 import type { Frame, Notice } from "../../generated/messages";
@@ -83,6 +83,14 @@ function Sheets({ part }: { part: "sheet" | "key" }) {
   const name = `${model}-${part === "key" ? "key" : "worksheet"}`;
   const text = (paper: Format | "csv" | "moodle") =>
     keepOrder(lab, order).then(() => lastOf(lab.client.stream("worksheet.text", { ...args, paper })));
+  const [saved, setSaved] = useState<{ from: string; warning: Notice | null }>();
+  const quiz = async () => {
+    const xml = await text("moodle");
+    const size = new Blob([xml]).size;
+    const warning = await lab.client.call("worksheet.upload_warning", { size, variants, students });
+    setSaved({ from: JSON.stringify(args), warning });
+    return xml;
+  };
   const print = async () => {
     const pages = await lastOf(lab.client.stream("worksheet.pages", args));
     await keepOrder(lab, order);
@@ -91,6 +99,7 @@ function Sheets({ part }: { part: "sheet" | "key" }) {
   return (
     <Layout
       error={error ?? batch.error}
+      warning={(saved?.from === JSON.stringify(args) && saved.warning) || undefined}
       preview={value?.[0] && !running && <Paper documents={value[0]} />}
       name={name}
       text={text}
@@ -106,7 +115,7 @@ function Sheets({ part }: { part: "sheet" | "key" }) {
           label: "Moodle XML",
           name: `${model}-moodle.xml`,
           type: "application/xml",
-          text: () => text("moodle"),
+          text: quiz,
         },
       ]}
     >
@@ -168,6 +177,8 @@ function Figures({ frame }: { frame: Frame }) {
 
 interface LayoutProps {
   error?: Notice;
+  /** About the file that was last saved. */
+  warning?: Notice;
   preview: ComponentChildren;
   /** Of the files, without an extension. */
   name: string;
@@ -178,7 +189,7 @@ interface LayoutProps {
   children: ComponentChildren;
 }
 
-function Layout({ error, preview, name, text, print, others = [], children }: LayoutProps) {
+function Layout({ error, warning, preview, name, text, print, others = [], children }: LayoutProps) {
   const { t } = useLab().words;
   const { busy, error: failure, run } = useTask();
   const disabled = busy || Boolean(error);
@@ -213,6 +224,7 @@ function Layout({ error, preview, name, text, print, others = [], children }: La
             />
           ))}
         </div>
+        <Message notice={warning} warning />
         <p class="remark" role="status">
           {busy && t("worksheet.working")}
         </p>
