@@ -41,7 +41,8 @@ class Layer:
 
     def predict_only(self, is_output: bool) -> None:
         """For many rows that never go back. Of a hidden layer only a is kept, and of the output only z."""
-        self.dot_forward = product_for(*self.W_and_b.shape, self.z.shape[1], wide=True)
+        units, inputs = self.W_and_b.shape
+        self.dot_forward = product_for(units, inputs, self.z.shape[1], wide=True)
         if is_output:
             self.f = lambda z, a: None
         else:
