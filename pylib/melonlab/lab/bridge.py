@@ -110,10 +110,10 @@ def encode(reply: Any) -> tuple[str, bytes]:
         kind = {"b": "uint8", "i": "int32", "u": "uint8" if array.itemsize == 1 else "int32"}.get(
             array.dtype.kind
         )
-        array = array.astype(kind or ("float32" if array.itemsize == 4 else "float64"), copy=False)
+        kind = kind or ("float32" if array.itemsize == 4 else "float64")
         buffer.extend(bytes(-len(buffer) % 8))  # typed arrays must be aligned
-        place = {"$array": [array.dtype.name, len(buffer), array.size]}
-        buffer.extend(array.tobytes())
+        place = {"$array": [kind, len(buffer), array.size]}
+        buffer.extend(array.astype(kind, copy=False).tobytes())
         return place
 
     try:

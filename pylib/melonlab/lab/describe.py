@@ -86,21 +86,25 @@ class DataFacts(TypedDict):
 
 
 def controls(resolved: Resolved) -> list[Control]:
-    return [
-        _control(param, group, resolved)
-        for group, params in resolved.sheet.groups.items()
-        for param in params
-    ]
-
-
-def _control(param: Param, group: Group, resolved: Resolved) -> Control:
     experiment = resolved.experiment
-    automatic = run_class(resolved.scene["model"]).in_force(resolved.sheet.values).get(param.name)
+    in_force = run_class(resolved.scene["model"]).in_force(resolved.sheet.values)
     among = {
         "columns": experiment.table.names,
         "features": experiment.features,
         "classes": experiment.classes,
     }
+    return [
+        _control(
+            param, group, _matters(param, resolved), in_force.get(param.name), among.get(param.among or "")
+        )
+        for group, params in resolved.sheet.groups.items()
+        for param in params
+    ]
+
+
+def _control(
+    param: Param, group: Group, matters: bool, automatic: str | None, names: list[str] | None
+) -> Control:
     return {
         "name": param.name,
         "group": group,
@@ -115,8 +119,8 @@ def _control(param: Param, group: Group, resolved: Resolved) -> Control:
         "many": param.many,
         "slider": param.slider,
         "log": param.log,
-        "place": param.place if param.place != "library" and _matters(param, resolved) else "hidden",
-        "names": among[param.among] if param.among else None,
+        "place": param.place if param.place != "library" and matters else "hidden",
+        "names": names,
     }
 
 
@@ -127,6 +131,8 @@ def _matters(param: Param, resolved: Resolved) -> bool:
         return bool(resolved.sheet.values["test_rows"]) == (param.name == "test_rows")
     if param.name == "validation_share":
         return resolved.experiment.validating and not resolved.sheet.values["validation_rows"]
+    if not param.when:
+        return True
     own = [part.setting for part in resolved.own_parts]  # which may take any of the settings
     return all(
         name in own or resolved.sheet.values.get(name) in values for name, values in param.when.items()
