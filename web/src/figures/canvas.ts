@@ -1,12 +1,12 @@
 /** Paints marks on a canvas. */
 
 import { fontOf, type Group, type Mark, type Outlined, type Raster, type Text } from "./marks";
-import { pathOf } from "./outline";
+import { pathOf, trace } from "./outline";
 
 type Context = CanvasRenderingContext2D;
 const bySize = new Map<string, Context>();
-const paintings = new WeakMap<Group, number>();
-const layers = new WeakMap<Group, HTMLCanvasElement>();
+/** For each canvas, the still group that it last showed, painted on a canvas of its own. */
+const layers = new WeakMap<HTMLCanvasElement, { own: Context; group?: Group }>();
 
 function newContext(
   { width, height }: { width: number; height: number },
@@ -51,48 +51,52 @@ function paintGroup(context: Context, { clip, marks }: Group): void {
   context.restore();
 }
 
-/** While a network trains, its points stay as they are: after a few frames they are one bitmap. */
+/**
+ * While a network trains or the pointer roams, the points stay as they are, and are one bitmap. So they are the
+ * first time too, or their edges would be shaded differently according to what was painted before.
+ */
 function paintStill(context: Context, group: Group): void {
-  const before = paintings.get(group) ?? 0;
-  paintings.set(group, before + 1);
-  if (before < 2) {
-    paintGroup(context, group); // under a drag they last two frames, and a bitmap would be wasted
-    return;
+  const { canvas } = context;
+  let layer = layers.get(canvas);
+  if (layer?.own.canvas.width !== canvas.width || layer.own.canvas.height !== canvas.height) {
+    layer = { own: newContext(canvas) };
+    layers.set(canvas, layer);
   }
-  let layer = layers.get(group);
-  if (layer?.width !== context.canvas.width || layer.height !== context.canvas.height) {
-    const own = newContext(context.canvas);
-    own.setTransform(context.getTransform());
-    paintGroup(own, group);
-    layer = own.canvas;
-    layers.set(group, layer);
+  if (layer.group !== group) {
+    layer.group = group;
+    layer.own.reset();
+    layer.own.setTransform(context.getTransform());
+    paintGroup(layer.own, group);
   }
   context.save();
   context.resetTransform();
   context.globalAlpha = 1;
-  context.drawImage(layer, 0, 0);
+  context.drawImage(layer.own.canvas, 0, 0);
   context.restore();
 }
 
 function paintOutlined(context: Context, mark: Outlined): void {
+  const path = mark.kind === "line" || mark.kind === "marker" ? void trace(context, mark) : pathOf(mark);
   if (mark.fill) {
     context.fillStyle = mark.fill;
-    context.fill(pathOf(mark), "evenodd");
+    if (path) context.fill(path, "evenodd");
+    else context.fill("evenodd");
   }
   if (mark.stroke) {
     context.strokeStyle = mark.stroke;
     context.lineWidth = mark.strokeWidth ?? 1;
     if (mark.dash) context.setLineDash(mark.dash);
-    context.stroke(pathOf(mark));
+    if (path) context.stroke(path);
+    else context.stroke();
     if (mark.dash) context.setLineDash([]);
   }
 }
 
 function paintText(context: Context, mark: Text): void {
+  context.font = fontOf(mark);
   context.save();
   context.translate(mark.x, mark.y);
   if (mark.turn) context.rotate((mark.turn * Math.PI) / 180);
-  context.font = fontOf(mark);
   context.textAlign = mark.align ?? "start";
   if (mark.halo) {
     context.strokeStyle = mark.halo;

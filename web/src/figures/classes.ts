@@ -1,7 +1,7 @@
 /** Naming the classes on the plot, each beside its own points. */
 
-import { cross, maxIndex, range, sort, sum } from "d3-array";
-import { type DataFacts, type Plot, Role } from "../generated/messages";
+import { cross, maxIndex, range, sort } from "d3-array";
+import { type Axis, type DataFacts, type Plot, Role } from "../generated/messages";
 import { type Label, legible } from "./labels";
 import { type Mark, type Point, textWidth } from "./marks";
 import { fitApart } from "./names";
@@ -37,10 +37,18 @@ export function homesOf(data: DataFacts, plot: Plot): Homes | null {
   return known.get(plot)?.homes ?? null;
 }
 
-function pull(points: Point[], { x, y }: Point, reach: number): number {
+interface Group {
+  xs: Float64Array;
+  ys: Float64Array;
+}
+
+function pull({ xs, ys }: Group, x: number, y: number, reach: number): number {
+  const fading = 1 / (reach * reach);
   let total = 0;
-  for (const point of points) {
-    const far = 1 + ((point.x - x) ** 2 + (point.y - y) ** 2) / (reach * reach);
+  for (let at = 0; at < xs.length; at++) {
+    const across = xs[at] - x;
+    const up = ys[at] - y;
+    const far = 1 + (across * across + up * up) * fading;
     total += 1 / (far * far * far);
   }
   return total;
@@ -53,26 +61,28 @@ function findHomes({ classes, roles, outcomes }: DataFacts, plot: Plot): Homes |
     (row) => roles[row] !== Role.unused && !Number.isNaN(xs[row] + ys[row]),
   );
   const every = Math.ceil(rows.length / MOST_ROWS);
-  const groups = classes.map((_, index) =>
-    rows
-      .filter((row) => outcomes[row] === index)
-      .filter((_, at) => at % every === 0)
-      .map((row) => ({ x: (xs[row] - x.low) / (x.high - x.low), y: (ys[row] - y.low) / (y.high - y.low) })),
-  );
-  const steps = range(0.5 / PLACES, 1, 1 / PLACES);
-  const places = cross(steps, steps, (x, y) => {
-    const felt = groups.map((points) => pull(points, { x, y }, REACH));
-    return { x, y, felt, all: sum(felt) };
+  const groups = classes.map((_, index): Group => {
+    const own = rows.filter((row) => outcomes[row] === index).filter((_, at) => at % every === 0);
+    const shares = (values: ArrayLike<number>, { low, high }: Axis) =>
+      Float64Array.from(own, (row) => (values[row] - low) / (high - low));
+    return { xs: shares(xs, x), ys: shares(ys, y) };
   });
+  const steps = range(0.5 / PLACES, 1, 1 / PLACES);
+  const places = steps.flatMap((x) =>
+    steps.map((y) => {
+      const felt = groups.map((points) => pull(points, x, y, REACH));
+      return { x, y, felt, all: felt.reduce((all, one) => all + one, 0) };
+    }),
+  );
   const owns = (index: number, share: number) => (place: (typeof places)[number]) =>
-    place.felt[index] > Math.max(PURE * place.all, share * groups[index].length);
-  if (groups.some((points, index) => points.length > 0 && !places.some(owns(index, NEARBY)))) return null;
+    place.felt[index] > Math.max(PURE * place.all, share * groups[index].xs.length);
+  if (groups.some((points, index) => points.xs.length > 0 && !places.some(owns(index, NEARBY)))) return null;
   const homes = groups.map((points, index) =>
     sort(
       places.filter(owns(index, OUTSKIRTS)),
       (place) => !owns(index, NEARBY)(place),
       // Near the body of the class rather than by a stray clump, and away from the other classes.
-      (place) => -(pull(points, place, FAR_REACH) ** 3) * (place.felt[index] / place.all) ** 8,
+      (place) => -(pull(points, place.x, place.y, FAR_REACH) ** 3) * (place.felt[index] / place.all) ** 8,
     ),
   );
   const cell = (share: number) => Math.max(0, Math.min(PLACES - 1, Math.floor(share * PLACES)));
@@ -130,8 +140,8 @@ export function classLabels({ homes, ownerAt }: Homes, stage: PlotStage): Mark[]
     const isOwn = ({ x, y }: Point) =>
       ownerAt({ x: (x - box.x) / box.width, y: 1 - (y - box.y) / box.height }) === index &&
       (labels.classAt({ x, y }) ?? index) === index;
-    const wholly = centres.filter(({ x, y }) => [-0.7, 0.7].every((end) => isOwn({ x: x + end * half, y })));
-    const beside = labels.at(label, wholly);
+    const isWhollyOwn = ({ x, y }: Point) => [-0.7, 0.7].every((end) => isOwn({ x: x + end * half, y }));
+    const beside = labels.at(label, centres, isWhollyOwn);
     const marks = beside.length > 0 ? beside : keyed(label, index, centres[0], stage);
     return marks.length > 0 ? marks : labels.at({ ...label, insists: true }, centres);
   });

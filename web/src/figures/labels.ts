@@ -13,6 +13,9 @@ const GAP = 5;
 const STRIDE = 8;
 /** To cover words is worse than to cover this many points. */
 const WORDS_WEIGH = 50;
+/** The directions in which a label is tried, best first. */
+const AROUND = [0, 4, -2, 2, -1, 1, -3, 3].map((eighth) => (eighth * Math.PI) / 4);
+const EITHER_SIDE = [-Math.PI / 2, Math.PI / 2];
 
 export interface Label extends Omit<Text, "kind" | "x" | "y" | "align" | "turn" | "fill"> {
   fill?: string;
@@ -32,16 +35,20 @@ export function placesAlong(points: ArrayLike<number>, stride: number): (Point &
   for (let at = 0; at + 3 < points.length; at += 2) {
     const [x, y] = [points[at], points[at + 1]];
     const [across, down] = [points[at + 2] - x, points[at + 3] - y];
-    const [length, angle] = [Math.hypot(across, down), Math.atan2(down, across)];
+    const length = Math.sqrt(across * across + down * down);
     if (!(length > 0 && length < 1e5)) continue;
-    for (; ahead <= length; ahead += stride)
-      places.push({ x: x + (across * ahead) / length, y: y + (down * ahead) / length, angle });
+    for (; ahead <= length; ahead += stride) {
+      const share = ahead / length;
+      places.push({ x: x + across * share, y: y + down * share, angle: Math.atan2(down, across) });
+    }
     ahead -= length;
   }
   return places;
 }
 
-function sizeOf({ text, size = TEXT_SIZE, bold }: Label) {
+type Size = Pick<Box, "width" | "height">;
+
+function sizeOf({ text, size = TEXT_SIZE, bold }: Label): Size {
   return { width: textWidth(text, size, bold) + 4, height: size + 3 };
 }
 
@@ -84,13 +91,13 @@ export class Labels {
     this.take({ x: x - radius, y: y - radius, width: 2 * radius, height: 2 * radius }, 1);
   }
 
-  /** Centred on the first of these places that is clear. */
-  at(label: Label, centres: Iterable<Point>): Text[] {
-    const size = sizeOf(label);
+  /** Centred on the first of these places that is clear and `allowed`. */
+  at(label: Label, centres: Iterable<Point>, allowed = (_: Point) => true): Text[] {
+    const { width, height } = sizeOf(label);
     let [best, least]: [Point | undefined, number] = [undefined, label.insists ? Number.MAX_VALUE : 1];
     for (const { x, y } of centres) {
-      const covered = this.covered({ x: x - size.width / 2, y: y - size.height / 2, ...size }, least);
-      if (covered < least) [best, least] = [{ x, y }, covered];
+      const covered = this.covered({ x: x - width / 2, y: y - height / 2, width, height }, least);
+      if (covered < least && allowed({ x, y })) [best, least] = [{ x, y }, covered];
       if (least === 0) break;
     }
     if (!best) return [];
@@ -103,16 +110,12 @@ export class Labels {
 
   /** Beside a thing of this radius, or beside the first of several that has room. */
   beside(label: Label, things: Point | Point[], radius = 0): Text[] {
-    const sides = [0, 4, -2, 2, -1, 1, -3, 3].map((eighth) => (eighth * Math.PI) / 4);
-    const around = (thing: Point) => sides.map((side) => offside(label, thing, side, radius));
-    return this.at(label, [things].flat().flatMap(around));
+    return this.at(label, offsides(sizeOf(label), Array.isArray(things) ? things : [things], AROUND, radius));
   }
 
   /** On either side of a line, as near as can be to the end of it that is in the box. */
   along(label: Label, points: ArrayLike<number>): Text[] {
-    const sidesOf = (place: Point & { angle: number }) =>
-      [-1, 1].map((side) => offside(label, place, place.angle + (side * Math.PI) / 2, 0));
-    return this.at(label, placesAlong(points, STRIDE).reverse().flatMap(sidesOf));
+    return this.at(label, offsides(sizeOf(label), placesAlong(points, STRIDE).reverse(), EITHER_SIDE, 0));
   }
 
   isOnWords({ x, y }: Point): boolean {
@@ -152,11 +155,19 @@ export class Labels {
   }
 }
 
-/** The centre of a label that lies wholly beyond a place, in the direction of `angle`. */
-function offside(label: Label, { x, y }: Point, angle: number, radius: number): Point {
-  const [{ width, height }, across, down] = [sizeOf(label), Math.cos(angle), Math.sin(angle)];
-  const reach = radius + GAP + (Math.abs(across) * width + Math.abs(down) * height) / 2;
-  return { x: x + reach * across, y: y + reach * down };
+/** Centres for a label wholly beyond each place, at these turns from its angle. Most are never asked for. */
+function* offsides(
+  { width, height }: Size,
+  places: (Point & { angle?: number })[],
+  turns: number[],
+  radius: number,
+): Generator<Point> {
+  for (const { x, y, angle = 0 } of places)
+    for (const turn of turns) {
+      const [across, down] = [Math.cos(angle + turn), Math.sin(angle + turn)];
+      const reach = radius + GAP + (Math.abs(across) * width + Math.abs(down) * height) / 2;
+      yield { x: x + reach * across, y: y + reach * down };
+    }
 }
 
 /** Heights for a column of labels: each as near its wish as it can be, `pitch` apart and between the limits. */

@@ -30,8 +30,8 @@ export interface Stage {
 interface Common {
   /** Makes the mark pickable, and lights it when its tag is pointed at anywhere. */
   tag?: string;
-  /** Shown beside the pointer, and read out when the keyboard reaches the mark. */
-  hint?: string;
+  /** Shown beside the pointer, and read out when the keyboard reaches the mark. A function writes it only then. */
+  hint?: string | (() => string);
   /** The CSS cursor over a mark that can be dragged. A finger takes hold of such a marker at once. */
   cursor?: string;
   opacity?: number;
@@ -94,16 +94,16 @@ export function fontOf({ size = TEXT_SIZE, bold = false }: { size?: number; bold
 
 /** A context that is never shown, for measuring and hit-testing. */
 export const scratch = document.createElement("canvas").getContext("2d") as CanvasRenderingContext2D;
-const widths = new Map<string, number>();
+const [plainWidths, boldWidths] = [new Map<string, number>(), new Map<string, number>()];
 
 export function textWidth(text: string, size = TEXT_SIZE, bold = false): number {
-  const key = `${bold}${text}`;
-  if (!widths.has(key)) {
+  const widths = bold ? boldWidths : plainWidths;
+  if (!widths.has(text)) {
     if (widths.size > 20_000) widths.clear();
     scratch.font = fontOf({ bold });
-    widths.set(key, scratch.measureText(text).width);
+    widths.set(text, scratch.measureText(text).width);
   }
-  return ((widths.get(key) ?? 0) * size) / TEXT_SIZE;
+  return ((widths.get(text) ?? 0) * size) / TEXT_SIZE;
 }
 
 /** The text, cut short with an ellipsis if it is wider than there is room for. */

@@ -1,4 +1,4 @@
-/** The geometry of every line and shape, as SVG path data. Both painters and the pointer use it. */
+/** The geometry of every line and shape. Both painters and the pointer use it. */
 
 import type { Line, Marker, Outlined, Rect, Shape } from "./marks";
 
@@ -22,25 +22,36 @@ const CORNERS: Record<Exclude<Shape, "circle">, number[]> = {
 
 const short = (value: number): number => Math.round(value * 100) / 100;
 
-function line({ points, closed }: Pick<Line, "points" | "closed">): string {
-  let d = "";
-  let command = "M";
+type Corners = Pick<Line, "points" | "closed">;
+type Pen = Pick<CanvasPath, "moveTo" | "lineTo" | "closePath">;
+
+function follow(pen: Pen, { points, closed }: Corners): void {
+  let down = false;
   for (let at = 0; at < points.length; at += 2) {
-    const [x, y] = [points[at] as number, points[at + 1] as number];
-    const drawn = Number.isFinite(x + y);
-    if (drawn) d += `${command}${short(x)} ${short(y)}`;
-    command = drawn ? "L" : "M";
+    const drawn = Number.isFinite(points[at] + points[at + 1]);
+    if (drawn && down) pen.lineTo(points[at], points[at + 1]);
+    else if (drawn) pen.moveTo(points[at], points[at + 1]);
+    down = drawn;
   }
-  return closed && d ? `${d}Z` : d;
+  if (closed) pen.closePath();
 }
 
-function marker({ x, y, radius, shape = "circle" }: Marker): string {
-  if (shape !== "circle") {
-    return line({
-      points: CORNERS[shape].map((value, at) => (at % 2 ? y : x) + value * radius),
-      closed: true,
-    });
-  }
+/** Nothing for a circle. */
+function cornersOf({ x, y, radius, shape = "circle" }: Marker): Corners | undefined {
+  if (shape === "circle") return undefined;
+  return { points: CORNERS[shape].map((value, at) => (at % 2 ? y : x) + value * radius), closed: true };
+}
+
+function line(corners: Corners): string {
+  let d = "";
+  const to = (command: string) => (x: number, y: number) => (d += `${command}${short(x)} ${short(y)}`);
+  follow({ moveTo: to("M"), lineTo: to("L"), closePath: () => (d &&= `${d}Z`) }, corners);
+  return d;
+}
+
+function marker(mark: Marker): string {
+  const [{ x, y, radius }, corners] = [mark, cornersOf(mark)];
+  if (corners) return line(corners);
   const r = short(radius);
   return `M${short(x - r)} ${short(y)}a${r} ${r} 0 1 0 ${2 * r} 0a${r} ${r} 0 1 0 ${-2 * r} 0Z`;
 }
@@ -57,6 +68,14 @@ export function outline(mark: Outlined): string {
   if (mark.kind === "path") return mark.d;
   if (mark.kind === "line") return line(mark);
   return mark.kind === "marker" ? marker(mark) : rect(mark);
+}
+
+/** Makes the mark the context's path. Points and lines are many, and this spares writing and parsing them. */
+export function trace(context: CanvasRenderingContext2D, mark: Line | Marker): void {
+  context.beginPath();
+  const corners = mark.kind === "line" ? mark : cornersOf(mark);
+  if (corners) follow(context, corners);
+  else if (mark.kind === "marker") context.arc(mark.x, mark.y, Math.abs(mark.radius), -Math.PI, Math.PI);
 }
 
 const paths = new WeakMap<Outlined, Path2D>();

@@ -16,7 +16,7 @@ import type { Theme } from "./theme";
 
 export interface Target {
   tag?: string;
-  hint?: string;
+  hint?: string | (() => string);
   cursor?: string;
   kind?: Mark["kind"];
 }

@@ -72,27 +72,26 @@ function markers({ theme, words }: Stage, data: DataFacts, scatter: Scatter): Ma
   if (isCrowd(xs)) return [crowd(theme, data, scatter, colorOf)];
   const radius = pointRadius(data);
   const classes = data.task === "classification";
+  const rim = classes || plain ? theme.paper : theme.muted;
   const marks: Marker[] = [];
   data.roles.forEach((role, row) => {
     const place = { x: x(xs[row] ?? Number.NaN), y: y(ys[row] ?? Number.NaN) };
     if (role === Role.unused || !Number.isFinite(place.x + place.y)) return;
     const outcome = data.outcomes[row] as number;
     const color = colorOf(outcome);
-    const solid = {
-      fill: color,
-      stroke: classes || plain ? theme.paper : theme.muted,
-      strokeWidth: 0.8,
-      radius,
-    };
-    const hollow = { fill: theme.paper, stroke: color, strokeWidth: 1.5, radius: radius - 0.7 };
+    const solid = role === Role.train;
     marks.push({
       kind: "marker",
-      ...place,
-      ...(role === Role.train ? solid : hollow),
+      x: place.x,
+      y: place.y,
+      radius: solid ? radius : radius - 0.7,
+      fill: solid ? color : theme.paper,
+      stroke: solid ? rim : color,
+      strokeWidth: solid ? 0.8 : 1.5,
       shape: classes ? classShape(outcome) : "circle",
       opacity: opacityOf(row, lit),
       tag: `row:${row}`,
-      hint: words.t("plot.point", { row: row + 1, role: words.t(`rows.${Role[role]}`) }),
+      hint: () => words.t("plot.point", { row: row + 1, role: words.t(`rows.${Role[role]}`) }),
     });
   });
   return marks;

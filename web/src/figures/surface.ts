@@ -15,7 +15,7 @@ function continued(index: number, count: number, valueAt: (index: number) => num
   return valueAt(last) + Math.abs(index - last) * (valueAt(last) - valueAt(last - Math.sign(index - last)));
 }
 
-/** One picture is drawn several times, and asks for its lines both to draw them and to name them. */
+/** A picture asks for its lines both to draw them and to name them. */
 const traced = new WeakMap<ArrayLike<number>, Map<number, number[][][]>>();
 
 /** The rings of a level, in cells of the padded grid. */
@@ -24,12 +24,14 @@ function ringsOf(values: ArrayLike<number>, width: number, level: number): numbe
   if (known) return known;
   const height = values.length / width;
   // Two cells of padding carry each line past the edge, and d3's closing of it out of sight.
+  const beyond = (row: number, column: number) =>
+    continued(row, height, (line) => continued(column, width, (at) => values[line * width + at]));
   const padded: number[] = [];
   for (let row = -2; row < height + 2; row++)
-    for (let column = -2; column < width + 2; column++)
-      padded.push(
-        continued(row, height, (line) => continued(column, width, (at) => values[line * width + at])),
-      );
+    for (let column = -2; column < width + 2; column++) {
+      const inside = row >= 0 && row < height && column >= 0 && column < width;
+      padded.push(inside ? values[row * width + column] : beyond(row, column));
+    }
   const rings = contours()
     .size([width + 4, height + 4])
     .contour(padded, level)
@@ -64,53 +66,65 @@ export function gridImage(
 ): ImageData {
   const image = new ImageData(width, height);
   const parsed = new Map<string, ReturnType<typeof rgb>>();
+  const { data } = image;
+  let [last, channels] = ["", rgb("")];
   for (let cell = 0; cell < width * height; cell++) {
     const [color, opacity] = paintOf(cell);
-    const channels = parsed.get(color) ?? rgb(color);
-    parsed.set(color, channels);
+    if (color !== last) {
+      channels = parsed.get(color) ?? rgb(color);
+      parsed.set(color, channels);
+      last = color;
+    }
     const at = 4 * ((height - 1 - Math.floor(cell / width)) * width + (cell % width));
-    image.data[at] = channels.r;
-    image.data[at + 1] = channels.g;
-    image.data[at + 2] = channels.b;
-    image.data[at + 3] = 255 * opacity;
+    data[at] = channels.r;
+    data[at + 1] = channels.g;
+    data[at + 2] = channels.b;
+    data[at + 3] = 255 * opacity;
   }
   return image;
 }
 
 /** For each cell, the layer that leads, and how far each layer is ahead of the best of the others. */
-function standings({ width, height, classes, values }: Surface): {
+interface Standings {
   leader: Uint8Array;
   leads: Float32Array[];
-} {
+}
+
+function standings({ width, height, classes, values }: Surface): Standings {
   const cells = width * height;
   const leader = new Uint8Array(cells);
   const leads = classes.map(() => new Float32Array(cells));
   for (let cell = 0; cell < cells; cell++) {
-    let [best, second] = [-1, 0];
+    let best = -1;
+    let second = 0;
     for (let layer = 0; layer < classes.length; layer++) {
       const value = values[layer * cells + cell] as number;
       second = Math.max(second, Math.min(value, best));
       if (value > best) leader[cell] = layer;
       best = Math.max(best, value);
     }
-    leads.forEach((lead, layer) => {
-      lead[cell] = (values[layer * cells + cell] as number) - (layer === leader[cell] ? second : best);
-    });
+    for (let layer = 0; layer < classes.length; layer++)
+      leads[layer][cell] = values[layer * cells + cell] - (layer === leader[cell] ? second : best);
   }
   return { leader, leads };
 }
 
 /** The shading alone, for a surface of any size. */
-function surfaceImage(theme: Theme, data: DataFacts, surface: Surface): ImageData {
+function surfaceImage(
+  theme: Theme,
+  data: DataFacts,
+  surface: Surface,
+  { leader, leads }: Standings,
+): ImageData {
   const { width, height, classes, values } = surface;
   if (classes.length === 0) {
     const colorOf = outcomeColors(theme, data);
     return gridImage(width, height, (cell) => [colorOf(values[cell] as number), 0.6]);
   }
-  const { leader, leads } = standings(surface);
+  const colors = classes.map((index) => classColor(theme, index));
   return gridImage(width, height, (cell) => {
     const layer = leader[cell] as number;
-    return [classColor(theme, classes[layer] as number), 0.04 + 0.26 * (leads[layer]?.[cell] as number)];
+    return [colors[layer], 0.04 + 0.26 * (leads[layer]?.[cell] as number)];
   });
 }
 
@@ -134,8 +148,9 @@ export function surfaceMarks(surface: Surface, stage: PlotStage, { borders = tru
       },
     ];
   }
-  const shading: Mark = { kind: "raster", ...box, image: surfaceImage(theme, data, surface), smooth: true };
   const { leader, leads } = standings(surface);
+  const image = surfaceImage(theme, data, surface, { leader, leads });
+  const shading: Mark = { kind: "raster", ...box, image, smooth: true };
   stage.labels.classAt = ({ x, y }) => {
     const column = Math.floor(((x - box.x) / box.width) * surface.width);
     const row = Math.floor((1 - (y - box.y) / box.height) * surface.height);

@@ -1,5 +1,6 @@
 /** The data's picture in the page, with the choice of its axes. */
 
+import { useCallback } from "preact/hooks";
 import { familyOf } from "../families";
 import type { Stage } from "../figures/marks";
 import { type Layers, plotLayout, plotMarks } from "../figures/plot";
@@ -41,6 +42,11 @@ export function DataPlot({ plot, frame }: { plot: Plot; frame?: Frame }) {
   const editor = useEditor(plot);
   const slicing = useSlicing(plot, editor.dragging.value, frame?.timeline.step);
   const layers = (stage: Stage) => layersOf(lab, plot, frame ?? lab.frame, slicing, stage);
+  // The scene changes ahead of the fit, and drawing the old picture again would hold up the new one.
+  const draw = useCallback(
+    (stage: Stage) => plotMarks(stage, data, plot, layers(stage)),
+    [data, plot, frame, slicing.fidelity, slicing.regions],
+  );
   const description = t(slicing.regions ? "plot.description" : "plot.description.bare", {
     rows: data.counts[0] + data.counts[1] + data.counts[2],
     x: name(plot.x.name),
@@ -52,7 +58,7 @@ export function DataPlot({ plot, frame }: { plot: Plot; frame?: Frame }) {
       <Figure
         name="plot"
         description={description}
-        draw={(stage) => plotMarks(stage, data, plot, layers(stage))}
+        draw={draw}
         onPress={(tag, point, stage, onHandle) => {
           const axes = plotLayout(stage, data, plot, layers(stage));
           const grabs = onHandle || editor.tool === "move"; // a brush paints over all but a handle

@@ -2,7 +2,7 @@
 
 import { effect, type Signal, useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useCallback, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { paint } from "../figures/canvas";
 import type { Mark, Point, Stage } from "../figures/marks";
 import { type Target, targetAt, targets, withRings } from "../figures/pointing";
@@ -15,7 +15,7 @@ interface FigureProps {
   name: string;
   /** The text equivalent: what the figure shows now. */
   description: string;
-  /** Signals that it reads are followed. */
+  /** Signals that it reads are followed. While it is the same function, nothing else draws the figure again. */
   draw: (stage: Stage) => Mark[];
   /** A click, a tap or Enter. By default the tag becomes the lab's focus. */
   onPick?: (tag: string | undefined, point: Point, stage: Stage) => void;
@@ -46,6 +46,12 @@ const HOLD_MS = 350;
 
 type HintAt = Point & { text: string };
 
+interface Drawn {
+  marks: Mark[];
+  stage: Stage;
+  draw: FigureProps["draw"];
+}
+
 interface Press {
   start: Point;
   moved: boolean;
@@ -60,7 +66,7 @@ export function Figure(props: FigureProps) {
   const canvas = useRef<HTMLCanvasElement>(null);
   const size = useSignal({ width: 0, height: 0 });
   const hint = useSignal<HintAt | null>(null);
-  const drawn = useRef<{ marks: Mark[]; stage: Stage; draw: typeof draw } | null>(null);
+  const drawn = useRef<Drawn | null>(null);
   const press = useRef<Press | null>(null);
   const painting = useRef(0);
   const enlarged = useRef(1); // by a slide deck's transform
@@ -119,17 +125,10 @@ export function Figure(props: FigureProps) {
     [zooming, scale],
   );
 
-  useLayoutEffect(
-    () =>
-      effect(() => {
-        const { width, height } = size.value;
-        if (!width || !height) return;
-        const stage = { width: width / scale, height: height / scale, theme: lab.theme, words: lab.words };
-        drawn.current = { marks: draw(stage), stage, draw };
-        repaint();
-      }),
-    [draw, scale],
-  );
+  const onDrawn = useCallback((latest: Drawn) => {
+    drawn.current = latest;
+    repaint();
+  }, []);
 
   const placeOf = (event: PointerEvent): Point => ({ x: event.offsetX / scale, y: event.offsetY / scale });
   const targetOf = (event: PointerEvent) =>
@@ -137,7 +136,8 @@ export function Figure(props: FigureProps) {
   const pointAt = (target: Target | undefined, place: Point = { x: 0, y: 0 }) => {
     lab.hover.value = target?.tag ?? null;
     if (canvas.current) canvas.current.style.cursor = target?.cursor ?? "";
-    hint.value = target?.hint ? { text: target.hint, x: place.x * scale, y: place.y * scale } : null;
+    const text = typeof target?.hint === "function" ? target.hint() : target?.hint;
+    hint.value = text ? { text, x: place.x * scale, y: place.y * scale } : null;
   };
   const pick = (tag: string | undefined, place: Point) => {
     if (!props.onPick) lab.choose(tag ?? null);
@@ -211,6 +211,7 @@ export function Figure(props: FigureProps) {
         data-figure={name}
         {...(!bare && { tabIndex: 0, ...handlers })}
       />
+      <Drawing {...{ draw, size, scale, onDrawn }} />
       {props.children}
       {!bare && (
         <FigureTools
@@ -224,6 +225,21 @@ export function Figure(props: FigureProps) {
       {!bare && <Hint hint={hint} size={size} />}
     </div>
   );
+}
+
+interface DrawingProps extends Pick<Drawn, "draw"> {
+  size: Signal<{ width: number; height: number }>;
+  scale: number;
+  onDrawn: (drawn: Drawn) => void;
+}
+
+/** As a component, it draws once when a change brings both a new `draw` and new values of its signals. */
+function Drawing({ draw, size, scale, onDrawn }: DrawingProps) {
+  const { theme, words } = useLab();
+  const { width, height } = size.value;
+  const stage = { width: width / scale, height: height / scale, theme, words };
+  if (width && height) onDrawn({ marks: draw(stage), stage, draw });
+  return null;
 }
 
 function Hint({ hint, size }: { hint: Signal<HintAt | null>; size: Signal<{ width: number }> }) {

@@ -1,6 +1,6 @@
 /** Names for things that have no room right beside them. */
 
-import { min, range, sort } from "d3-array";
+import { range, sort } from "d3-array";
 import { type Label, placesAlong } from "../../figures/labels";
 import { contains, type Mark, type Point, TEXT_SIZE, textWidth } from "../../figures/marks";
 import type { PlotStage } from "../../figures/plot";
@@ -16,8 +16,15 @@ type Thing = Point & { radius?: number; room?: number };
 /** How far any place is from the nearest row, or of the `others`. */
 export function roomAmong({ plot, x, y }: PlotStage, others: Point[] = []): (place: Point) => number {
   const rows = range(0, plot.xs.length, Math.ceil(plot.xs.length / MOST_ROWS));
-  const things = [...rows.map((row) => ({ x: x(plot.xs[row]), y: y(plot.ys[row]) })), ...others];
-  return (place) => min(things, (thing) => distance(place, thing)) ?? Number.POSITIVE_INFINITY;
+  const things = pathOf([...rows.map((row) => ({ x: x(plot.xs[row]), y: y(plot.ys[row]) })), ...others]);
+  return (place) => {
+    let least = Number.POSITIVE_INFINITY;
+    for (let at = 0; at < things.length; at += 2) {
+      const squared = (things[at] - place.x) ** 2 + (things[at + 1] - place.y) ** 2;
+      if (squared < least) least = squared;
+    }
+    return Math.sqrt(least);
+  };
 }
 
 /** Near the first of these things that has room, with a thread that leads to it. */
@@ -53,7 +60,7 @@ export function lineName(label: Label, points: ArrayLike<number>, stage: PlotSta
   if (beside.length > 0) return beside;
   const roomAt = roomAmong(stage);
   const seen = placesAlong(points, STRIDE).filter((place) => contains(stage.box, place));
-  const things = seen.map((place) => ({ ...place, room: roomAt(place) }));
+  const things = seen.map((place) => ({ x: place.x, y: place.y, room: roomAt(place) }));
   return threaded(
     label,
     sort(things, ({ room }) => -room),

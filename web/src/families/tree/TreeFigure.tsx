@@ -3,7 +3,7 @@
 import { useSignal } from "@preact/signals";
 import { greatest, max } from "d3-array";
 import type { ComponentChildren } from "preact";
-import { useEffect, useMemo, useRef } from "preact/hooks";
+import { useCallback, useEffect, useMemo, useRef } from "preact/hooks";
 import type { Box, Point, Stage, View } from "../../figures/marks";
 import { rowOf } from "../../figures/points";
 import { classColor } from "../../figures/theme";
@@ -73,15 +73,13 @@ export function TreeFigure({ name, diagram, emphasis, onOpen, tools }: Props) {
     };
     return { view, limit };
   }, []);
-  const bringIntoSight = (id: number | undefined, withChildren: boolean) => {
+  const bringIntoSight = (id: number | undefined, withChildren: boolean, from = view.peek()) => {
     const now = shown.peek();
     const box = now && surroundings(now.sheet, id, withChildren);
-    view.value = zooming.limit(box ? showing(view.peek(), box, now.stage) : HOME);
+    const [to, { k, x, y }] = [zooming.limit(box ? showing(from, box, now.stage) : HOME), view.peek()];
+    if (to.k !== k || to.x !== x || to.y !== y) view.value = to;
   };
-  useEffect(() => {
-    view.value = HOME;
-    bringIntoSight(inHand(nodes, emphasis), true);
-  }, [lab.fitKey.value]);
+  useEffect(() => bringIntoSight(inHand(nodes, emphasis), true, HOME), [lab.fitKey.value]);
 
   const row = emphasis.path.size > 1 ? rowOf(String(lab.fit.accepted.value.settings.focus)) : undefined;
   const running = useMotion(row ?? null, Math.min(LONGEST_RUN_MS, BRANCH_MS * emphasis.path.size));
@@ -89,9 +87,10 @@ export function TreeFigure({ name, diagram, emphasis, onOpen, tools }: Props) {
   // Elsewhere the shape of the finished tree could be the answer to a question.
   const invites = lab.simple && isAtOpening(lab) && !lab.scene.settings.worked_tab;
 
-  const draw = (stage: Stage) => {
-    const { node, path, folded, opened } = emphasis;
-    const key = JSON.stringify([stage.width, stage.height, asked, node, [...path], folded, opened]);
+  const wanted = JSON.stringify([asked, { ...emphasis, path: [...emphasis.path] }]);
+  const marksOn = (stage: Stage) => {
+    const { node, path } = emphasis;
+    const key = `${stage.width} ${stage.height} ${wanted}`;
     let now = shown.peek();
     if (now?.nodes !== nodes || now.key !== key) {
       const [before, printed] = [now, Boolean(strip.current?.closest(".paper"))];
@@ -111,6 +110,7 @@ export function TreeFigure({ name, diagram, emphasis, onOpen, tools }: Props) {
       ...(row !== undefined && running.value < 1 ? runningRow(scenery, row, path, running.value) : []),
     ];
   };
+  const draw = useCallback(marksOn, [nodes, wanted, row, invites]);
   const whole = async (stage: Stage) => {
     const all = await lab.client.call("tree.whole", { greedy: emphasis.tag === "greedy" });
     return wholeMarks(

@@ -220,7 +220,7 @@ export function cutLabels(picture: TreePicture, stage: PlotStage, lab: Lab): Mar
     if (offered) marks.push(...handleMarks(current, stage, lab));
     labels.avoid(marks);
     if (hers) marks.push(...readingMarks(current, hers, stage));
-    if (offered && lab.scene.interventions.length === 0 && !hers) {
+    if (offered && lab.fit.accepted.value.interventions.length === 0 && !hers) {
       const note = { text: words.t("tree.drag"), fill: theme.accent, insists: true };
       const shares = [0, 0.03, 0.08, 0.12, 0.16].map((back) => current.grip - back);
       const places = shares.flatMap((share) =>

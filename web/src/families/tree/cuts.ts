@@ -47,7 +47,7 @@ export function cutsOn({ regions, cuts }: TreePicture, plot: Plot, withRegions: 
 /** The one with the handle: the chosen node's, the step's, or else the root's. */
 export function inHand(cuts: PlotCut[], picture: TreePicture, lab: Lab): PlotCut | undefined {
   const moving = handOf(lab).moving.value?.options.place.node;
-  const wanted = [moving, nodeOf(lab.focus), lab.scene.step === null ? null : picture.node, 0];
+  const wanted = [moving, nodeOf(lab.focus), lab.fit.reached.value.step === null ? null : picture.node, 0];
   return wanted.map((id) => cuts.find(({ node }) => node === id)).find(Boolean);
 }
 
