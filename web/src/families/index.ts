@@ -13,5 +13,5 @@ export const INSETS: Insets = Object.assign({}, ...FAMILIES.map(({ insets }) => 
 
 /** A family with no folder here has the shared panes alone. */
 export function familyOf(lab: Lab): FamilyView {
-  return BY_NAME[lab.fit.setup.value.family] ?? { modelTabs: [] };
+  return BY_NAME[lab.family.value] ?? { modelTabs: [] };
 }

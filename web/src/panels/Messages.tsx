@@ -29,7 +29,7 @@ export function Messages() {
     !lab.hides("settings");
   const sample = Number((failure ?? problem)?.values.sample);
   const unstarted = failure?.key === "error.nothing_to_learn";
-  const strange = unknownParts(lab).join(", ");
+  const strange = unknownParts(lab);
   return (
     <div class="messages">
       {state.phase === "failed" && (
@@ -51,7 +51,9 @@ export function Messages() {
       </Message>
       <Lost />
       <Unstored />
-      {strange && <Message notice={{ key: "share.unknown_parts", values: { names: strange } }} warning />}
+      {strange.length > 0 && (
+        <Message notice={{ key: "share.unknown_parts", values: { names: strange.join(", ") } }} warning />
+      )}
       {!lab.waiting &&
         lab.frame?.notices
           .filter((notice) => !(lab.resultShown.value && notice.values.offer))

@@ -2,16 +2,23 @@
 
 import type { ReadonlySignal } from "@preact/signals";
 import { createContext } from "preact";
-import { useContext, useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useContext, useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { type Callable, noticeOf } from "../engine/client";
 import type { Calls, Notice, Streams } from "../generated/messages";
 import type { Lab } from "./lab";
 import { Tween } from "./motion";
+import { steady } from "./steady";
 
 export const LabContext = createContext<Lab | null>(null);
 
 export function useLab(): Lab {
   return useContext(LabContext) as Lab;
+}
+
+/** One of the scene's settings. Unlike reading `lab.scene`, it leaves the component be when others change. */
+export function useSetting(name: string): unknown {
+  const lab = useLab();
+  return useMemo(() => steady(() => lab.scene.settings[name]), [name]).value;
 }
 
 /** While it is given rows, and until it is unmounted, a component has all other rows fade. */

@@ -10,6 +10,7 @@ import { Code } from "./code";
 import { Desk } from "./desk";
 import { StepMotion } from "./motion";
 import { FRAMING, namesIn } from "./options";
+import { steady } from "./steady";
 import { recall, remember } from "./storage";
 import { Work } from "./work";
 
@@ -63,9 +64,9 @@ export class Lab extends Work {
 
   /** Read once, so that a choice in one lab does not rearrange the others of its page. */
   private readonly rememberedLayout = untracked(() => recall<Layout>("layout"));
-  private readonly family = computed(() => this.fit.setup.value.family);
+  private readonly glossary = steady(() => this.data.glossary);
   private readonly wording = computed(
-    () => new Words(this.lang.value, this.data.glossary, this.family.value, this.desk.parts.value),
+    () => new Words(this.lang.value, this.glossary.value, this.family.value, this.desk.parts.value),
   );
   private readonly scheme = computed(() => this.options.value.theme);
   private readonly locked = computed(() => namesIn(this.options.value.lock));

@@ -20,6 +20,7 @@ import { type Entry, History, isGlance } from "./history";
 import type { Fields } from "./links";
 import { filled, PLACE, pick } from "./options";
 import { Player } from "./player";
+import { steady } from "./steady";
 
 type Status = "loading" | "training" | "ready" | "error";
 
@@ -54,6 +55,7 @@ export class Work {
   readonly fitKey = computed(() => this.fit.key.value);
   readonly dataKey = computed(() => this.fit.setup.value.ids.data);
   readonly source = computed(() => this.fit.setup.value.ids.source);
+  readonly family = computed(() => this.fit.setup.value.family);
 
   readonly status = computed<Status>(() => {
     const { phase } = this.transport.state.value;
@@ -65,6 +67,7 @@ export class Work {
 
   /** The first scene is not the opening example, so there is nothing to show until Python answers. */
   private readonly startsElsewhere = signal(false);
+  private readonly declared = steady(() => this.fit.setup.value.controls);
   private readonly chores = signal(0);
   private stopFollowing = () => {};
 
@@ -91,7 +94,7 @@ export class Work {
   }
 
   get controls(): Control[] {
-    return this.fit.setup.value.controls;
+    return this.declared.value;
   }
 
   get waiting(): boolean {

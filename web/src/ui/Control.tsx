@@ -4,7 +4,7 @@ import { useSignal } from "@preact/signals";
 import { scaleLinear, scaleLog } from "d3-scale";
 import { useId } from "preact/hooks";
 import type { Control as Declared, Notice } from "../generated/messages";
-import { useLab } from "../state/hooks";
+import { useLab, useSetting } from "../state/hooks";
 import { OWN } from "../words";
 import { Button, IconButton, Message, Segments, Select } from "./widgets";
 
@@ -28,6 +28,7 @@ export function isAboutData({ group }: { group: string }): boolean {
 /** The control for one of the scene's settings. */
 export function Setting({ name, plain }: { name: string; plain?: boolean }) {
   const lab = useLab();
+  const value = useSetting(name);
   const control = lab.controls.find((candidate) => candidate.name === name);
   if (!control || lab.hides(name)) return null;
   const problem = lab.fit.problem.value;
@@ -35,8 +36,8 @@ export function Setting({ name, plain }: { name: string; plain?: boolean }) {
     <Field
       control={control}
       plain={plain}
-      family={lab.fit.setup.value.family}
-      value={lab.scene.settings[name]}
+      family={lab.family.value}
+      value={value}
       onChange={(value) => lab.set(name, value)}
       onType={(text) => lab.type(name, text)}
       disabled={lab.locksSetting(name)}

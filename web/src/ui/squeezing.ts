@@ -18,7 +18,8 @@ export function useSqueeze(box: RefObject<HTMLElement | null>, content: unknown,
       if (form > 0 && place.clientWidth > width) setTried({ key, form: 0 });
       else if (overflows && form < last) setTried({ key, form: form + 1 });
     };
-    check();
+    // Once every formula of the sheet is written, or each would have the page laid out for itself.
+    queueMicrotask(() => element.isConnected && check());
     const observer = new ResizeObserver(check);
     for (const watched of [element, place]) observer.observe(watched);
     document.fonts.addEventListener("loadingdone", check);

@@ -43,8 +43,8 @@ export function PlotTools({ picture }: { picture: SvmPicture }) {
       {/* The choice of axes needs the room more. */}
       {!own && (data.plot?.choices.length ?? 0) <= 2 && (
         <span class={`remark svm-facts ${alone && unscaled ? "both-units" : ""}`}>
-          {(picture.support.length > 0 ? facts : []).map((fact) => (
-            <span key={fact}>{fact}</span>
+          {(picture.support.length > 0 ? facts : []).map((fact, at) => (
+            <span key={at}>{fact}</span>
           ))}
         </span>
       )}
