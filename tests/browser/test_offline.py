@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import shutil
 import zipfile
 
@@ -70,13 +71,24 @@ def reload(lab):
     return lab.wait()
 
 
+def packs_fetched(lab):
+    """Their names, without the hashes."""
+    asked = lab.page.evaluate("performance.getEntriesByType('resource').map(({ name }) => name)")
+    return {re.sub(r".*/|-\w+\.bin", "", address) for address in asked if "/packs/" in address}
+
+
 def test_the_site_is_installable_and_works_offline_after_one_visit(open_lab, own_host):
     lab = visit(open_lab, own_host)
     manifest = lab.context.new_cdp_session(lab.page).send("Page.getAppManifest")
     assert not manifest["errors"]
     assert all((SITE / icon["src"]).exists() for icon in json.loads(manifest["data"])["icons"])
     own_host.down = True
-    uses_every_part(reload(lab))
+    assert packs_fetched(reload(lab)) - {"katex"} == {
+        "pyodide?prepared",
+        "core?prepared",
+        "melonlab?prepared",
+    }
+    uses_every_part(lab)
 
 
 def publish_update(folder):
@@ -120,3 +132,5 @@ def test_an_update_is_whole_or_not_at_all_and_shows_on_the_next_visit(open_lab, 
     assert update_ends(lab) == "activated"
     own_host.down = True
     assert reload(lab).page.evaluate("window.updated")
+    old = next(SITE.glob("packs/melonlab-*")).name
+    assert not lab.page.evaluate("address => caches.match(address).then(Boolean)", f"packs/{old}?prepared")

@@ -29,6 +29,10 @@ def tar_of(files: Mapping[str, Path | bytes]) -> bytes:
 
 
 def write_pack(folder: Path, name: str, files: Mapping[str, Path | bytes]) -> None:
+    write_gzipped(folder, name, tar_of(files))
+
+
+def write_gzipped(folder: Path, name: str, content: bytes) -> None:
     pack = folder / f"{name}{SUFFIX}"
-    pack.write_bytes(tar_of(files))
+    pack.write_bytes(content)
     run(PYTHON, "-c", COMPRESS, pack)

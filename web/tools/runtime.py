@@ -13,9 +13,9 @@ from pathlib import Path
 
 from .cache import Input, cached
 from .environment import REQUIREMENTS
-from .packs import write_pack
+from .packs import write_gzipped, write_pack
 from .shell import LIBRARY, NODE_MODULES, TOOLS, WEB, files_under, node, pip
-from .trimming import LEGACY_RANDOM, as_commonjs, trim
+from .trimming import LEGACY_RANDOM, trim, trimmed_glue
 
 PYODIDE = NODE_MODULES / "pyodide"
 KATEX = NODE_MODULES / "katex"
@@ -79,6 +79,14 @@ def in_pyodide(script: str, source: Path, folder: Path, given: object) -> None:
             write_pack(folder, tier.name, files_under(tier))
 
 
+def add_interpreter(folder: Path, modules: Path) -> None:
+    """Its wasm file is a pack alone, which the browser compiles as it is. Its script joins the modules."""
+    node("wasm/interpreter.mjs", PYODIDE, modules, *modules.rglob("*.so"))
+    write_gzipped(folder, "pyodide", (modules / "python.wasm").read_bytes())
+    glue = modules / "glue.js"
+    glue.write_bytes(trimmed_glue(glue.read_bytes().decode()).encode())
+
+
 def python_packs() -> Path:
     tiers = {"core": outside_imports(later=False) + USED_UNSEEN} | LATER_TIERS
     tiers["extras"] = outside_imports(later=True)
@@ -90,18 +98,11 @@ def python_packs() -> Path:
                 shutil.unpack_archive(archive, modules, "zip")
             legacy = files_under(Path(modules)).items()
             write_pack(folder, "random", {name: f for name, f in legacy if any(map(f.match, LEGACY_RANDOM))})
+            add_interpreter(folder, Path(modules))
             trim(Path(modules))
             in_pyodide("tiers", Path(modules), folder, tiers)
 
     return cached("python", [*RECIPE, REQUIREMENTS / "page.txt", json.dumps(tiers)], make)
-
-
-def interpreter_pack() -> Path:
-    def make(folder: Path) -> None:
-        glue = as_commonjs((PYODIDE / "pyodide.asm.mjs").read_text(encoding="utf-8"))
-        write_pack(folder, "pyodide", {"glue.js": glue.encode(), "python.wasm": PYODIDE / "pyodide.asm.wasm"})
-
-    return cached("pyodide", RECIPE, make)
 
 
 def library_pack() -> Path:
@@ -133,5 +134,5 @@ def editor_pack() -> Path:
 
 
 def packs() -> list[Path]:
-    folders = [interpreter_pack(), python_packs(), library_pack(), katex_pack(), editor_pack()]
+    folders = [python_packs(), library_pack(), katex_pack(), editor_pack()]
     return [pack for folder in folders for pack in sorted(folder.iterdir())]

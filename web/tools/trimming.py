@@ -1,7 +1,7 @@
 """What is changed in Pyodide and numpy so that the page starts sooner and downloads less.
 
-Both import far more than MelonLab uses. Each change saves at least 10 kB of download, or it is not worth
-keeping. No arithmetic is touched, and an edit that no longer fits a new version stops the build.
+Both import far more than MelonLab uses. Each change saves at least 10 kB of download or 5 ms, or it is not
+worth keeping. No arithmetic is touched, and an edit that no longer fits a new version stops the build.
 tests/browser/test_in_pyodide.py runs the library's tests on the result.
 """
 
@@ -78,7 +78,23 @@ EDITED = {
         "(hasattr(ar, 'mask') and np.ma.is_masked(ar))",
     ),
     "numpy/lib/_utils_impl.py": ("np.ma.isMaskedArray(n)", "hasattr(n, 'mask') and np.ma.isMaskedArray(n)"),
+    # A check of numpy's own source, repeated for each of its functions.
+    "numpy/_core/overrides.py": ("if verify:", "if False:"),
+    # Docstrings are left out, so it would work one out for every class.
+    "dataclasses.py": ("if not getattr(cls, '__doc__'):", "if False:"),
 }
+# The glue is Pyodide's JavaScript half.
+GLUE_EDITS = [
+    # The worker runs it straight from text.
+    ("import.meta.url", "undefined"),
+    # In brackets, its one function is parsed once, where it would be skimmed first.
+    ("async function _createPyodideModule(", "module.exports=(async function("),
+    ("export default _createPyodideModule;", ");"),
+    # Each step of each path that an import looks up would be normalised again.
+    ("PATH.join2(current_path,parts[i])", '(current_path=="/"?"/":current_path+"/")+parts[i]'),
+    # Nothing calls WebGL, and each of its functions would be compiled into a wasm module of its own.
+    ("if(entry.value==-1){", 'if(entry.value==-1&&!symName.startsWith("emscripten_gl")){'),
+]
 
 
 def replace(text: str, old: str, new: str) -> str:
@@ -100,6 +116,7 @@ def trim(modules: Path) -> None:
         (modules / name).write_bytes(replace((modules / name).read_bytes().decode(), *edit).encode())
 
 
-def as_commonjs(glue: str) -> str:
-    """Pyodide's JavaScript half, in a form that the worker can run straight from text."""
-    return replace(replace(glue, "import.meta.url", "undefined"), "export default ", "module.exports=")
+def trimmed_glue(glue: str) -> str:
+    for edit in GLUE_EDITS:
+        glue = replace(glue, *edit)
+    return glue

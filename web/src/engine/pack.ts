@@ -1,14 +1,20 @@
-// A pack is a gzipped tar file, written by tools/packs.py.
+// A pack is a gzipped tar file, written by tools/packs.py. The interpreter's is one gzipped wasm file.
 
 export type Bytes = Uint8Array<ArrayBuffer>;
 
 const BLOCK = 512;
 const decoder = new TextDecoder();
 
-export async function unpack(pack: Bytes): Promise<Map<string, Bytes>> {
-  const stream = new Response(pack).body?.pipeThrough(new DecompressionStream("gzip"));
-  const tar = new Uint8Array(await new Response(stream).arrayBuffer());
-  const field = (start: number, length: number) => text(tar.subarray(start, start + length)).split("\0")[0];
+export function inflate(pack: Response): Response {
+  return new Response(pack.body?.pipeThrough(new DecompressionStream("gzip")));
+}
+
+/** A Blob is a pack that is inflated already. */
+export async function unpack(pack: Bytes | Blob): Promise<Map<string, Bytes>> {
+  const tar = new Uint8Array(await (pack instanceof Blob ? pack : inflate(new Response(pack))).arrayBuffer());
+  // Each field ends with a zero, unless it is full. Our files' names are ASCII.
+  const field = (start: number, length: number) =>
+    String.fromCharCode(...tar.subarray(start, Math.min(start + length, tar.indexOf(0, start))));
   const files = new Map<string, Bytes>();
   for (let header = 0; tar[header]; ) {
     const name = [field(header + 345, 155), field(header, 100)].filter(Boolean).join("/");
@@ -18,6 +24,10 @@ export async function unpack(pack: Bytes): Promise<Map<string, Bytes>> {
     header = start + Math.ceil(size / BLOCK) * BLOCK;
   }
   return files;
+}
+
+export async function compile(pack: Bytes | Blob): Promise<WebAssembly.Module> {
+  return WebAssembly.compile(await inflate(new Response(pack)).arrayBuffer());
 }
 
 export function text(bytes: Bytes | undefined): string {

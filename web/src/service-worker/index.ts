@@ -4,6 +4,8 @@
 // together or not at all. Nor can they go stale: while there is a network, the script comes from it.
 
 import { PrecacheController, type PrecacheEntry } from "workbox-precaching";
+import { PREPARED } from "../engine/pyodide/prepared";
+import { prepare, prepared } from "./preparing";
 
 declare const self: ServiceWorkerGlobalScope;
 declare const FILES: PrecacheEntry[];
@@ -18,15 +20,17 @@ self.addEventListener("activate", (event) =>
   event.waitUntil(precache.activate(event).then(() => self.clients.claim())),
 );
 self.addEventListener("fetch", (event) => {
-  const { origin, pathname } = new URL(event.request.url);
+  const { origin, pathname, search } = new URL(event.request.url);
   const file = origin + pathname.replace(/\/$/, "/index.html");
   if (event.request.method !== "GET") return;
-  if (file.startsWith(`${self.registration.scope}packs/`)) event.respondWith(cacheFirst(event.request));
+  if (search === PREPARED) event.respondWith(prepared(event.request));
+  else if (file.startsWith(`${self.registration.scope}packs/`)) event.respondWith(cacheFirst(event.request));
   else if (precache.getCacheKeyForURL(file)) event.respondWith(networkFirst(event.request, file));
 });
 
 async function install(event: ExtendableEvent): Promise<void> {
   await precache.install(event);
+  await prepare(precache.getCachedURLs()).catch(() => {}); // with no room for it, visits are only slower
   // Taking over deletes the old packs, which another open tab may still need.
   const tabs = await self.clients.matchAll({ includeUncontrolled: true });
   if (tabs.filter((tab) => tab.url.startsWith(self.registration.scope)).length <= 1) await self.skipWaiting();

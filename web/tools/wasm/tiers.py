@@ -9,7 +9,7 @@ import sys
 from importlib import import_module
 from importlib.machinery import FrozenImporter
 
-from library import source_files, store
+from library import SOURCE, source_files, store
 
 
 def is_built_in(module: str) -> bool:
@@ -33,4 +33,5 @@ def main(imports: str) -> None:
         store(tier, name, path.read_bytes())
         if tier != "core":
             later[module] = tier
+    store("core", "glue.js", (SOURCE / "glue.js").read_bytes())
     store("core", "core.tiers.json", json.dumps(later).encode())

@@ -35,6 +35,15 @@ export class Connection {
     return this.guard(this.remote.start(proxy(watched)));
   }
 
+  /** Before it asks for the interpreter's pack, the worker waits to hear whether the page has it compiled. */
+  offer(compiled: WebAssembly.Module | null): void {
+    try {
+      this.worker.postMessage({ compiled }); // not by Comlink, whose ports take no module to another origin
+    } catch {}
+    // If a browser refuses the module, on either side, this is the first that the worker hears.
+    this.worker.postMessage({ compiled: null });
+  }
+
   exchange(request: string, attachment?: Uint8Array): Promise<Reply> {
     return this.guard(this.remote.exchange(request, attachment));
   }

@@ -33,6 +33,7 @@ def attempt(request: str, attachment: Any = None) -> tuple[str, bytes] | list[An
     except NotDownloaded as missing:
         return [missing.args[0], "job" not in json.loads(request)]  # a stream that has raised is over
     finally:
+        gc.enable()
         if streams:  # her code may have redirected them, or left a line unfinished
             sys.stdout, sys.stderr = streams
             sys.stdout.flush()
@@ -41,6 +42,7 @@ def attempt(request: str, attachment: Any = None) -> tuple[str, bytes] | list[An
 
 def become_sandbox() -> None:
     """Every tier is in place, and what is printed goes to the page a line at a time."""
+    gc.enable()
     sys.meta_path.remove(LaterTiers)
     sys.path_importer_cache.clear()
     sys.argv = ["your_code.py"]
@@ -52,9 +54,9 @@ def become_sandbox() -> None:
 streams: list[Any] = []
 sys.meta_path.append(LaterTiers)
 # Importing makes many objects and no garbage, so collecting meanwhile, or scanning them later, is wasted.
+# The first call goes on importing, so collecting begins after it.
 gc.disable()
 from melonlab.lab.bridge import Bridge  # noqa: E402
 
 bridge = Bridge()
 gc.freeze()
-gc.enable()

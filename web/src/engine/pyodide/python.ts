@@ -1,11 +1,19 @@
 // Starts Pyodide from packs, with no request of its own, and calls the library in it.
 
 import { loadPyodide, type PyodideAPI } from "pyodide";
-import { type Bytes, evaluate, text, unpack } from "../pack";
+import { type Bytes, compile, evaluate, text, unpack } from "../pack";
 import type { Reply } from "../transport";
 import host from "./host.py";
 
-export type Download = (pack: string) => Promise<Bytes>;
+/** Gives a Blob if the pack is inflated already. */
+export type Download = (pack: string) => Promise<Bytes | Blob>;
+
+interface Starting {
+  /** It has every tier from the start, so that no import ever makes it repeat a call. */
+  whole?: boolean;
+  /** The interpreter, if it is compiled already. */
+  offered?: Promise<WebAssembly.Module | null>;
+}
 
 const MODULES = "/lib/modules";
 // The standard library comes as plain files in the "core" pack, but Pyodide insists on a zip of it.
@@ -22,14 +30,16 @@ export class Python {
     this.attempt = pyodide.runPython(`${host}\nattempt`, { filename: "host.py" });
   }
 
-  /** A `whole` one has every tier from the start, so that no import ever makes it repeat a call. */
-  static async start(download: Download, whole = false): Promise<Python> {
+  static async start(download: Download, { whole, offered }: Starting): Promise<Python> {
     const open = (name: string) => download(name).then(unpack);
-    const [interpreter, core, library] = ["pyodide", "core", "melonlab"].map(open);
+    const interpreter = Promise.resolve(offered).then(
+      (module) => module ?? download("pyodide").then(compile),
+    );
+    const [core, library] = ["core", "melonlab"].map(open);
     const later = Promise.all([core, library]).then((packs) =>
       Promise.all(whole ? ["random", ...tiersNamedIn(packs)].map(open) : []),
     );
-    const wording = download("words").then(asCatalogues);
+    const wording = download("words").then((json) => asCatalogues(json as Bytes));
     const [pyodide, files, words, tiers] = await Promise.all([
       boot(interpreter, core),
       library,
@@ -78,9 +88,7 @@ function tiersNamedIn(packs: Files[]): Set<string> {
   return new Set(listings.flatMap(([, listing]) => Object.values<string>(JSON.parse(text(listing)))));
 }
 
-async function boot(interpreter: Promise<Files>, core: Promise<Files>): Promise<PyodideAPI> {
-  const files = await interpreter;
-  const compiled = WebAssembly.compile(files.get("python.wasm") as Bytes); // on other threads, meanwhile
+async function boot(compiled: Promise<WebAssembly.Module>, core: Promise<Files>): Promise<PyodideAPI> {
   // Pyodide takes its wasm file and its zip from nowhere but `fetch`, and only logs a failure to instantiate.
   globalThis.fetch = async () => new Response(EMPTY_ZIP);
   return new Promise((resolve, reject) => {
@@ -92,20 +100,21 @@ async function boot(interpreter: Promise<Files>, core: Promise<Files>): Promise<
       result.catch(reject);
       return result;
     };
-    loadPyodide({
-      indexURL: "https://pyodide.invalid/",
-      createPyodideModule: evaluate("pyodide.asm.js", files.get("glue.js")),
-      lockFileContents: JSON.stringify({ info: { abi_version: "2026_0" }, packages: {} }),
-      env: { PYTHONPATH: MODULES },
-      fsInit: async (fs) => write(fs, await core),
-    }).then(resolve, reject);
+    const load = (files: Files) =>
+      loadPyodide({
+        indexURL: "https://pyodide.invalid/",
+        createPyodideModule: evaluate("pyodide.asm.js", files.get("glue.js")),
+        lockFileContents: JSON.stringify({ info: { abi_version: "2026_0" }, packages: {} }),
+        env: { PYTHONPATH: MODULES },
+        fsInit: async (fs) => write(fs, files),
+      });
+    compiled.catch(reject);
+    core.then(load).then(resolve, reject);
   });
 }
 
 function write(fs: PyodideAPI["FS"], files: Files): void {
-  for (const [name, bytes] of files) {
-    const path = `${MODULES}/${name}`;
-    fs.mkdirTree(path.slice(0, path.lastIndexOf("/")));
-    fs.writeFile(path, bytes, { canOwn: true });
-  }
+  const folders = new Set([...files.keys()].map((name) => name.slice(0, name.lastIndexOf("/") + 1)));
+  for (const folder of folders) fs.mkdirTree(`${MODULES}/${folder}`);
+  for (const [name, bytes] of files) fs.writeFile(`${MODULES}/${name}`, bytes, { canOwn: true });
 }

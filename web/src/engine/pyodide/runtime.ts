@@ -1,11 +1,13 @@
 // Python in a worker: its start, its progress, and its replacement after a crash.
 
 import { signal } from "@preact/signals";
+import { type Bytes, compile } from "../pack";
 import { type Reply, RuntimeFailure, type Transport, type TransportState } from "../transport";
 import { Connection } from "./connection";
 import { download } from "./download";
+import { type Prepared, preparedArchive, preparedInterpreter } from "./offline";
+import { ARCHIVES, STARTING_PACKS } from "./prepared";
 
-const STARTING_PACKS = ["pyodide", "core", "melonlab"];
 const DOWNLOAD_SHARE = 0.9; // of the progress bar; the rest is Python starting
 const MOST_RESTARTS = 2; // a scene that crashes every worker must not do so for ever
 const RESTART_MEMORY_MS = 10 * 60_000;
@@ -71,11 +73,7 @@ export class Runtime implements Transport {
     let fresh: Connection | undefined;
     try {
       fresh = new Connection((failure) => started && this.recover(failure));
-      const packs = STARTING_PACKS.map((pack) => download(pack, (count) => this.showProgress(pack, count)));
-      // The interpreter is the largest, and so the last. The time-out lets it be posted first.
-      const handOver = (pack: string) =>
-        download(pack).finally(() => pack === "pyodide" && setTimeout(this.noteHandedOver));
-      await Promise.all([...packs, fresh.start(handOver)]);
+      await this.supply(fresh);
       started = true;
       return fresh;
     } catch (error) {
@@ -83,6 +81,29 @@ export class Runtime implements Transport {
       fresh?.close(failure);
       throw failure;
     }
+  }
+
+  /** Starts the worker on the packs that the offline cache has prepared, or else on downloads. */
+  private async supply(worker: Connection): Promise<void> {
+    const interpreter = this.obtain("pyodide", preparedInterpreter());
+    // The page compiles it while the worker opens the archives. If that fails, the worker tries, and says why.
+    const compiled = interpreter
+      .then((pack) => (pack instanceof WebAssembly.Module ? pack : compile(pack)))
+      .catch(() => null);
+    const offered = compiled.then((module) => worker.offer(module));
+    const archives = new Map(ARCHIVES.map((name) => [name, this.obtain(name, preparedArchive(name))]));
+    const handOver = (name: string) => {
+      // The time-out lets the packs be posted first.
+      if (name === "core") void offered.then(() => setTimeout(this.noteHandedOver));
+      return archives.get(name) ?? download(name);
+    };
+    await Promise.all([interpreter, ...archives.values(), worker.start(handOver)]);
+  }
+
+  private async obtain<Ready>(name: string, prepared: Prepared<Ready>): Promise<Ready | Bytes> {
+    const ready = prepared && (await prepared);
+    if (ready) this.showProgress(name, PACKS[name].size);
+    return ready ?? download(name, (count) => this.showProgress(name, count));
   }
 
   private recover(failure: RuntimeFailure): void {

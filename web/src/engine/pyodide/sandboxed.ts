@@ -10,7 +10,7 @@ export async function serveSandbox(port: MessagePort): Promise<void> {
   if (!(await isWalledIn())) return port.postMessage({ unwalled: true });
   limitMemory();
   try {
-    const python = await Python.start(downloadThrough(port), true);
+    const python = await Python.start(downloadThrough(port), { whole: true });
     answerCalls(port, python);
     port.postMessage({});
   } catch (error) {

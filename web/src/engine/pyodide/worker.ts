@@ -8,9 +8,14 @@ import { serveSandbox } from "./sandboxed";
 let python: Python;
 let queue: Promise<unknown> = Promise.resolve();
 
+/** The interpreter, if the page had it compiled and the browser lets it cross. */
+const offered = new Promise<WebAssembly.Module | null>((resolve) => {
+  addEventListener("message", ({ data }) => data?.compiled !== undefined && resolve(data.compiled));
+});
+
 const api = {
   async start(download: Download): Promise<void> {
-    python = await Python.start(download);
+    python = await Python.start(download, { offered });
     Object.assign(globalThis, { python }); // for the browser's console, and the tests that run in Pyodide
   },
 

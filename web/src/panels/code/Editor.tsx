@@ -18,7 +18,11 @@ async function load(platform: Platform): Promise<void> {
   loaded ??= evaluate<typeof pack>("editor.js", files.get("editor.js"));
 }
 
-const TOO_LONG = { key: "error.code_too_long", values: { limit: gallery.longestCode.toLocaleString("en") } };
+// A function, since the first use of a locale is slow enough to delay the page's start.
+const tooLong = () => ({
+  key: "error.code_too_long",
+  values: { limit: gallery.longestCode.toLocaleString("en") },
+});
 
 interface Props {
   text: string;
@@ -55,7 +59,7 @@ export function Editor(props: Props) {
         setProblem(null);
         latest.current.onEdit(edited);
       },
-      onTooLong: () => setProblem(TOO_LONG),
+      onTooLong: () => setProblem(tooLong()),
       onRun: () => latest.current.onRun(),
     });
     editor.current = made ?? null;
