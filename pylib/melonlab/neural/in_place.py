@@ -73,9 +73,9 @@ def _leaky_relu_by_abs(z: Floats, a: Floats) -> None:
     np.add(np.abs(z * ((1 - LEAK) / 2)), z * ((1 + LEAK) / 2), a)
 
 
-# For predicting thousands of rows, where a overwrites z. In the browser, `maximum` of floats is slow.
-IN_BULK: dict[Activation, Fill] = {TANH: _tanh_by_exp, LEAKY_RELU: _leaky_relu_by_abs}
-IN_BULK |= {} if HAS_BLAS else {RELU: _relu_by_bits}
+# For predicting thousands of rows, where a overwrites z. In the browser `tanh` and `maximum` are slow.
+IN_BULK: dict[Activation, Fill] = {LEAKY_RELU: _leaky_relu_by_abs}
+IN_BULK |= {} if HAS_BLAS else {TANH: _tanh_by_exp, RELU: _relu_by_bits}
 
 
 class Updater:

@@ -16,7 +16,14 @@ from melonlab.families.neural.worked.weight import weight_facts, write_weight
 from melonlab.lab.session import Session
 from melonlab.neural.activations import ACTIVATIONS, RELU, SIGMOID, TANH
 from melonlab.neural.history import History
-from melonlab.neural.in_place import FAST_ACTIVATIONS, FAST_UPDATERS, IN_BULK, _relu_by_bits, in_place
+from melonlab.neural.in_place import (
+    FAST_ACTIVATIONS,
+    FAST_UPDATERS,
+    IN_BULK,
+    _relu_by_bits,
+    _tanh_by_exp,
+    in_place,
+)
 from melonlab.neural.network import FEWEST_ROWS, Weight
 from melonlab.neural.optimisers import ADAM, OPTIMISERS
 from melonlab.worked.document import find
@@ -226,6 +233,7 @@ def test_many_rows_are_predicted_as_the_plain_functions_would(monkeypatch, name,
     if in_page:
         monkeypatch.setattr(products, "HAS_BLAS", False)
         monkeypatch.setitem(IN_BULK, RELU, _relu_by_bits)
+        monkeypatch.setitem(IN_BULK, TANH, _tanh_by_exp)
     a = new = np.random.default_rng(1).normal(size=(200, 2)) * np.geomspace(1e-6, 1e4, 200)[:, None]
     for W, b in zip(model.coefs_, model.intercepts_, strict=True):
         a = ACTIVATIONS[name](z := a @ W + b)
