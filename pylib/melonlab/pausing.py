@@ -4,7 +4,7 @@ import warnings
 from collections.abc import Callable, Generator, Iterator
 from dataclasses import dataclass
 from time import perf_counter
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 import numpy as np
 
@@ -49,7 +49,7 @@ class Shared(Generic[T]):
         return self._result
 
 
-def reporting(work: Work[T], report: Callable[[float], U]) -> Generator[U, None, T]:
+def reporting(work: Generator[Any, None, T], report: Callable[[float], U]) -> Generator[U, None, T]:
     """The same work, yielding ``report(share)`` for each share."""
     while True:
         try:

@@ -45,9 +45,3 @@ def _along_sums(A: Floats, B: Floats, out: Floats) -> None:
 
 def _along_rows(A: Floats, B: Floats, out: Floats) -> None:
     np.einsum("ij,jk->ik", A, np.ascontiguousarray(B), out=out)
-
-
-def gram_of_rows(A: Floats) -> Floats:
-    """A @ A.T, for long contiguous rows."""
-    result: Floats = A.dot(A.T) if HAS_BLAS else np.einsum("ij,kj->ik", A, A)
-    return result

@@ -51,6 +51,11 @@ class Dual:
         return bool(np.isinf(self.C).any())
 
     @cached_property
+    def span(self) -> float:
+        """Of z: the scale on which f is large or small."""
+        return float(self.z.max() - self.z.min())
+
+    @cached_property
     def low(self) -> Floats:
         return np.where(self.signs > 0, 0.0, -self.C)
 
@@ -75,7 +80,7 @@ class Dual:
 
     def netted(self, beta: Floats) -> Floats:
         """The same f, in the box. In regression, no row then pulls both up and down."""
-        return np.clip(self.by_variable(self.by_row(beta)), self.low, self.high)
+        return self.by_variable(self.by_row(beta)).clip(self.low, self.high)
 
     def rescaled(self, by_row: Floats, growth: float) -> Floats | None:
         """A β from a fit whose C was smaller by that factor. None unless it is feasible here."""

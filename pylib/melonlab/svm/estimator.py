@@ -17,7 +17,7 @@ from ..estimator import Estimator, warn
 from ..params import Settings
 from ..pausing import Work, finish
 from .dual import Dual, State
-from .fast_kernels import fastest
+from .fast.kernels import fastest
 from .kernel import KERNELS, SETTINGS, Kernel, is_symmetric
 from .parameters import LARGEST, SharedArguments, as_kernel, is_precomputed, resolve_gamma
 from .training import MOST_STEPS, Training

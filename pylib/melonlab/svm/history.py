@@ -13,7 +13,7 @@ class History:
     def __init__(self) -> None:
         self._moved, self._values, self._ends = array("i"), array("d"), array("i", [0])
         self.joint: set[int] = set()  # the steps that moved all the free variables, and not a pair
-        self.leaps: dict[int, int] = {}  # the one of those that was a leap (leap.py), and its dimensions
+        self.leaps: dict[int, int] = {}  # the one of those that was a leap (fast/leap.py), and its dimensions
 
     def __len__(self) -> int:
         return len(self._ends) - 1

@@ -10,7 +10,7 @@ linear equation for each free row s, in b and the changes d:
         go towards its solution, until there or until a multiplier meets 0 or C
         hold that one still from now on
 
-Every vector here has one entry a free variable. What makes the step fast is in fast_joint.py.
+Every vector here has one entry a free variable. What makes the step fast is in fast/joint.py.
 """
 
 import math
@@ -21,12 +21,9 @@ from functools import cached_property
 import numpy as np
 
 from ..arrays import Bools, Floats
-from ..products import HAS_BLAS, product
+from .fast.cholesky import PAUSE_CELLS, inverse_root
 
-FEW = 160  # rows, up to which LAPACK is quicker. The page does without it: it is a download of its own
 RIDGE_GROWTH = [100.0**power for power in range(10)]  # for a kernel that fails Mercer's condition
-PANEL = 24  # rows that are eliminated together
-PAUSE_CELLS = 2_000_000  # of W, read between two pauses
 
 
 @dataclass(frozen=True)
@@ -124,27 +121,3 @@ def _refined(system: System, beta: Floats, W: Floats, normals: Floats) -> Floats
     d = (u - normals.dot(u).dot(normals)).dot(W) * inside
     refined: Floats = beta + d - inside * (d.sum() / count)
     return refined if (system.inside(refined) == inside).all() else beta
-
-
-def inverse_root(K: Floats) -> Generator[None, None, Floats | None]:
-    """W = L⁻¹, where L Lᵀ = K (Cholesky), by elimination in [K | I]. None unless K is positive definite."""
-    if HAS_BLAS and len(K) <= FEW:
-        try:
-            return np.linalg.inv(np.linalg.cholesky(K))
-        except np.linalg.LinAlgError:
-            return None
-    size = len(K)
-    R = np.eye(size, 2 * size, size)
-    R[:, :size] = K
-    for k in range(size):
-        start = k - k % PANEL
-        if k == start > 0:  # all the earlier rows' part in the next few, in one product
-            R[k : k + PANEL, k : size + k] -= product(R[:k, k : min(size, k + PANEL)].T, R[:k, k : size + k])
-            if PANEL * k * size > PAUSE_CELLS:
-                yield
-        rest = R[k, k : size + k + 1]
-        rest -= R[start:k, k] @ R[start:k, k : size + k + 1]
-        if (pivot := rest.item(0)) <= 0:
-            return None
-        rest *= 1 / math.sqrt(pivot)
-    return R[:, size:].copy()

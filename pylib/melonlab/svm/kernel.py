@@ -4,7 +4,7 @@
     B  (n, d)  training rows
     K  (m, n)  K[a, b] = K(A[a], B[b])
 
-The built-in kernels are in kernels.py, and their shortcuts in fast_kernels.py.
+The built-in kernels are in kernels.py, and their shortcuts in fast/kernels.py.
 """
 
 from collections.abc import Callable, Iterator

@@ -13,8 +13,8 @@ import numpy as np
 
 from ..errors import MelonError
 from .dual import Dual, State
-from .fast_joint import JointSteps
-from .fast_smo import kernel_rows
+from .fast.joint import JointSteps
+from .fast.rows import kernel_rows
 from .smo import Smo
 
 THINNEST = 1e-6  # a margin narrower than this share of the data's reach counts as none

@@ -11,14 +11,14 @@ Raising y_i α_i and lowering y_j α_j by the same λ keeps Σ y α = 0, and rai
 
 The books follow α₂ = α_j − y_j λ, and need one L and H for equal signs and another for opposite ones.
 Following λ is the same step with one case. The pair is chosen by the second-order rule of Fan, Chen and Lin
-(2005). What makes a step fast is in fast_smo.py.
+(2005). What makes a step fast is in fast/box.py.
 """
 
 import numpy as np
 
 from ..arrays import Floats, Ints
 from .dual import State
-from .fast_smo import Box, Curvature, scaler
+from .fast.box import Box, Curvature, scaler
 from .kernel import Row
 
 

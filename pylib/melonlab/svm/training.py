@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from numbers import Integral
 from typing import NamedTuple
 
@@ -10,14 +11,19 @@ import numpy as np
 from ..arrays import Floats
 from ..errors import ConvergenceWarning, MelonError
 from ..params import Settings
-from ..pausing import Work
-from . import lockstep
+from ..pausing import Work, scaled
 from .dual import Dual, State
+from .fast import lockstep
+from .fast.leap import FIRST_PAIRS, leap, may_leap
+from .fast.rounds import InRounds
+from .fast.rows import CatchingUp
+from .fast.shrinking import PairsAlone
 from .separable import require_separable
-from .solver import Pairs, PairsAlone, Solver
+from .solver import Solver
 
 MOST_STEPS = 10_000_000
-TOGETHER = 0.9  # the share of the work that SVMs in lockstep do before the last few go on alone
+LEAP = 0.7  # the share of the work that a leap does
+TOGETHER = 0.9  # the share that SVMs in lockstep do, before the last few go on alone
 THRIFT = 1.5  # how much longer SVMs in lockstep keep to pairs, which cost them less
 
 
@@ -35,7 +41,8 @@ class Training:
         self.limit: int = MOST_STEPS if settings["max_iter"] == -1 else settings["max_iter"]
         self.joint: bool = settings["joint_steps"]
         self.together = self.joint and lockstep.suits(duals)
-        kind, thrift = Solver if self.joint else PairsAlone, THRIFT if self.together else 1
+        kind: type[Solver] = InRounds if self.joint else PairsAlone
+        thrift = THRIFT if self.together and len(duals) >= lockstep.FEWEST else 1
         self.solvers = [kind(dual, settings["tol"], settings["cache_size"] * 2**20, thrift) for dual in duals]
         self.current = 0  # the SVM being solved
         self.chosen: list[dict[int, tuple[int, int]]] = [{} for _ in duals]
@@ -62,30 +69,47 @@ class Training:
                 return
             yield share
 
-    def _solving(self) -> Iterator[float]:
-        unsteered = [solver for solver, chosen in zip(self.solvers, self.chosen, strict=True) if not chosen]
-        sizes = [len(solver.dual.z) ** 2 for solver in self.solvers]  # in proportion to their work
-        done, left = 0.0, 1.0
-        if self.together and unsteered and self.limit > 1:
-            yield from (TOGETHER * share for share in lockstep.Lockstep(unsteered).climb(self.limit))
-            done, left = TOGETHER, 1 - TOGETHER
-        total = sum(size for size, solver in zip(sizes, self.solvers, strict=True) if not solver.converged)
-        for index, solver in enumerate(self.solvers):
-            if solver.converged:
-                continue
-            self.current, part = index, left * sizes[index] / total
-            if solver.dual.hard:
-                yield from (done for _ in require_separable(solver.dual, solver.cache_bytes, self.joint))
-            for share in self._shares(solver, self.chosen[index]):
-                yield min(1.0, done + part * share)
-            done += part
+    def _solving(self) -> Work[None]:
+        """Small SVMs go together, and others one after another."""
+        if self.together:
+            yield from self._solve(list(range(len(self.solvers))))
+            return
+        ends = np.cumsum([0, *(len(solver.dual.z) ** 2 for solver in self.solvers)])  # as their work grows
+        for svm, (start, end) in enumerate(pairwise((ends / ends[-1]).tolist())):
+            if (solver := self.solvers[svm]).dual.hard:
+                yield from (start for _ in require_separable(solver.dual, solver.cache_bytes, self.joint))
+            yield from scaled(self._solve([svm]), start, end)
 
-    def _shares(self, solver: Solver, chosen: Pairs) -> Iterator[float]:
+    def _solve(self, svms: list[int]) -> Work[None]:
+        """A few pairs, a leap if they leave much to do, and then the rest."""
+        group, done = [self.solvers[svm] for svm in svms], 0.0
+        unsteered = [self.solvers[svm] for svm in svms if not self.chosen[svm]]
+        together = lockstep.Lockstep(unsteered) if len(unsteered) >= lockstep.FEWEST else None
+        if self.joint and self.limit > FIRST_PAIRS and may_leap(group[0].dual):
+            yield from scaled(self._climb(svms, together, FIRST_PAIRS), 0, 0)
+            ready = [self.solvers[svm] for svm in svms if FIRST_PAIRS + 1 not in self.chosen[svm]]
+            for share in leap(group, [s for s in ready if s.steps == FIRST_PAIRS and not s.converged]):
+                yield (done := max(done, LEAP * share))
+        yield from scaled(self._climb(svms, together, self.limit), done, 1)
+        for solver in group:
+            solver.row = None  # a finished fit need not hold on to its cache
+        yield 1.0
+
+    def _climb(self, svms: list[int], together: lockstep.Lockstep | None, limit: int) -> Work[None]:
+        if together:
+            yield from (TOGETHER * share for share in together.climb(limit))
+        done = TOGETHER if together else 0
+        for place, svm in enumerate(svms):
+            self.current = svm
+            for share in self._shares(self.solvers[svm], limit):
+                yield done + (1 - done) * (place + share) / len(svms)
+
+    def _shares(self, solver: Solver, limit: int) -> Iterator[float]:
         """The dual catches up with the primal at a steady pace. Only then does the KKT gap begin to close."""
         first = judged = solver.state
         share = 0.0
-        for _ in solver.solve(self.limit, chosen):
-            if solver.converged:
+        for _ in solver.solve(limit, self.chosen[self.current]):
+            if solver.converged or solver.steps == limit:
                 share = 1.0
             elif solver.state is not judged:
                 judged, first_gap = solver.state, max(first.gap, 2 * solver.tol)
@@ -95,9 +119,10 @@ class Training:
             yield share
 
     def start_from(self, betas: list[Floats]) -> Iterator[float]:
-        """Before ``run``, to begin somewhere other than at 0."""
+        """Before ``run``, to begin somewhere other than at 0. Such a fit has no steps to go back to."""
         for solver, beta in zip(self.solvers, betas, strict=True):
-            yield from (0.0 for _ in solver.start_at(beta))
+            catching_up = CatchingUp(solver.dual, solver.tol, solver.cache_bytes)
+            solver.reach((yield from scaled(catching_up.moved(solver.state, beta), 0, 0)))
 
     def state(self, svm: int, step: int) -> State:
         """The SVM after that step, reached from whichever known state differs least."""

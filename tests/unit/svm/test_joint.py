@@ -8,7 +8,8 @@ from sklearn.metrics.pairwise import pairwise_kernels
 import melonlab as ml
 from melonlab.errors import ConvergenceWarning
 from melonlab.pausing import finish
-from melonlab.svm import fast_kernels, joint, leap, lockstep, working_set
+from melonlab.svm.fast import cholesky, interior, leap, lockstep, rounds
+from melonlab.svm.fast import kernels as fast_kernels
 from melonlab.svm.kernels import RBF, Linear, Polynomial
 
 pytestmark = pytest.mark.filterwarnings("ignore::melonlab.errors.ConvergenceWarning")
@@ -50,7 +51,7 @@ def assert_optimal(model, X, y, weights=1.0):
 
 @pytest.mark.parametrize("seed", range(60))
 def test_every_mercer_kernel_converges_at_every_c(monkeypatch, seed):
-    monkeypatch.setattr(joint, "HAS_BLAS", seed < 30)  # the others as in the page
+    monkeypatch.setattr(cholesky, "HAS_BLAS", seed < 30)  # the others as in the page
     rng, classes = np.random.default_rng(seed), 2 * (seed % 5 < 3)
     X, y = table(seed, rng.choice([25, 120]), rng.choice([1, 2, 6]), classes)
     shapes = (X, X.round(), X[rng.integers(0, 12, len(X))], (X + 2) * 10 ** rng.uniform(-2, 2, X.shape[1]))
@@ -61,10 +62,13 @@ def test_every_mercer_kernel_converges_at_every_c(monkeypatch, seed):
     assert_optimal(model, X, y, weights)
 
 
-def test_the_plain_inverse_root_is_lapacks():
-    A = np.random.default_rng(0).normal(size=(170, 200))
-    assert finish(joint.inverse_root(A @ A.T)) == pytest.approx(np.linalg.inv(np.linalg.cholesky(A @ A.T)))
-    assert finish(joint.inverse_root(A @ A.T - 100 * np.eye(170))) is None
+@pytest.mark.parametrize("stack", [(), (2,)])
+def test_the_plain_inverse_root_is_lapacks(stack):
+    A = np.random.default_rng(0).normal(size=(*stack, 170, 200))
+    K = A @ A.mT
+    assert np.allclose(finish(cholesky.inverse_root(K)), np.linalg.inv(np.linalg.cholesky(K)))
+    with np.errstate(invalid="ignore"):
+        assert finish(cholesky.inverse_root(K - 100 * np.eye(170))) is None
 
 
 def test_a_fit_that_rounding_has_swamped_stops_and_says_so():
@@ -100,7 +104,7 @@ def no_leap(monkeypatch):
 @pytest.fixture
 def small_sets(monkeypatch, no_leap):
     for name, value in {"WHOLE": 50, "WHOLE_LINEAR": 50, "FEWEST_NEW": 10, "MOST_NEW": 10}.items():
-        monkeypatch.setattr(working_set, name, value)
+        monkeypatch.setattr(rounds, name, value)
 
 
 @pytest.mark.usefixtures("small_sets")
@@ -108,7 +112,7 @@ def small_sets(monkeypatch, no_leap):
 @pytest.mark.parametrize("classes", [0, 2])
 @pytest.mark.parametrize("kernel", ["linear", "poly", "rbf"])
 def test_working_sets_reach_the_top_of_the_whole(monkeypatch, kernel, classes, most_free):
-    monkeypatch.setattr(working_set, "MOST_FREE", most_free)
+    monkeypatch.setattr(rounds, "MOST_FREE", most_free)
     X, y = table(1, 200, 2, classes)
     model = (ml.SVC if classes else ml.SVR)(kernel=kernel, coef0=1, degree=2, C=0.5)
     training = trained(model, X, y)
@@ -201,7 +205,8 @@ LEAPS = [("linear", 6, 7), ("poly", 2, 5), ("rbf", 40, 1), ("poly", 40, 1)]
     [(*case, classes) for case in LEAPS for classes in (0, 2)] + [("rbf", 1, None, 0)],
 )
 def test_a_leap_lands_near_the_optimum(monkeypatch, kernel, columns, unknowns, classes):
-    monkeypatch.setattr(joint, "HAS_BLAS", bool(classes))
+    monkeypatch.setattr(cholesky, "HAS_BLAS", bool(classes))
+    monkeypatch.setattr(interior, "HAS_BLAS", bool(classes))
     (X, y), weights = table(8, 300, columns, classes), np.random.default_rng(0).uniform(0.2, 2, 300)
     model = (ml.SVC if classes else ml.SVR)(kernel=kernel, C=50)
     training = trained(model, X, y, sample_weight=weights)
@@ -247,6 +252,31 @@ def test_svms_in_lockstep_leap_as_they_would_alone(monkeypatch, kernel, columns,
     assert any(solver.history.leaps for solver in together.solvers) == (max_iter > 30)
     monkeypatch.setattr(lockstep.Lockstep, "climb", lambda *_: iter(()))
     assert steps_of(together) == steps_of(trained(model, X, y))
+
+
+@pytest.mark.parametrize(("kernel", "columns"), [("linear", 3), ("poly", 2)])
+def test_svms_of_unequal_sizes_leap_together_to_their_own_optima(kernel, columns):
+    X, y = table(11, 360, columns, classes=8, noise=2)
+    X, y = X.round(1 if kernel == "poly" else 0), np.minimum(y, 3) + (y > 5)
+    model = ml.SVC(kernel=kernel, C=10)
+    training = trained(model, X, y)
+    assert sum(len(solver.history.leaps) for solver in training.solvers) >= 8
+    for svm, solver in enumerate(training.solvers):
+        rows, signs = solver.dual.rows, solver.dual.signs
+        alone = ml.SVC(kernel=kernel, C=10, gamma=model.gamma_).fit(X[rows], signs)
+        for step in solver.history.leaps:
+            assert training.state(svm, step).dual_objective == pytest.approx(alone.dual_objective_, rel=1e-4)
+        afresh = solver.dual.start().moved_to(solver.state.beta)
+        assert solver.state.gradient == pytest.approx(afresh.gradient, abs=1e-6)
+
+
+@pytest.mark.parametrize(("kernel", "columns", "rows"), [("linear", 5, 4000), ("rbf", 40, 1000)])
+def test_the_share_done_rises_during_a_leap(kernel, columns, rows):
+    training = ml.SVC(kernel=kernel, C=10).begin(*table(12, rows, columns))
+    shares = [(training.solvers[0].steps, share) for share in training.run()]
+    assert training.solvers[0].history.leaps
+    assert shares == sorted(shares)
+    assert len({round(share, 1) for steps, share in shares if steps == leap.FIRST_PAIRS}) >= 5
 
 
 def is_separable(X, y):

@@ -11,7 +11,7 @@ from sklearn.metrics.pairwise import laplacian_kernel, pairwise_kernels
 
 import melonlab as ml
 from melonlab.export.model_file import dumps
-from melonlab.svm.fast_kernels import FAST, fastest
+from melonlab.svm.fast.kernels import FAST, fastest
 from melonlab.svm.kernel import KERNELS
 from melonlab.svm.kernels import RBF, Linear, Polynomial
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ....svm.dual import State
-from ....svm.fast_smo import kernel_rows
+from ....svm.fast.rows import kernel_rows
 from ....svm.smo import Smo
 from .facts import MOST_LISTED, MOST_TERMS, Offset, Subject, SvmSteps, Variable
 

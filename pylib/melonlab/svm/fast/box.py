@@ -1,18 +1,16 @@
-"""What makes a step of smo.py fast. It takes microseconds, so each call to numpy counts."""
+"""What makes a step of ../smo.py fast. It takes microseconds, so each call to numpy counts."""
 
 from array import array
 from collections.abc import Callable
-from functools import lru_cache
-from math import inf, sqrt
+from math import inf
 from typing import Any
 
 import numpy as np
 
-from ..arrays import Floats, Ints
-from .dual import Dual, State
-from .kernel import Row
+from ...arrays import Floats, Ints
+from ..dual import State
+from ..kernel import Row
 
-LARGE = 1000  # variables. Below this, shrinking and single precision save nothing
 FLAT = 1e-13  # an η this small a share of K_tt is only rounding: the dual is a straight line that way
 
 
@@ -105,41 +103,3 @@ def scaler(precision: np.dtype[Any]) -> Callable[[Floats, float], Floats]:
         return values
 
     return scaled
-
-
-def leeway(dual: Dual, tol: float) -> float:
-    """By how much a kernel value may be out."""
-    if len(dual.z) <= LARGE:
-        return 0.0
-    # Rounding errors reach g in proportion to α and z, and add up like a random walk.
-    return tol / (float(max(dual.C.max(), np.abs(dual.z).max())) * sqrt(len(dual.z)))
-
-
-def kernel_rows(dual: Dual, tol: float, cache_bytes: float, active: Ints | None = None) -> Row:
-    """From a variable to its row of K, among the ``active`` ones. The latest rows are kept in a cache."""
-    rows, copies = (dual.rows, dual.copies) if active is None else (dual.rows[active % len(dual.rows)], 1)
-    once = dual.kernel.rows(dual.X, rows, leeway(dual, tol))
-    row: Row = once if copies == 1 else lambda t: np.concatenate([once(t % len(rows))] * copies)
-    return lru_cache(maxsize=max(2, int(cache_bytes / row(0).nbytes)))(row)
-
-
-def columns_at(places: Ints, rows: Any, precision: type) -> Floats:
-    """``rows``, here and below, is a matrix or a list of its rows, which may be too large to stack."""
-    K: Floats
-    if isinstance(rows, np.ndarray):
-        K = rows.take(places, axis=1)
-        return K.astype(precision, copy=False)
-    K = np.empty((len(rows), len(places)), precision)
-    for k, row in enumerate(rows):
-        K[k] = row[places]
-    return K
-
-
-def summed(weights: Floats, rows: Any) -> Floats:
-    """Σ weight × row."""
-    if isinstance(rows, np.ndarray):
-        return np.asarray(weights.dot(rows))
-    total: Floats = np.zeros_like(rows[0])
-    for weight, row in zip(weights.tolist(), rows, strict=True):
-        total += weight * row
-    return total

@@ -1,4 +1,4 @@
-"""Quicker ways to the values in kernels.py. The tests hold each equal to its plain function."""
+"""Quicker ways to the values in ../kernels.py. The tests hold each equal to its plain function."""
 
 from collections.abc import Callable
 from copy import copy
@@ -6,10 +6,10 @@ from functools import partial
 
 import numpy as np
 
-from ..arrays import Floats, Ints
-from ..products import HAS_BLAS, product
-from .kernel import Against, Kernel, Row, Rows
-from .kernels import RBF, Linear, Polynomial, Sigmoid, squared_distances
+from ...arrays import Floats, Ints
+from ...products import HAS_BLAS, product
+from ..kernel import Against, Kernel, Row, Rows
+from ..kernels import RBF, Linear, Polynomial, Sigmoid, squared_distances
 
 WIDE, LONG = 24, 500  # features and training rows, from which it can pay to skip most features
 

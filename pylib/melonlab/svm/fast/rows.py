@@ -1,50 +1,35 @@
-"""A large problem is climbed in rounds, each with a small working set of its variables (Joachims, 1999).
+"""Rows of K for the solver: in single precision where that is enough, and kept while there is room."""
 
-A step then costs as much as the set is large. The other variables' gradients catch up once a round.
-"""
-
-from collections.abc import Generator
-from functools import cached_property
+from functools import cached_property, lru_cache
+from math import sqrt
 
 import numpy as np
 
-from ..arrays import Floats, Ints
-from ..products import HAS_BLAS
-from .dual import Dual, State
-from .fast_smo import handicap, kernel_rows, leeway
-from .kernel import BLOCK_CELLS, Row, Rows
+from ...arrays import Floats, Ints
+from ...pausing import Work
+from ...products import HAS_BLAS
+from ..dual import Dual, State
+from ..kernel import BLOCK_CELLS, Row, Rows
 
+LARGE = 1000  # variables. Below this, shrinking and single precision save nothing
 AT_ONCE = 700  # rows, up to which BLAS makes the whole of K sooner than the rows that are needed
-WHOLE, WHOLE_LINEAR = 3000, 1000  # variables, up to which the set is all. A linear f catches up cheaply
-FEWEST_NEW, MOST_NEW = 200, 600  # variables at a bound that can rise, and as many that can fall
-MOST_FREE = 2500  # beyond this, the free variables must compete for a place too
 BLOCK_BYTES = 1 << 22
 
 
-def working_set(state: State, tol: float) -> Ints:
-    """The free variables, and some of those at a bound.
+def leeway(dual: Dual, tol: float) -> float:
+    """By how much a kernel value may be out."""
+    if len(dual.z) <= LARGE:
+        return 0.0
+    # Rounding errors reach g in proportion to α and z, and add up like a random walk.
+    return tol / (float(max(dual.C.max(), np.abs(dual.z).max())) * sqrt(len(dual.z)))
 
-    The worst violators tend to lie together, and a few steps would put them all right. So while there are
-    plenty of violators, take an even sample. Later take them all, and those that are nearest to violating.
-    """
-    count, linear = len(state.beta), state.dual.kernel.linear
-    if count <= (WHOLE_LINEAR if linear else WHOLE):
-        return np.arange(count)
-    taken, room = state.free, min(MOST_NEW, max(FEWEST_NEW, count // 12))
-    if (free := int(taken.sum())) > MOST_FREE:
-        taken, free, room = np.zeros(count, bool), 0, MOST_FREE // 2
-    if count <= min(2 * WHOLE, 3 * (free + 2 * room)) and not linear:  # then keeping whole rows is quicker
-        return np.arange(count)
-    for able, ease in ((state.can_rise, state.errors), (state.can_fall, -state.errors)):
-        others = np.flatnonzero(able & ~taken)
-        ease = ease[others] + handicap(tol) / count * others  # ties go to the earlier row
-        violators = others[ease < -tol / 4]
-        if len(violators) > room:
-            taken[violators[np.linspace(0, len(violators) - 1, room).astype(np.intp)]] = True
-            taken[others[ease.argmin()]] = True
-        else:
-            taken[others if len(others) <= room else others[ease.argpartition(room)[:room]]] = True
-    return np.flatnonzero(taken)
+
+def kernel_rows(dual: Dual, tol: float, cache_bytes: float, active: Ints | None = None) -> Row:
+    """From a variable to its row of K, among the ``active`` ones. The latest rows are kept in a cache."""
+    rows, copies = (dual.rows, dual.copies) if active is None else (dual.rows[active % len(dual.rows)], 1)
+    once = dual.kernel.rows(dual.X, rows, leeway(dual, tol))
+    row: Row = once if copies == 1 else lambda t: np.concatenate([once(t % len(rows))] * copies)
+    return lru_cache(maxsize=max(2, int(cache_bytes / row(0).nbytes)))(row)
 
 
 def working_rows(dual: Dual, active: Ints, tol: float, cache_bytes: float) -> Row:
@@ -68,7 +53,7 @@ class CatchingUp:
     def rows_at(self) -> Rows:
         return self.dual.kernel.row_blocks(self.dual.X, self.dual.rows, leeway(self.dual, self.tol))
 
-    def moved(self, state: State, beta: Floats) -> Generator[None, None, State]:
+    def moved(self, state: State, beta: Floats) -> Work[State]:
         """``state.moved_to(beta)``, with pauses."""
         dual = self.dual
         if dual.kernel.linear:
@@ -89,5 +74,5 @@ class CatchingUp:
             pull += change[some].astype(K.dtype) @ K
             room = max(0, int(self.cache_bytes / 2 / K[0].nbytes) - len(self.kept))
             self.kept |= {some.item(k): K[k].copy() for k in np.flatnonzero(free[some])[:room].tolist()}
-            yield
+            yield start / len(missing)
         return State(dual, beta, state.gradient - dual.by_variable(pull))

@@ -1,8 +1,8 @@
 """Many small one-against-one SVMs step together, since numpy's calls cost more than their arithmetic.
 
-Each takes exactly the steps of smo.py, which the tests check. Here every array has a line for each SVM: the
-variables of its positive class and then those of its negative one, both padded to the largest class's size
-with variables that cannot move. The SVMs share their rows of K.
+Each takes exactly the steps of ../smo.py, which the tests check. Here every array has a line for each SVM:
+the variables of its positive class and then those of its negative one, both padded to the largest class's
+size with variables that cannot move. The SVMs share their rows of K.
 """
 
 from collections.abc import Iterator
@@ -11,11 +11,11 @@ from math import inf
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints
-from .dual import Dual, State
-from .fast_smo import FLAT, handicap
-from .leap import leap
-from .solver import SLICE_CELLS, Solver
+from ...arrays import Bools, Floats, Ints
+from ...pausing import Work
+from ..dual import Dual, State
+from ..solver import SLICE_CELLS, Solver
+from .box import FLAT, handicap
 
 FEWEST = 4  # SVMs. Fewer are quicker alone
 LARGEST_CLASS = 450
@@ -24,7 +24,8 @@ UP_AND_DOWN = np.array([[1.0], [-1.0]])
 
 
 def suits(duals: list[Dual]) -> bool:
-    if len(duals) <= FEWEST or duals[0].hard:
+    """Whether these SVMs are several, and small enough to go together."""
+    if len(duals) == 1 or duals[0].hard:
         return False
     sizes = [len(rows) for rows in _classes(duals)[0]]
     return max(sizes) <= LARGEST_CLASS and 8 * sum(sizes) * len(sizes) * max(sizes) <= MOST_BYTES
@@ -70,7 +71,7 @@ class Lines:
     sides: Ints  # its two classes
     zigzags: Ints
     patience: Ints
-    until_leap: Ints  # steps
+    steps: Ints
     flat: Floats
     variable: Ints  # as its dual counts them; −1 for padding
     place: Ints  # among the shared rows
@@ -86,6 +87,11 @@ class Lines:
     def only(self, kept: Bools) -> "Lines":
         return Lines(*(getattr(self, field.name)[kept] for field in fields(self)))
 
+    def order(self, line: int, count: int) -> Ints:
+        """Where its dual's variables are in that line."""
+        order: Ints = self.variable[line].argsort(kind="stable")
+        return order[-count:]
+
     def mark_bounds(self, cells: Ints) -> None:
         beta, handicaps = self.beta.take(cells), self.handicap.take(cells)
         self.rise_penalty.put(cells, np.where(beta < self.high.take(cells), handicaps, inf))
@@ -97,11 +103,8 @@ class Lockstep:
         self.solvers, self.tol = solvers, solvers[0].tol
         classes, sides = _classes([solver.dual for solver in solvers])
         self.K = SharedRows(solvers[0].dual, classes)
-        self.lines = self._lines(np.array([len(rows) for rows in classes])[sides], sides)
-        self._scratch = np.empty((3, *self.lines.E.shape))
-        self.pairs: list[tuple[Ints, Ints, Floats]] = []  # the SVMs that stepped, their variables and values
-        self.joints: list[list[tuple[int, list[int], list[float], int | None]]] = [[] for _ in solvers]
-        self.ends: list[tuple[State, bool]] = [(solver.state, False) for solver in solvers]
+        self.everyone = self._lines(np.array([len(rows) for rows in classes])[sides], sides)
+        self._scratch = np.empty((3, *self.everyone.E.shape))
 
     def _lines(self, sizes: Ints, sides: Ints) -> Lines:
         duals, within = [solver.dual for solver in self.solvers], np.arange(self.K.size)
@@ -116,17 +119,17 @@ class Lockstep:
 
         half, C = spread(dual.diagonal for dual in duals) / 2, spread(dual.C for dual in duals)
         positive, largest = np.arange(real.shape[1]) < self.K.size, np.abs(half).max(axis=1)
-        lines = Lines(
+        return Lines(
             svm=np.arange(len(duals)),
             sides=sides,
             zigzags=np.zeros(len(duals), np.intp),
             patience=np.array([solver.joint.patience for solver in self.solvers]),
-            until_leap=np.array([solver.leap_after for solver in self.solvers]),
+            steps=np.zeros(len(duals), np.intp),
             flat=FLAT * np.where(largest > 0, largest, 1.0),
             variable=variable,
             place=np.where(real, (sides[:, :, None] * self.K.size + within).reshape(real.shape), 0),
-            E=-spread(solver.state.gradient for solver in self.solvers),
-            beta=spread(solver.state.beta for solver in self.solvers),
+            E=-spread(dual.z for dual in duals),
+            beta=np.zeros(real.shape),
             low=np.where(positive, 0.0, -C),
             high=np.where(positive, C, 0.0),
             half=half,
@@ -134,32 +137,44 @@ class Lockstep:
             rise_penalty=np.empty(real.shape),
             fall_penalty=np.empty(real.shape),
         )
-        lines.mark_bounds(np.arange(real.size))
+
+    def climb(self, limit: int) -> Work[None]:
+        """As far as step ``limit``, or until few are left to go on alone. Yields the share that are done."""
+        going = np.array([not solver.converged and solver.steps < limit for solver in self.solvers])
+        if (count := np.count_nonzero(going)) < FEWEST:
+            return
+        lines = self._taken_up(going)
+        self.pairs: list[tuple[Ints, Ints, Floats]] = []  # the SVMs that stepped, their variables and values
+        self.joints: list[list[tuple[int, list[int], list[float]]]] = [[] for _ in self.solvers]
+        ends: dict[int, tuple[State, bool]] = {}
+        turns_a_slice = 1 + 10 * SLICE_CELLS // (lines.E.size + 10_000)
+        while len(lines.svm):
+            climbing, going, weary = self._step(lines, limit)
+            for line in weary.nonzero()[0].tolist():
+                yield from (len(ends) / count for _ in self._joint_step(lines, line))
+            if (left := np.count_nonzero(going)) <= 0.8 * len(going):
+                going &= left >= FEWEST
+                for line in (~going).nonzero()[0].tolist():
+                    ends[lines.svm.item(line)] = self._state(lines, line), not climbing[line]
+                lines = lines.only(going)
+            if len(self.pairs) % turns_a_slice == 0 or weary.any():
+                yield len(ends) / count
+        self._record(ends)
+
+    def _taken_up(self, going: Bools) -> Lines:
+        """The lines of those SVMs, from where their solvers stand."""
+        lines = self.everyone.only(going)
+        for line, svm in enumerate(lines.svm.tolist()):
+            if (solver := self.solvers[svm]).steps or solver.state.beta.any():
+                order = lines.order(line, len(solver.dual.z))
+                lines.beta[line, order], lines.E[line, order] = solver.state.beta, -solver.state.gradient
+                lines.steps[line], lines.zigzags[line] = solver.steps, solver.zigzags
+                lines.patience[line] = solver.joint.patience
+        lines.mark_bounds(np.arange(lines.E.size))
         return lines
 
-    def climb(self, limit: int) -> Iterator[float]:
-        """Until few are left, to go on alone. Yields the share that have finished."""
-        turns_a_slice = 1 + 10 * SLICE_CELLS // (self.lines.E.size + 10_000)
-        for turn in range(limit - 1):  # each is one step at most, and a leap may come on top
-            lines = self.lines
-            climbing, weary = self._step(lines)
-            for line in weary.nonzero()[0].tolist():
-                for _ in self._joint_step(lines, line, turn):
-                    yield 1 - len(lines.svm) / len(self.solvers)
-            for line in (lines.until_leap == 0).nonzero()[0].tolist():
-                for _ in self._leap(lines, line, turn):
-                    yield 1 - len(lines.svm) / len(self.solvers)
-            if np.count_nonzero(climbing) <= 0.8 * len(climbing):
-                self._leave(~climbing, at_top=True)
-                if len(self.lines.svm) < FEWEST:
-                    break
-            if (turn + 1) % turns_a_slice == 0 or weary.any():
-                yield 1 - len(lines.svm) / len(self.solvers)
-        self._leave(np.ones(len(self.lines.svm), bool), at_top=False)
-        self._record()
-
-    def _step(self, lines: Lines) -> tuple[Bools, Bools]:
-        """``Smo.choose_pair`` and ``Smo.update``. Says which are below the top, and which of them zigzag."""
+    def _step(self, lines: Lines, limit: int) -> tuple[Bools, Bools, Bools]:
+        """``Smo.choose_pair`` and ``Smo.update``. Says which are below the top, may go on, and zigzag."""
         E, beta, starts = lines.E, lines.beta, np.arange(0, lines.E.size, lines.E.shape[1])
         lead, promise, K_i = self._scratch[:, : len(E)]
         i = starts + np.add(E, lines.rise_penalty, out=lead).argmin(axis=1)
@@ -173,7 +188,8 @@ class Lockstep:
         j = starts + promise.argmax(axis=1)
         if not (climbing := lead.take(j) > self.tol).all():
             climbing[~climbing] = lead[~climbing].max(axis=1) > self.tol
-        stepping = climbing & (lines.zigzags < lines.patience)
+        going = climbing & (lines.steps < limit)
+        stepping = going & (lines.zigzags < lines.patience)
 
         K_i -= self.K.of(lines.place.take(j), lines.sides, out=lead)
         peak = (E.take(j) - E.take(i)) / np.maximum(K_i.take(i) - K_i.take(j), lines.flat)
@@ -187,11 +203,11 @@ class Lockstep:
         K_i *= move[:, None]
         E += K_i
         lines.zigzags += stepping & (move == peak)
-        lines.until_leap -= stepping
+        lines.steps += stepping
         self.pairs.append((np.where(stepping, lines.svm, -1), lines.variable.take(cells), new))
-        return climbing, climbing ^ stepping
+        return climbing, going, going ^ stepping
 
-    def _joint_step(self, lines: Lines, line: int, turn: int) -> Iterator[None]:
+    def _joint_step(self, lines: Lines, line: int) -> Iterator[None]:
         svm = lines.svm.item(line)
         joint, variables = self.solvers[svm].joint, lines.variable[line]
         box = lines.beta[line], lines.low[line], lines.high[line]
@@ -203,48 +219,30 @@ class Lockstep:
             rows = self.K.of(lines.place[line, free], lines.sides[line])
             if (yield from joint.move(free, rows, lines.E[line], box, self.tol)):
                 lines.mark_bounds(line * len(variables) + free)
-                lines.until_leap[line] -= 1
-                self.joints[svm].append((turn, variables[free].tolist(), box[0][free].tolist(), None))
+                lines.steps[line] += 1
+                self.joints[svm].append((len(self.pairs), variables[free].tolist(), box[0][free].tolist()))
 
-    def _leap(self, lines: Lines, line: int, turn: int) -> Iterator[None]:
-        svm = lines.svm.item(line)
-        solver, (state, order) = self.solvers[svm], self._state(line)
-        lines.until_leap[line] = solver.leap_after = -1
-        if made := (yield from leap(state, self.tol, solver.cache_bytes)):
-            beta, moved = made.state.beta, np.flatnonzero(made.state.beta != state.beta)
-            lines.beta[line, order], lines.E[line, order] = beta, -made.state.gradient
-            lines.mark_bounds(line * lines.E.shape[1] + order)
-            self.joints[svm].append((turn + 1, moved.tolist(), beta[moved].tolist(), made.dimensions))
+    def _state(self, lines: Lines, line: int) -> State:
+        """As its solver would have it."""
+        solver = self.solvers[lines.svm[line]]
+        order, solver.zigzags = lines.order(line, len(solver.dual.z)), lines.zigzags.item(line)
+        return State(solver.dual, lines.beta[line][order], 0 - lines.E[line][order])
 
-    def _state(self, line: int) -> tuple[State, Ints]:
-        """As its solver would have it, and where its variables are in the line."""
-        lines = self.lines
-        dual = self.solvers[lines.svm[line]].dual
-        order = lines.variable[line].argsort()[-len(dual.z) :]
-        return State(dual, lines.beta[line][order], 0 - lines.E[line][order]), order
-
-    def _leave(self, leaving: Bools, at_top: bool) -> None:
-        lines = self.lines
-        for line in leaving.nonzero()[0].tolist():
-            self.solvers[lines.svm[line]].zigzags = lines.zigzags.item(line)
-            self.ends[lines.svm[line]] = self._state(line)[0], at_top
-        self.lines = lines.only(~leaving)
-
-    def _record(self) -> None:
+    def _record(self, ends: dict[int, tuple[State, bool]]) -> None:
         """Deal the steps out to each SVM's own history."""
         svms, variables, values = (np.concatenate(part, axis=-1) for part in zip(*self.pairs, strict=True))
         turns = np.repeat(np.arange(len(self.pairs)), [len(stepped) for stepped, *_ in self.pairs])
         order = svms.argsort(kind="stable")
-        ends = svms[order].searchsorted(np.arange(len(self.solvers) + 1)).tolist()
+        firsts = svms[order].searchsorted(np.arange(len(self.solvers) + 1)).tolist()
         turns = turns[order]
         moved, betas = (part.T[order].ravel().tolist() for part in (variables, values))
-        for svm, solver in enumerate(self.solvers):
-            start, end = ends[svm], ends[svm + 1]
-            for turn, free, beta, dimensions in self.joints[svm]:
+        for svm, (state, at_top) in ends.items():
+            solver, start, end = self.solvers[svm], firsts[svm], firsts[svm + 1]
+            for turn, free, beta in self.joints[svm]:
                 stop = start + int(turns[start:end].searchsorted(turn))
                 solver.history.record(moved[2 * start : 2 * stop], betas[2 * start : 2 * stop], each=2)
-                solver.history.record_joint(free, beta, dimensions)
+                solver.history.record_joint(free, beta)
                 start = stop
             solver.history.record(moved[2 * start : 2 * end], betas[2 * start : 2 * end], each=2)
-            state, solver.converged = self.ends[svm]
+            solver.converged = at_top
             solver.reach(state)

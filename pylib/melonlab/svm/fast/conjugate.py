@@ -1,4 +1,4 @@
-"""The joint step's system (see joint.py), solved roughly by conjugate gradients.
+"""The joint step's system (see ../joint.py), solved roughly by conjugate gradients.
 
 An exact solution costs the cube of the number of variables. Where K is well conditioned, a few products by K
 come as near as is useful.
@@ -8,9 +8,9 @@ from collections.abc import Generator
 
 import numpy as np
 
-from ..arrays import Bools, Floats
-from .dual import Dual
-from .joint import System
+from ...arrays import Bools, Floats
+from ..dual import Dual
+from ..joint import System
 
 PRODUCTS, SHORTENINGS = 30, 6  # the most that one round takes
 FAR = 10  # widths of the box, for a row whose K_tt is typical

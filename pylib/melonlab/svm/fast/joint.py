@@ -1,4 +1,4 @@
-"""What makes the joint step of joint.py pay: taking it at the right time, and exactly or roughly."""
+"""What makes the joint step of ../joint.py pay: taking it at the right time, and exactly or roughly."""
 
 from collections.abc import Generator
 from functools import cached_property
@@ -6,12 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ...arrays import Floats, Ints
+from ..dual import Dual
+from ..joint import System, solve_exactly
+from ..smo import Smo
 from .conjugate import ConjugateGradients, rough_precision
-from .dual import Dual
-from .fast_smo import columns_at, summed
-from .joint import System, solve_exactly
-from .smo import Smo
 
 ZIGZAGS, ZIGZAGS_EACH = 7, 0.7  # before a joint step: these, and so many for each free variable
 BY_HAND, ZIGZAGS_BY_HAND = 30, 100  # with as few rows as a book's example, the first waits for so many
@@ -56,7 +55,7 @@ class JointSteps:
         gradient -= gradient.sum() / len(free)  # b takes up any constant
         # Once conjugate gradients have cost more than an exact solution would, K is too hard for them.
         exact = len(free) <= min(NEVER_EXACT, max(ALWAYS_EXACT, self.rough.products))
-        K = columns_at(free, rows, float if exact else rough_precision(self.dual))
+        K = _columns_at(free, rows, float if exact else rough_precision(self.dual))
         system = System(K, gradient, *(values[free] for values in box))
         beta = yield from (
             solve_exactly(system, self._ridge(system.sizes, E)) if exact else self._roughly(system, tol)
@@ -64,7 +63,7 @@ class JointSteps:
         if beta is None or not (d := beta - system.beta).dot(gradient - system.pull(d) / 2) > 0:
             return False
         box[0][free] = beta
-        E += summed(d, rows)
+        E += _summed(d, rows)
         return True
 
     def _ridge(self, sizes: Floats, E: Floats) -> Floats:
@@ -87,3 +86,25 @@ class JointSteps:
                 break
             beta, gradient = higher
         return beta
+
+
+def _columns_at(places: Ints, rows: Any, precision: type) -> Floats:
+    """``rows``, here and above, is a matrix or a list of its rows, which may be too large to stack."""
+    K: Floats
+    if isinstance(rows, np.ndarray):
+        K = rows.take(places, axis=1)
+        return K.astype(precision, copy=False)
+    K = np.empty((len(rows), len(places)), precision)
+    for k, row in enumerate(rows):
+        K[k] = row[places]
+    return K
+
+
+def _summed(weights: Floats, rows: Any) -> Floats:
+    """Σ weight × row."""
+    if isinstance(rows, np.ndarray):
+        return np.asarray(weights.dot(rows))
+    total: Floats = np.zeros_like(rows[0])
+    for weight, row in zip(weights.tolist(), rows, strict=True):
+        total += weight * row
+    return total
