@@ -50,6 +50,10 @@ const until = async (condition) => {
   return JSON.stringify(summaries); // as text, since geckodriver rounds the last digit of numbers
 })().then(done, (error) => done(JSON.stringify(String(error))));
 """
+CACHED = """
+const [done] = arguments;
+setInterval(() => navigator.serviceWorker.controller?.state === "activated" && done(), 100);
+"""
 RUN_CODE = """
 const [probing, control, done] = arguments;
 const element = document.querySelector("melon-lab");
@@ -129,6 +133,15 @@ def in_chromium(shared_lab):
 @pytest.mark.parametrize("form", ["site", "single file"])
 def test_every_family_scores_as_in_chromium(session, form, host, release, in_chromium):
     send(f"{session}/url", {"url": host.url if form == "site" else (release / "melonlab.html").as_uri()})
+    answer = send(f"{session}/execute/async", {"script": TRAIN, "args": [SCENES]})
+    assert json.loads(answer) == in_chromium
+
+
+def test_a_later_visit_starts_from_the_offline_cache(session, host, in_chromium):
+    send(f"{session}/url", {"url": host.url})
+    send(f"{session}/execute/async", {"script": CACHED, "args": []})
+    send(f"{session}/url", {"url": "about:blank"})
+    send(f"{session}/url", {"url": host.url})
     answer = send(f"{session}/execute/async", {"script": TRAIN, "args": [SCENES]})
     assert json.loads(answer) == in_chromium
 

@@ -9,9 +9,11 @@ export function inflate(pack: Response): Response {
   return new Response(pack.body?.pipeThrough(new DecompressionStream("gzip")));
 }
 
-/** A Blob is a pack that is inflated already. */
-export async function unpack(pack: Bytes | Blob): Promise<Map<string, Bytes>> {
-  const tar = new Uint8Array(await (pack instanceof Blob ? pack : inflate(new Response(pack))).arrayBuffer());
+/** An ArrayBuffer is a pack that is inflated already. */
+export async function unpack(pack: Bytes | ArrayBuffer): Promise<Map<string, Bytes>> {
+  const tar = new Uint8Array(
+    pack instanceof ArrayBuffer ? pack : await inflate(new Response(pack)).arrayBuffer(),
+  );
   // Each field ends with a zero, unless it is full. Our files' names are ASCII.
   const field = (start: number, length: number) =>
     String.fromCharCode(...tar.subarray(start, Math.min(start + length, tar.indexOf(0, start))));
@@ -26,7 +28,7 @@ export async function unpack(pack: Bytes | Blob): Promise<Map<string, Bytes>> {
   return files;
 }
 
-export async function compile(pack: Bytes | Blob): Promise<WebAssembly.Module> {
+export async function compile(pack: Bytes | ArrayBuffer): Promise<WebAssembly.Module> {
   return WebAssembly.compile(await inflate(new Response(pack)).arrayBuffer());
 }
 

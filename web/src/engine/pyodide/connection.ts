@@ -1,6 +1,6 @@
 // One worker, from its start to its end. Comlink's calls would hang if it died; these are rejected.
 
-import { proxy, wrap } from "comlink";
+import { proxy, transfer, wrap } from "comlink";
 import { type Reply, RuntimeFailure } from "../transport";
 import type { Download } from "./python";
 import type { WorkerApi } from "./worker";
@@ -28,10 +28,13 @@ export class Connection {
 
   start(download: Download): Promise<void> {
     const watched = (pack: string) =>
-      download(pack).catch((failure) => {
-        this.failedDownload = failure;
-        throw failure;
-      });
+      download(pack).then(
+        (bytes) => (bytes instanceof ArrayBuffer ? transfer(bytes, [bytes]) : bytes),
+        (failure) => {
+          this.failedDownload = failure;
+          throw failure;
+        },
+      );
     return this.guard(this.remote.start(proxy(watched)));
   }
 

@@ -42,8 +42,8 @@ export function preparedInterpreter(): Prepared<WebAssembly.Module> {
   return prepared("pyodide", WASM, (response) => WebAssembly.compileStreaming(response));
 }
 
-export function preparedArchive(name: string): Prepared<Blob> {
-  return prepared(name, TAR, (response) => response.blob());
+export function preparedArchive(name: string): Prepared<ArrayBuffer> {
+  return prepared(name, TAR, (response) => response.arrayBuffer()); // WebKit's worker cannot read a Blob
 }
 
 function prepared<Pack>(

@@ -5,8 +5,8 @@ import { type Bytes, compile, evaluate, text, unpack } from "../pack";
 import type { Reply } from "../transport";
 import host from "./host.py";
 
-/** Gives a Blob if the pack is inflated already. */
-export type Download = (pack: string) => Promise<Bytes | Blob>;
+/** Gives an ArrayBuffer if the pack is inflated already. */
+export type Download = (pack: string) => Promise<Bytes | ArrayBuffer>;
 
 interface Starting {
   /** It has every tier from the start, so that no import ever makes it repeat a call. */
