@@ -32,6 +32,8 @@ const NAME_PITCH = 15;
 const MOST_NAMED = 6;
 /** Names stand in the margin if they need no more than this share of the width, and otherwise on the curves. */
 const WIDEST_MARGIN = 0.22;
+/** A curve goes at most this many heights off the chart, since a canvas works out every dash, seen or not. */
+const FURTHEST = 30;
 
 /** The same look for the same rows in every chart. */
 export function lookOf(theme: Theme, rows: "train" | "validation" | "test"): Pick<Series, "stroke" | "dash"> {
@@ -86,9 +88,12 @@ export function chart(stage: Stage, { series, across, up, cursor }: Chart): Axes
   const [allXs, allYs] = [series.map(({ xs }) => xs), series.map(({ ys }) => ys)];
   const frame = axes(stage, spanning(across, allXs, 0), spanning(up, allYs, 0.05), { area });
   const { box, x, y } = frame;
+  const reach = FURTHEST * box.height;
+  const near = (place: number) =>
+    Number.isFinite(place) ? Math.max(box.y - reach, Math.min(box.y + reach, place)) : place;
   const toName: Named[] = [];
   const curves = series.flatMap(({ label, xs, ys, stroke, dash, stepped, dots }): Mark[] => {
-    const places = Array.from(xs, (value, index) => ({ x: x(value), y: y(ys[index] ?? Number.NaN) }));
+    const places = Array.from(xs, (value, index) => ({ x: x(value), y: near(y(ys[index] ?? Number.NaN)) }));
     const points = places.flatMap((place, index) => {
       const next = stepped && places[index + 1];
       return next ? [place.x, place.y, next.x, place.y] : [place.x, place.y];
