@@ -92,7 +92,7 @@ function NextPair({ picture }: { picture: SvmPicture }) {
           placeholder={"①②"[index]}
           aria-label={t("svm.pair.variable", { index: index + 1 })}
           value={text}
-          onKeyDown={({ key }) => key === "Enter" && valid && take()}
+          onKeyDown={({ key, isComposing }) => key === "Enter" && !isComposing && valid && take()}
           onInput={({ currentTarget }) => {
             typed.value = typed.value.map((other, at) => (at === index ? currentTarget.value : other));
           }}
