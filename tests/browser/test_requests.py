@@ -57,6 +57,35 @@ def test_changes_that_go_as_one_each_hear_the_answer(lab):
     assert heard == [1, 2]
 
 
+def test_a_moved_point_paints_nothing_until_its_fit_arrives(lab):
+    lab.show({"model": "cart", "data": "moons"})
+    painted = run(
+        lab,
+        """const frames = async (count) => { while (count--) await new Promise(requestAnimationFrame); };
+        const move = (x1) => lab.edit({ row: 0, cells: { x1 } });
+        await move(0.1).then(() => frames(3));
+        const [{ transport }, painted] = [lab, []];
+        const { exchange } = transport, { promise: released, resolve: release } = Promise.withResolvers();
+        transport.exchange = (...request) => released.then(() => exchange.apply(transport, request));
+        const contexts = ["plot", "tree"].map((name) =>
+          element.shadowRoot.querySelector(`[data-figure=${name}]`).getContext("2d"));
+        for (const context of contexts)
+          context.clearRect = (...box) => {
+            painted.push(context.canvas.dataset.figure);
+            CanvasRenderingContext2D.prototype.clearRect.apply(context, box);
+          };
+        move(0.2);
+        await frames(3);
+        const meanwhile = [...painted];
+        release();
+        await lab.fit.idle().then(() => frames(3));
+        delete transport.exchange;
+        for (const context of contexts) delete context.clearRect;
+        return { meanwhile, after: [...new Set(painted)].sort() };""",
+    )
+    assert painted == {"meanwhile": [], "after": ["plot", "tree"]}
+
+
 def test_a_scene_that_is_overtaken_leaves_no_notes_behind(lab):
     run(lab, """element.scene = { notes: { enlarged: "data" } }; element.scene = { model: "id3" };""")
     assert "notes" not in lab.wait().scene()
