@@ -25,7 +25,7 @@ RECIPE: list[Input] = [
     *(TOOLS / name for name in ("runtime.py", "packs.py", "trimming.py", "wasm")),
 ]
 # numpy and Python load these on first use, so no import statement of the library names them.
-USED_UNSEEN = ["numpy.random", "numpy.strings", "encodings.ascii", "encodings.latin_1"]
+USED_UNSEEN = ["numpy.random", "numpy.strings", "encodings.ascii", "encodings.latin_1", "_colorize"]
 LATER_TIERS = {
     "logging": ["logging"],  # the next two both import it, and neither should wait for the other
     "markdown": ["markdown_it"],

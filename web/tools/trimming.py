@@ -80,7 +80,9 @@ EDITED = {
     "numpy/lib/_utils_impl.py": ("np.ma.isMaskedArray(n)", "hasattr(n, 'mask') and np.ma.isMaskedArray(n)"),
     # A check of numpy's own source, repeated for each of its functions.
     "numpy/_core/overrides.py": ("if verify:", "if False:"),
-    # Docstrings are left out, so it would work one out for every class.
+    "traceback.py": postponed("import _colorize", "_colorize"),
+    # Docstrings are left out, so these would work one out for every class, and for Pyodide's own methods.
+    "_pyodide/docstring.py": ("    from inspect import _empty, signature\n", "    return ''\n"),
     "dataclasses.py": ("if not getattr(cls, '__doc__'):", "if False:"),
 }
 # The glue is Pyodide's JavaScript half.

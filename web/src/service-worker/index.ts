@@ -1,7 +1,7 @@
 // Keeps the site working offline.
 //
 // Versions cannot mix: melonlab.js names its packs by their contents, and a version's files are cached all
-// together or not at all. Nor can they go stale: while there is a network, the script comes from it.
+// together or not at all. Nor can they go stale: while there is a network, the script is checked against it.
 
 import { PrecacheController, type PrecacheEntry } from "workbox-precaching";
 import { PREPARED } from "../engine/pyodide/prepared";
@@ -44,5 +44,14 @@ async function networkFirst(request: Request, file: string): Promise<Response> {
   const fresh = fetch(new Request(request, { cache: "no-cache" }));
   const tooLate = new Promise<null>((resolve) => setTimeout(resolve, PATIENCE_MS, null));
   const response = await Promise.race([fresh.catch(() => null), tooLate]);
-  return response && response.status < 400 ? response : ((await precache.matchPrecache(file)) ?? fresh);
+  if (response && response.status < 400 && !(await isUnchanged(response, file))) return response;
+  return (await precache.matchPrecache(file)) ?? fresh;
+}
+
+/** The cached script is then the better one, since the browser keeps its compiled code with it. */
+async function isUnchanged(response: Response, file: string): Promise<boolean> {
+  const integrity = precache.getIntegrityForCacheKey(precache.getCacheKeyForURL(file) ?? "");
+  if (!integrity) return false;
+  const digest = await crypto.subtle.digest("SHA-256", await response.clone().arrayBuffer());
+  return integrity === `sha256-${btoa(String.fromCharCode(...new Uint8Array(digest)))}`;
 }

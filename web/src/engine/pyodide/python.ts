@@ -27,7 +27,10 @@ export class Python {
     readonly pyodide: PyodideAPI,
     private readonly download: Download,
   ) {
-    this.attempt = pyodide.runPython(`${host}\nattempt`, { filename: "host.py" });
+    // runPython would first go over the whole source, twice, in Python.
+    const builtins = pyodide.pyimport("builtins");
+    builtins.exec(builtins.compile(host, "host.py", "exec"), pyodide.globals);
+    this.attempt = pyodide.globals.get("attempt");
   }
 
   static async start(download: Download, { whole, offered }: Starting): Promise<Python> {
