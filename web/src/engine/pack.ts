@@ -14,9 +14,9 @@ export async function unpack(pack: Bytes | ArrayBuffer): Promise<Map<string, Byt
   const tar = new Uint8Array(
     pack instanceof ArrayBuffer ? pack : await inflate(new Response(pack)).arrayBuffer(),
   );
-  // Each field ends with a zero, unless it is full. Our files' names are ASCII.
+  // Each field ends with a zero, unless it is full.
   const field = (start: number, length: number) =>
-    String.fromCharCode(...tar.subarray(start, Math.min(start + length, tar.indexOf(0, start))));
+    text(tar.subarray(start, Math.min(start + length, tar.indexOf(0, start))));
   const files = new Map<string, Bytes>();
   for (let header = 0; tar[header]; ) {
     const name = [field(header + 345, 155), field(header, 100)].filter(Boolean).join("/");
