@@ -17,11 +17,16 @@ from ..errors import MelonError
 LONGEST = 60  # characters
 # Leeways, as shares of the scale, by how roughly the working was rounded.
 LAST_STEP_ONLY, THREE_PLACES, TWO_PLACES = 0.0005, 0.002, 0.011
-HUNDREDTH = 0.01
-UNCHANGED = "unchanged"  # the slip of copying out the old value, which takes no third place to tell
+FEWEST_PLACES = 2  # to which an answer that is handed in may be rounded
+ROUGHLY = 3  # tolerances, within which a wrong answer is put down to a slip
+UNCHANGED = "unchanged"  # the slip of copying out the old value, which looks like rounding the new one
 _LOOKALIKES = str.maketrans(dict(zip("−–—‐﹣。⁄∕÷×", "-----.///*", strict=True)))
 _DECIMAL = r"(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d{1,3})?"
 _TERM = re.compile(rf"([+-]?)({_DECIMAL})?(?:\*?√({_DECIMAL}))?", re.ASCII)
+# What may stand before a number: “about”, or a name and working, as in “Gain = 0.971 − 0.693 =”.
+_LEAD = re.compile(r"^(?:(?!.*(?:\bor\b|或))[^=≈<>!]*[=≈](?:[^=≈a-z,;]*[=≈])*|\s*(?:[~≒]|大?约(?:等于|为)?))")
+_UNIT = re.compile(r"(?<=[\d%])\s*(?:bits?|比特|leaf|leaves|个(?:叶子?(?:[结节]点)?)?)\s*$")
+_MIXED = re.compile(r"^([+-]?)(\d+)(?: +|又)(\d+)/(\d+)(?=%?$)", re.ASCII)
 
 
 class Typed(NamedTuple):
@@ -39,14 +44,15 @@ class Verdict(NamedTuple):
 
 
 def read_number(text: str, near: float | None = None) -> Typed:
-    """Such as ``0.971``, ``0,971``, ``−7/15``, ``71.4%``, ``4.4e-4``, ``2/√5`` or ``０．５``.
+    """Such as ``0.971``, ``0,971``, ``−7/15``, ``43 1/3``, ``71.4%``, ``2/√5``, ``０．５`` or ``≈0.97 bits``.
 
     ``1,522`` may have a decimal comma, so it is read whichever way comes ``near`` the right answer.
     """
-    if near is not None and re.fullmatch(r"\W*[1-9]\d{0,2}[,，]\d{3}[\s%]*", text):
-        readings = read_number(re.sub("[,，]", ".", text)), read_number(text)
+    bare = _bare(text[: LONGEST + 1])
+    if near is not None and re.fullmatch(r"\W*[1-9]\d{0,2},\d{3}[\s%]*", bare):
+        readings = read_number(bare.replace(",", ".")), read_number(text)
         return min(readings, key=lambda typed: abs(typed.value - near))
-    plain = _plain(text[: LONGEST + 1])
+    plain = _plain(bare)
     share = 0.01 if plain.endswith("%") else 1.0
     match [_term(part) for part in plain.removesuffix("%").split("/")]:
         case [Typed(value, unit)]:
@@ -60,10 +66,21 @@ def read_number(text: str, near: float | None = None) -> Typed:
     return typed
 
 
-def _plain(text: str) -> str:
+def _bare(text: str) -> str:
+    """Without what is written around the number."""
     # Only full-width forms are folded: folding everything would read 10² as 102.
     text = re.sub("[！-～]", lambda wide: unicodedata.normalize("NFKC", wide[0]), text)
-    text = re.sub(r"(?<!\d)\s+|\s+(?![\s\d])", "", text.translate(_LOOKALIKES).lower())  # "1 1/2" is not 11/2
+    return _UNIT.sub("", _LEAD.sub("", text.translate(_LOOKALIKES).lower()))
+
+
+def _improper(mixed: re.Match[str]) -> str:
+    whole, top, bottom = map(int, mixed.groups()[1:])
+    return f"{mixed[1]}{whole * bottom + top}/{bottom}" if top < bottom else mixed[0]
+
+
+def _plain(text: str) -> str:
+    text = re.sub(r"(?<!\d)\s+|\s+(?![\s\d])", "", text)  # "1 1/2" is not 11/2
+    text = _MIXED.sub(_improper, text)
     text = re.sub(r"[()]", "", text).replace("sqrt", "√")
     text = re.sub(r"[*x]10\^", "e", text)
     thousands = re.fullmatch(r"[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?", text)
@@ -90,6 +107,7 @@ class Number:
     slips: Mapping[str, float] = field(default_factory=dict)
     scale: float | None = None  # by default the value's own size; 0 if nothing is rounded on the way
     share: bool = False  # it is usually given as a percentage
+    places: int = 3  # the decimal places that a worksheet asks for
 
     @property
     def coarsest(self) -> float:
@@ -103,7 +121,7 @@ class Number:
         value, unit = read_number(text, self.value)
         verdict = self._verdict(value, unit)
         # As it would read with its % sign taken away or, for a share, put in.
-        factor = 100 if _plain(text).endswith("%") else 0.01 if self.share else 1
+        factor = 100 if "%" in _bare(text) else 0.01 if self.share else 1
         if verdict.outcome == "wrong" and self._verdict(value * factor, unit * factor).outcome == "right":
             return Verdict("percent")
         return verdict
@@ -113,37 +131,49 @@ class Number:
         return abs(self.value) if self.scale is None else self.scale
 
     @property
+    def _drift(self) -> float:
+        """How far rounding every step to its ``places`` may take it: a unit of the last, at the least."""
+        return TWO_PLACES * max(self.size, 1) * 10.0 ** (2 - self.places)
+
+    @property
     def tolerance(self) -> float:
-        """How far from the value honest working to two places may end."""
-        return TWO_PLACES * self.size + HUNDREDTH / 2
+        """How far from the value honest working to its ``places`` may end."""
+        return self._drift + 10.0**-self.places / 2
 
     @property
     def telling_slips(self) -> dict[str, float]:
-        """Those that working to three places can tell from the right answer."""
-        near = THREE_PLACES * self.size + HUNDREDTH / 20
+        """Those that such working can tell from the right answer."""
+        near = self.tolerance + 10.0**-self.places / 2
         return {name: slip for name, slip in self.slips.items() if near < abs(slip - self.value) < math.inf}
+
+    def roundings(self, target: float) -> set[float]:
+        """What working that ends on ``target`` gives when it is written with fewer places."""
+        ends = target - self._drift, target, target + self._drift
+        return {round(end, places) for end in ends for places in range(FEWEST_PLACES, self.places)}
 
     def settle(self, typed: Typed, habits: Container[str | None] = ()) -> Verdict:
         """Marks an answer that cannot be asked for again, so that a doubt is settled in her favour.
 
-        There is no doubt if it rounds only from a slip that she makes elsewhere too: one of her ``habits``.
-        A short answer counts as padded to two places, since a spreadsheet drops the zeros.
+        A short answer may be a rounding of both the value and a slip. There is no doubt if she makes that
+        slip elsewhere too: it is one of her ``habits``.
         """
-        value, unit = typed.value, min(typed.unit, HUNDREDTH)
+        value, is_short = typed.value, typed.unit > 1.001 * 10.0**-self.places
 
-        def fits(target: float, leeway: float) -> bool:
-            return abs(value - target) <= unit / 2 * 1.001 + leeway * self.size + 1e-9
+        def rounds(target: float) -> bool:
+            return is_short and any(abs(value - each) < 1e-9 for each in self.roundings(target))
 
+        if (error := abs(value - self.value)) <= self.tolerance + 1e-9:
+            return Verdict("right")
         slips = sorted((abs(value - slip), name, slip) for name, slip in self.telling_slips.items())
-        _, name, slip = slips[0] if slips else (0, None, math.nan)
-        if abs(value - self.value) > self.tolerance + 1e-9:
-            return Verdict("slip", name) if fits(slip, TWO_PLACES) else Verdict("wrong")
-        for _, habit, its in slips:
-            if habit in habits and fits(its, 0) and not fits(self.value, 0):
-                return Verdict("slip", habit)
-        told = unit < HUNDREDTH and fits(slip, LAST_STEP_ONLY) and not fits(self.value, THREE_PLACES)
-        copied = name == UNCHANGED and math.isclose(value, slip) and abs(slip - self.value) > HUNDREDTH
-        return Verdict("slip", name) if told or copied else Verdict("right")
+        is_rounded = rounds(self.value)
+        for miss, name, slip in slips:
+            if is_rounded:
+                is_made = (name in habits and rounds(slip)) or (name == UNCHANGED and miss < 1e-9)
+            else:
+                is_made = miss <= min(error, ROUGHLY * self.tolerance) or rounds(slip)
+            if is_made:
+                return Verdict("slip", name)
+        return Verdict("right" if is_rounded else "wrong")
 
     def _verdict(self, value: float, unit: float) -> Verdict:
         scale = self.size
@@ -187,7 +217,7 @@ class Count:
 
     def mark(self, text: str) -> Verdict:
         typed = read_number(text)
-        in_percent = _plain(text).endswith("%") and self.value and math.isclose(100 * typed.value, self.value)
+        in_percent = "%" in _bare(text) and self.value and math.isclose(100 * typed.value, self.value)
         return Verdict("percent") if in_percent else self.settle(typed)
 
 

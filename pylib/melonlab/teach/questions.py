@@ -48,6 +48,10 @@ class Question:
         assert isinstance(self.answer, Number)
         return replace(self, answer=replace(self.answer, scale=scale))
 
+    def to_places(self, places: int) -> "Question":
+        assert isinstance(self.answer, Number)
+        return replace(self, answer=replace(self.answer, places=places))
+
     def on_sheet(self, part: str, id: str, follows: Follows | None = None, scale: float = 0.0) -> "Question":
         """A sheet has no givens, so a number may need a larger ``scale`` there than in practice."""
         asked = self.scaled(max(self.answer.size, scale)) if isinstance(self.answer, Number) else self

@@ -147,14 +147,30 @@ def worked(model, variant, places, **slip):
     return {id: f"{value:.{places}f}" for id, value in answers.items()}
 
 
+def places_of(model):
+    return 4 if model == "mlp" else 3
+
+
 @pytest.mark.parametrize(("model", "way"), WAYS)
-def test_honest_working_to_two_or_three_places_always_earns_the_mark(model, way):
+def test_honest_working_to_the_places_asked_for_always_earns_the_mark(model, way):
+    asked = "four" if model == "mlp" else "three"
+    assert f"to {asked} decimal places" in str(batch_of(model).problem(1).statement(batch_of(model).writer))
     for variant in VARIANTS:
-        for places in (2, 3, 4):
-            answers = worked(model, variant, places, **way)
+        careful = worked(model, variant, places_of(model), **way)
+        shortened = {id: f"{float(text):.2f}" for id, text in careful.items() if not id.startswith("w_")}
+        for answers in (careful, worked(model, variant, places_of(model) + 1, **way), shortened):
             assert set(results(model, variant, answers).values()) == {"right"}, (variant, answers)
             for id, text in answers.items():  # nor does it rest on her having shown the steps before
                 assert results(model, variant, {id: text}) == {id: "right"}, (variant, text)
+
+
+@pytest.mark.parametrize("model", topics().words)
+def test_an_answer_that_is_a_twentieth_out_earns_nothing(model):
+    least = {"mlp": 0.01, "regression": 1, "pruning": 1}.get(model, 0.1)
+    for variant in VARIANTS[:15]:
+        for id, text in worked(model, variant, 6).items():
+            if abs(float(text)) >= least:
+                assert results(model, variant, {id: f"{1.05 * float(text):.4f}"})[id] not in EARNS, id
 
 
 @pytest.mark.parametrize("model", topics().words)
@@ -166,11 +182,6 @@ def test_the_key_earns_every_mark_and_no_known_slip_earns_one(model):
         assert set(results(model, variant, key).values()) == {"right"}
         for question in (q for q in questions if isinstance(q.answer, Number)):
             for value in question.answer.telling_slips.values():
-                if (
-                    abs(value - round(value, 2)) < 5e-5
-                    and abs(value - question.answer.value) < question.answer.tolerance
-                ):
-                    continue  # with its zeros dropped it is an honest answer to two places
                 found = results(model, variant, key | {question.id: f"{value:.4f}"})[question.id]
                 assert found in question.answer.slips, (variant, question.id, value)
                 slips += 1
@@ -203,7 +214,7 @@ def test_a_fixed_guess_earns_only_what_happens_to_be_that_number(model):
             }
             found = results(model, variant, dict.fromkeys(numbers, guess))
             lucky = [numbers[id] for id in found if found[id] in EARNS]
-            assert all(abs(answer.value - guess) <= answer.tolerance + 1e-9 for answer in lucky)
+            assert all(abs(answer.value - guess) <= answer.tolerance + 0.005 for answer in lucky)
             earned, asked = earned + len(lucky), asked + len(numbers)
         assert earned < 0.2 * asked, guess
 
@@ -225,7 +236,7 @@ def test_one_slip_costs_one_mark_however_far_it_carries(model, slip, lost):
     assert followed > len(VARIANTS) / 2
 
 
-def test_a_slip_within_the_tolerance_is_named_if_she_makes_it_elsewhere():
+def test_a_slip_that_rounds_like_the_answer_is_named_if_she_makes_it_elsewhere():
     told = 0
     for variant in VARIANTS:
         gains = {q.id: q.answer for q in batch_of("id3").questions(variant) if q.id.startswith("gain")}
@@ -233,19 +244,17 @@ def test_a_slip_within_the_tolerance_is_named_if_she_makes_it_elsewhere():
         alone = {id: results("id3", variant, {id: text})[id] for id, text in slipped.items()}
         together = results("id3", variant, key_of("id3", variant) | slipped)
         for id in (id for id in gains if alone[id] == "right" and "unweighted" in alone.values()):
-            is_right = slipped[id] == f"{gains[id].value:.2f}" or "unweighted" not in gains[id].telling_slips
-            assert together[id] == ("right" if is_right else "unweighted"), (variant, id)
-            told += not is_right
-    assert told > 5
+            if "unweighted" in gains[id].telling_slips:
+                is_right = abs(float(slipped[id]) - gains[id].value) <= gains[id].tolerance
+                assert together[id] == ("right" if is_right else "unweighted"), (variant, id)
+                told += not is_right
+    assert told
 
 
-def test_at_two_places_one_slip_alone_cannot_be_told_from_honest_rounding():
-    """Rounding every step takes a gain of 0.256 down to 0.24, which is also where the slip leads."""
+def test_one_slip_alone_is_told_at_two_places():
     gain = next(q.answer for q in batch_of("id3").questions(23) if q.id == "gain2")
-    assert f"{gain.value:.2f}" == "0.26"
-    assert worked("id3", 23, 2)["gain2"] == f"{gain.slips['unweighted']:.2f}" == "0.24"
-    assert results("id3", 23, {"gain2": "0.24"}) == {"gain2": "right"}
-    assert results("id3", 23, {"gain2": f"{gain.slips['unweighted']:.3f}"}) == {"gain2": "unweighted"}
+    assert (f"{gain.value:.2f}", f"{gain.slips['unweighted']:.2f}") == ("0.26", "0.24")
+    assert results("id3", 23, {"gain2": "0.24"}) == {"gain2": "unweighted"}
 
 
 def test_zeros_in_the_last_blanks_do_not_follow_from_each_other():
@@ -261,12 +270,12 @@ def test_zeros_in_the_last_blanks_do_not_follow_from_each_other():
     assert idlers > 2
 
 
-def test_copying_the_old_weight_earns_nothing_if_two_places_would_show_its_change():
+def test_copying_the_old_weight_earns_nothing():
     for variant in VARIANTS:
         for question in batch_of("mlp").questions(variant)[-2:]:
             old = question.answer.slips["unchanged"]
-            found = results("mlp", variant, {question.id: f"{old:g}"})[question.id]
-            assert found == ("unchanged" if abs(old - question.answer.value) > 0.01 else "right")
+            found = results("mlp", variant, key_of("mlp", variant) | {question.id: f"{old:g}"})
+            assert found[question.id] == "unchanged"
 
 
 def test_natural_logarithms_are_named_and_the_ratios_still_count():

@@ -33,11 +33,23 @@ def test_reads(text, value):
 
 
 @pytest.mark.parametrize(
-    "text", ["", "-", "abc", "1/0", "1/2/3", "1 1/2", "10²", "nan", "inf", "1e999", "1+1", "1..2", "9" * 99]
+    "text", ["", "-", "abc", "1/0", "1/2/3", "1 3/2", "10²", "nan", "inf", "1e999", "1+1", "1..2", "9" * 99]
 )
 def test_refuses(text):
     with pytest.raises(MelonError, match="fraction"):
         read_number(text)
+
+
+def test_what_is_written_around_one_number_is_passed_over():
+    around = "≈0.97|0.97 bits|= 0.97|＝０．９７|~0,97|约0.97比特|Gain(D, a) ≈ 0.97|g1 = 1 - 0.03 = 0.97 bit"
+    assert {read_number(text) for text in around.split("|")} == {(0.97, 0.01)}
+    assert {read_number(text).value for text in ("4个", "4 leaves", "4个叶结点")} == {4}
+    assert read_number("= 1,522 bits", near=1.5).value == 1.522
+    mixed = [read_number(text).value for text in ("43 1/3", "-1 1/2", "2又1/4", "33 1/3%")]
+    assert mixed == pytest.approx([130 / 3, -1.5, 2.25, 1 / 3])
+    for text in ("<= 3", "!= 3", "a = 1, b = 2", "1 or x = 2", "0.2~0.3", "3 =", "4 nats", "1.5 1/2"):
+        with pytest.raises(MelonError):
+            read_number(text)
 
 
 def test_the_books_rounding_is_accepted_but_a_guess_is_not():

@@ -10,7 +10,7 @@ from melonlab.cli import main
 from melonlab.data.table import Column, Table
 from melonlab.lab.calls import worksheet
 from melonlab.lab.session import Session
-from melonlab.teach.marking import Choice, Count, Number, Selection, Typed
+from melonlab.teach.marking import Choice, Count, Number, Selection, read_number
 from melonlab.teach.worksheets import batch_mark, problems, topics, writer_for
 from melonlab.teach.worksheets.moodle import quiz
 from melonlab.teach.worksheets.own_table import OwnTable
@@ -62,18 +62,18 @@ def test_numbers_are_marked_as_the_command_marks_them(model):
     for field, answer in fields(model, Number):
         assert field.kind == "NUMERICAL"
         for value in (answer.value, round(answer.value, 3), round(answer.value, 2)):
-            assert field.typed(value).fraction == 1
-            assert not any(a.band[0] <= value <= a.band[1] for a in field.alternatives if not a.fraction)
+            is_copied = abs(value - answer.slips.get("unchanged", np.inf)) < 1e-9
+            assert field.typed(value).fraction == (not is_copied)
         for value in answer.value + answer.tolerance * np.array([-1.01, 1.01]):
             assert field.typed(value).fraction == 0
-        # Every answer that honest working to two places could end on.
-        for value in np.round(answer.value + answer.tolerance * np.linspace(-1, 1, 9), 2):
-            if abs(value - answer.slips.get("unchanged", np.inf)) < 1e-9:  # a copied weight is tested below
-                continue
-            assert field.typed(value).fraction or abs(value - answer.value) > answer.tolerance - 1e-6
+        for places in range(2, answer.places + 1):
+            for value in np.round(answer.value + 10.0**-places * np.arange(-4, 5), places).tolist():
+                if abs(abs(value - answer.value) - answer.tolerance) > 1e-6:
+                    verdict = answer.settle(read_number(str(value)))
+                    assert field.typed(value).fraction == (verdict.outcome == "right"), (answer, value)
         for name, slip in answer.telling_slips.items():
-            typed = round(slip, 3)
-            verdict = answer.settle(Typed(typed, 0.01 if typed == round(slip, 2) else 0.001))
+            typed = round(slip, answer.places)
+            verdict = answer.settle(read_number(str(typed)))
             assert field.typed(typed).fraction == (verdict.outcome == "right")
             alone = sum(abs(slip - other) < 0.003 for other in answer.slips.values()) == 1
             if alone and verdict.slip == name:

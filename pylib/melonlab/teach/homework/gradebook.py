@@ -10,7 +10,7 @@ import numpy as np
 
 from ...errors import Notice, notice
 from ...pausing import Work, scaled
-from ..marking import HUNDREDTH, Number
+from ..marking import Number
 from ..questions import Question
 from ..worksheets import VARIANTS
 from .answers import EARNS, WAITS, Mark, mark_answers
@@ -154,7 +154,7 @@ class _Likeness:
         numbers = [{q.id: q.answer.value for q in each if isinstance(q.answer, Number)} for each in asked]
         self.ids = [id for id in ids if id in numbers[0]]
         self.values = np.array([[each[id] for id in self.ids] for each in numbers])
-        self.near = HUNDREDTH * np.maximum(np.abs(self.values), 1) * 0.6
+        self.near = 0.006 * np.maximum(np.abs(self.values), 1)
         self.own: list[float] = []
         self.entries: list[Entry] = []
         self.chance: list[float] = []

@@ -7,13 +7,12 @@ alternative that matches.
 from collections.abc import Iterator
 
 from ...worked.writer import Writer
-from ..marking import HUNDREDTH, Choice, Count, Number, Selection, Typed
+from ..marking import FEWEST_PLACES, ROUGHLY, Choice, Count, Number, Selection, Typed
 from ..questions import Question
 from .answers import number_text
 from .moodle_html import inline
 
 RIGHT, NO_MARK, SPOILS = "=", "%0%", "%-100%"
-THOUSANDTH = 0.001
 
 
 def cloze(question: Question, writer: Writer) -> str:
@@ -43,22 +42,19 @@ def _band(mark: str, middle: float, reach: float) -> str:
 
 
 def _bands(answer: Number, writer: Writer) -> Iterator[str]:
-    """The right answer comes before every slip but one that only its third place gives away."""
+    """The right answer and its shorter forms come before every slip."""
+    yield _band(RIGHT, answer.value, answer.tolerance)
+    for short in sorted(answer.roundings(answer.value)):
+        is_right = answer.settle(Typed(short, 10.0**-FEWEST_PLACES)).outcome == "right"
+        if is_right and abs(short - answer.value) > answer.tolerance - 1e-6:
+            yield _band(RIGHT, short, 0)
     slips: dict[str, float] = {}
     for name, slip in answer.telling_slips.items():
-        if all(abs(slip - other) > THOUSANDTH for other in slips.values()):
+        if all(abs(slip - other) > 10.0**-answer.places for other in slips.values()):
             slips[name] = slip
-    near = {name: slip for name, slip in slips.items() if abs(slip - answer.value) <= answer.tolerance}
-    for name, slip in near.items():
-        typed = round(slip, 3)
-        unit = HUNDREDTH if typed == round(slip, 2) else THOUSANDTH
-        if answer.settle(Typed(typed, unit)).outcome == "slip":
-            yield _band(NO_MARK, typed, THOUSANDTH / 2) + _feedback(name, writer)
-    yield _band(RIGHT, answer.value, answer.tolerance)
     for name, slip in slips.items():
-        if name not in near:
-            nearest = min(abs(slip - other) for other in (answer.value, *slips.values()) if other != slip)
-            yield _band(NO_MARK, slip, min(answer.tolerance, nearest / 2)) + _feedback(name, writer)
+        nearest = min(abs(slip - other) for other in (answer.value, *slips.values()) if other != slip)
+        yield _band(NO_MARK, slip, min(ROUGHLY * answer.tolerance, nearest / 2)) + _feedback(name, writer)
 
 
 def _one_of(options: list[str], answer: Choice, writer: Writer) -> Iterator[str]:

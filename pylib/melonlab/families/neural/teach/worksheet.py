@@ -21,7 +21,8 @@ from .sheet_questions import network_questions
 WEIGHTS = [tenths / 10 for tenths in range(-9, 10) if abs(tenths) > 1]
 BIASES = [tenths / 10 for tenths in range(-5, 6) if tenths]
 INPUTS = [-1.0, 0.5, 1.0, 2.0]
-LEAST_DELTA = 0.01  # so that four places show every change
+PLACES = 4  # that the sheet asks for
+LEAST_DELTA = 0.01  # so that they show every change
 
 
 class NetworkSketch(TypedDict):
@@ -90,7 +91,7 @@ class NetworkProblem:
         ]
 
     def questions(self, writer: Writer) -> list[Question]:
-        return [*network_questions(self.facts, writer)]
+        return [question.to_places(PLACES) for question in network_questions(self.facts, writer)]
 
     def answers(self, writer: Writer) -> list[Block]:
         facts = self.facts

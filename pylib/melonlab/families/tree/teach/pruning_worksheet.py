@@ -216,7 +216,7 @@ class PruningProblem:
             "no_count": (node.impurity - sum(leaf.impurity for leaf in leaves)) / (link.leaves - 1),
         }
         # Each impurity's rounding is multiplied by its rows, at the node and again at the leaves.
-        answer = Number(link.g, slips, 1.5 * node.weight / (link.leaves - 1))
+        answer = Number(link.g, slips, 2.2 * node.weight / (link.leaves - 1))
         return Asker(terms.writer).number("link", f"g(t_{t})", answer, [], working, node=t)
 
     def _sequence(self, terms: Terms) -> list[Block]:
