@@ -1,6 +1,7 @@
 """What criteria, kernels, activations and optimisers share. Each is given by its name, or as a value."""
 
 from collections.abc import Callable, Iterable
+from inspect import signature
 from itertools import product
 from math import isclose, isnan
 from traceback import walk_tb
@@ -38,6 +39,19 @@ def name_of(function: object) -> str:
     """Empty for a lambda, or anything else that has none."""
     name = getattr(function, "__name__", "")
     return name if name.isidentifier() else ""
+
+
+def takes(function: Callable[..., Any], count: int) -> bool:
+    """Whether it can be called with just so many arguments."""
+    try:
+        parameters = signature(function)
+    except (TypeError, ValueError):  # one that is written in C may have no signature
+        return True
+    try:
+        parameters.bind(*range(count))
+    except TypeError:
+        return False
+    return True
 
 
 class EitherWay:

@@ -82,6 +82,7 @@ def frame_of(table):
         ("MLPClassifier", {"loss": "squared_error", "early_stopping": True}),
     ],
 )
+@pytest.mark.filterwarnings("ignore:.*too flat")  # one check has targets of about ±40, and leaves C at 1
 def test_check_estimator(name, settings):
     expected = expected_failures(name, settings)
     with warnings.catch_warnings():
@@ -97,7 +98,7 @@ def test_check_estimator(name, settings):
 
 
 @each_estimator
-@pytest.mark.filterwarnings("ignore:.*almost flat")  # the grid has a C that is far too small
+@pytest.mark.filterwarnings("ignore:.*too flat")  # the grid has a C that is far too small
 def test_a_search_in_two_processes_finds_what_one_does(name):
     estimator = getattr(ml, name)()
     X, y = problem(estimator)

@@ -86,16 +86,25 @@ class SupportVectorMachine(Estimator, SharedArguments):
     def doubts(self, training: Training) -> list[ConvergenceWarning]:
         """Why the finished fit may be of little use."""
         doubts, states = training.doubts(), [solver.state for solver in training.solvers]
-        if not (self.kernel_.mercer or self._precomputed or self._is_symmetric(states[0].dual.X)):
-            return [ConvergenceWarning("svm_asymmetric"), *doubts]
+        if not (self.kernel_.mercer or self._precomputed) and (slip := self._kernel_slip(states[0].dual.X)):
+            return [slip, *doubts]
         poor = any(self._is_poor(state) or self._learnt_by_heart(state) for state in states)
         if self._precomputed or not (doubts or poor):
             return doubts
         size_matters = (self.kernel, self.gamma) != ("rbf", "scale")  # that γ makes up for the overall size
         return [*scale_doubts(states[0].dual.X, self.schema_.names, size_matters), *doubts]
 
-    def _is_symmetric(self, X: Floats) -> bool:
-        return is_symmetric(self.kernel_.gram(X, spread_out(len(X), TRIED_ROWS)))
+    def _kernel_slip(self, X: Floats) -> ConvergenceWarning | None:
+        kernel, gram = self.kernel_, self.kernel_.gram(X, spread_out(len(X), TRIED_ROWS))
+        if not is_symmetric(gram):
+            return ConvergenceWarning("svm_asymmetric")
+        if not gram.diagonal().any() and gram.max() > 0:
+            return ConvergenceWarning("svm_distance")
+        for name in ("degree", "coef0"):  # unlike γ's "scale", no value of these says "I chose nothing"
+            unused = name in kernel.named() and name not in kernel.arguments
+            if unused and getattr(self, name) != self.declared()[name].default:
+                return ConvergenceWarning("svm_own_default", name=name)
+        return None
 
     def _is_poor(self, state: State) -> bool:
         """Whether it leaves much of the error that guessing would make."""
@@ -125,6 +134,11 @@ class SupportVectorMachine(Estimator, SharedArguments):
         """With this model's γ, d and r, wherever it has none of its own."""
         kernel = fastest(as_kernel(settings["kernel"]))
         own = {name: self.declared()[name].check(getattr(kernel, name, settings[name])) for name in SETTINGS}
+        if not isinstance(settings["kernel"], str):
+            told = [name for name in SETTINGS if hasattr(kernel, name)]
+            told += ["gamma"] * (self.gamma != "scale")
+            if chosen := tuple(name for name in kernel.named() if name in told):
+                kernel.chosen = chosen
         vars(kernel).update(own, gamma=as_number(own["gamma"]))
         return kernel
 

@@ -17,7 +17,7 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..errors import MelonError
-from ..parts import EitherWay, tie_to
+from ..parts import EitherWay, takes, tie_to
 
 Against = Callable[[Floats], Floats]
 Row = Callable[[int], Floats]
@@ -34,7 +34,7 @@ FAST_FORMS = ("against", "diagonal", "rows", "row_blocks", "gram", "blocks", "ex
 class Kernel:
     """``Kernel(function, tex)``, or a subclass that defines them. One with a ``name`` can be chosen by it.
 
-    The function takes two rows, or A and B. It gets any of the settings that it has a required argument for.
+    The function takes two rows, or A and B. It gets any of the settings that it has an argument for.
     """
 
     tex = ""  # of {{x}}, {{z}} and the settings
@@ -42,6 +42,7 @@ class Kernel:
     gamma: float  # a setting that the kernel does not have is filled in by its estimator
     degree: int
     coef0: float
+    chosen: tuple[str, ...] = ()  # the settings that replace the function's own defaults
 
     def __init__(
         self,
@@ -100,15 +101,25 @@ class Kernel:
         return values
 
     def _either_way(self) -> EitherWay:
-        return EitherWay(partial(self.function, **{name: getattr(self, name) for name in self.arguments}))
+        function = partial(self.function, **{name: getattr(self, name) for name in self.arguments})
+        if not takes(function, 2):
+            raise MelonError("svm_kernel_arguments", setting="kernel")
+        return EitherWay(function)
 
     @property
     def arguments(self) -> list[str]:
-        """The settings that the function must be given."""
+        """The settings that the function is given."""
+        return [name for name, required in self.named().items() if required or name in self.chosen]
+
+    def named(self) -> dict[str, bool]:
+        """The settings among the function's arguments, and whether each lacks a default."""
+        bound = getattr(self.function, "keywords", ())  # by ``partial``, which has chosen for itself
         with suppress(ValueError):  # one that is written in C may have no signature
             parameters = signature(self.function).parameters.values()
-            return [p.name for p in parameters if p.name in SETTINGS and p.default is p.empty]
-        return []
+            return {
+                p.name: p.default is p.empty for p in parameters if p.name in SETTINGS and p.name not in bound
+            }
+        return {}
 
     def goes_by_pairs(self, X: Floats) -> bool:
         """Whether the function is for one pair of rows, which makes each value cost far more."""

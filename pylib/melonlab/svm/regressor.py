@@ -17,6 +17,8 @@ from .estimator import SupportVectorMachine
 from .parameters import COST, KERNEL, LARGEST, SHARED_PARAMS
 from .training import Training
 
+HELD_BACK = 0.4
+
 
 @dataclass(kw_only=True, repr=False, eq=False)
 class SVR(SupportVectorMachine, Regressor):
@@ -43,10 +45,11 @@ class SVR(SupportVectorMachine, Regressor):
         return [Dual(self.kernel_, X, rows, signs, z, settings["C"] * weights[twice], diagonal[twice])]
 
     def doubts(self, training: Training) -> list[ConvergenceWarning]:
-        """No α exceeds C, so a C far below the target's spread leaves f almost flat."""
-        dual = training.solvers[0].dual
+        """No α exceeds C, so a C far below the target's spread leaves f too flat."""
+        state = training.solvers[0].state
+        dual = state.dual
         spread, reach = robust_spread(_targets(dual)), float(dual.C @ np.abs(dual.diagonal)) / 2
-        if spread <= reach:
+        if spread <= reach and not (spread > 5 * self.C and self._is_poor(state) and _is_held_back(state)):
             return super().doubts(training)
         cost = float(f"{spread:.1g}")
         flat = ConvergenceWarning("svm_flat", setting="C", suggested=f"{cost:g}")
@@ -70,6 +73,14 @@ class SVR(SupportVectorMachine, Regressor):
 
     def predict(self, X: Any) -> Floats:
         return self.decisions(X)[:, 0]
+
+
+def _is_held_back(state: State) -> bool:
+    """Whether f is mostly too low where it is high, and too high where it is low. Noise does not do that."""
+    f = (state.dual.z - state.gradient)[: len(state.dual.rows)]
+    sides = np.sign(state.dual.by_row(state.beta))  # +1 for a row above the tube
+    heights = f - f.mean()
+    return float(sides @ heights) > HELD_BACK * float(np.abs(heights).sum())
 
 
 def _targets(dual: Dual) -> Floats:

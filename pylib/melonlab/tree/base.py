@@ -10,8 +10,8 @@ from ..arrays import Array, Floats, Ints
 from ..data.split import split_rows
 from ..data.targets import row_weights
 from ..display import Display
-from ..errors import MelonError
-from ..estimator import Estimator, seed_from
+from ..errors import MelonError, MelonWarning
+from ..estimator import Estimator, seed_from, warn
 from ..params import Settings
 from ..pausing import Work, finish
 from ..words import say
@@ -79,6 +79,10 @@ class TreeEstimator(Estimator):
         fitted = yield from history.fit(growth, plan, sample, validation, forced)
         tree = fitted.tree.compact() if fitted.stages else fitted.tree
         vars(self).update(vars(draft), tree_=tree, ccp_alpha_=fitted.chosen_alpha, seed_=plan.seed)
+        if callable(settings.get("criterion")) and self.class_names:
+            pure, even = as_criterion(settings["criterion"]).extremes(len(self.class_names))
+            if pure >= even:
+                warn(MelonWarning, "tree_upside_down", pure=f"{pure:z.4g}", even=f"{even:z.4g}")
         return fitted
 
     def prepare(self, X: Any, y: Any, sample_weight: Any = None) -> tuple[GrowthSettings, Sample]:

@@ -9,7 +9,7 @@ import numpy as np
 
 from ..arrays import Floats
 from ..errors import MelonError
-from ..parts import OWN, EitherWay, name_of, tie_to
+from ..parts import OWN, EitherWay, name_of, takes, tie_to
 
 TINY = 1e-300  # keeps a share of 0 out of a logarithm or a divisor, and changes no other
 
@@ -77,7 +77,15 @@ class Criterion:
 
     @cached_property
     def _either_way(self) -> EitherWay:
+        if not takes(self.impurity, 1):
+            raise MelonError("tree_criterion_function", setting="criterion")
         return EitherWay(self.impurity)
+
+    def extremes(self, classes: int) -> tuple[float, float]:
+        """The most that a pure node gives, and what an even mix gives, which should be more."""
+        count = max(2, classes)
+        *pure, even = self(np.vstack([np.eye(count), np.full(count, 1 / count)])).tolist()
+        return max(pure), even
 
     def is_straight(self, classes: int) -> bool:
         """Whether it has no curve while one class leads. Then only a change of the lead gains anything."""

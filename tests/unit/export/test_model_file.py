@@ -18,7 +18,7 @@ ESTIMATORS = [
     ml.MLPClassifier((3,), "logistic", max_iter=3, random_state=np.random.default_rng(0)),
     ml.MLPRegressor(4, max_iter=3),
     ml.SVC(C=np.inf, class_weight={"Adelie": np.float32(2)}),
-    ml.SVR(kernel="poly", C=np.int64(100)),
+    ml.SVR(kernel="poly", C=np.int64(1000)),
 ]
 SAMPLES = Path(__file__).parent / "samples"
 

@@ -51,6 +51,7 @@ def test_classification_meets_the_kkt_conditions(kernel, seed):
 
 @pytest.mark.parametrize("seed", range(4))
 @pytest.mark.parametrize("kernel", KERNELS)
+@pytest.mark.filterwarnings("ignore:.*too flat")  # one problem has a small C
 def test_regression_meets_the_kkt_conditions(kernel, seed):
     X, _, y, C = problem(seed)
     model = ml.SVR(kernel=kernel, C=C, epsilon=0.2, **KERNELS[kernel]).fit(X, y)
@@ -64,6 +65,7 @@ def test_regression_meets_the_kkt_conditions(kernel, seed):
 
 @pytest.mark.parametrize("seed", range(4))
 @pytest.mark.parametrize("kernel", VALID)
+@pytest.mark.filterwarnings("ignore:.*too flat")  # one problem has a small C
 def test_equals_scikit_learn(kernel, seed):
     X, codes, target, C = problem(seed)
     settings = {"kernel": kernel, "C": C, "tol": 1e-6, **KERNELS[kernel]}

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import melonlab as ml
+from melonlab.errors import MelonWarning
 from melonlab.tree import criteria
 from melonlab.tree.gain import Gain
 from melonlab.tree.structure import Stop
@@ -107,11 +108,13 @@ def test_a_function_is_explained_as_itself(lang):
 def test_purity_does_not_depend_on_the_function():
     assert grown(lambda p: -(p * p).sum(axis=-1)) == grown("gini")
     X, y = [[0], [1], [2], [3]], [0, 1, 0, 1]
-    assert ml.CARTClassifier(criterion=lambda p: 0 * p[:, 0]).fit(X, y).score(X, y) == 1
+    with pytest.warns(MelonWarning, match="pure node"):
+        assert ml.CARTClassifier(criterion=lambda p: 0 * p[:, 0]).fit(X, y).score(X, y) == 1
 
 
 def test_a_split_that_does_harm_is_not_made():
-    model = ml.CARTClassifier(criterion=lambda p: (p * p).sum(axis=-1)).fit([[0], [1], [2]], [0, 1, 1])
+    with pytest.warns(MelonWarning, match="pure node"):
+        model = ml.CARTClassifier(criterion=lambda p: (p * p).sum(axis=-1)).fit([[0], [1], [2]], [0, 1, 1])
     assert model.tree_.stop.tolist() == [Stop.MIN_GAIN]
 
 

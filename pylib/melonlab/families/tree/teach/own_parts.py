@@ -2,8 +2,6 @@
 
 from typing import Any
 
-import numpy as np
-
 from ....errors import MelonError
 from ....evaluate.experiment import Experiment
 from ....params import Settings
@@ -32,10 +30,9 @@ def _made_of(given: Any) -> Criterion:
 
 
 def _examine(criterion: Criterion, experiment: Experiment, settings: Settings) -> list[Finding]:
-    classes = max(2, len(experiment.classes))
-    *pure, even = criterion(np.vstack([np.eye(classes), np.full(classes, 1 / classes)])).tolist()
-    sound = max(pure) < even
-    return [finding(f"tree.own.{'sound' if sound else 'upside_down'}", sound, pure=max(pure), even=even)]
+    pure, even = criterion.extremes(len(experiment.classes))
+    sound = pure < even
+    return [finding(f"tree.own.{'sound' if sound else 'upside_down'}", sound, pure=pure, even=even)]
 
 
 IMPURITY = Recipe(EXAMPLE, _made_of, lambda criterion: criterion.impurity, _examine)
