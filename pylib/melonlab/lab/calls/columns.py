@@ -1,12 +1,13 @@
 """The views made for tables: the columns one by one, what the model relies on, and its worst mistakes."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal, TypedDict
 
 import numpy as np
 
 from ...arrays import Array, Floats
+from ...data.table import Column
 from ...estimator import Classifier
 from ...evaluate.distributions import Distribution, distribution, value_text
 from ...evaluate.first_look import growing_samples, shuffled_once
@@ -195,6 +196,11 @@ def mistakes(session: Session, rows: RowSet) -> Iterator[Mistakes | None]:
     yield _mistakes.keep(session, found, question)
 
 
+def _tidied(column: Column) -> Column:
+    """Without the rounding error of a computed number, such as 0.1 + 0.2."""
+    return replace(column, values=np.array([float(f"{value:.13g}") for value in column.values.tolist()]))
+
+
 def _find_mistakes(session: Session, rows: RowSet) -> Work[Mistakes]:
     experiment, model = session.experiment, session.model
     kind, judged = nearest_rows(experiment, rows)
@@ -204,7 +210,7 @@ def _find_mistakes(session: Session, rows: RowSet) -> Work[Mistakes]:
     probabilities = [None] * len(worst)
     if isinstance(model, Classifier) and hasattr(model, "predict_proba") and len(worst):
         probabilities = class_confidences(experiment, model, experiment.inputs(worst)).max(axis=1).tolist()
-    texts = [column.texts() for column in experiment.raw(worst).select(names).columns]
+    texts = [_tidied(column).texts() for column in experiment.raw(worst).select(names).columns]
     listed: list[Mistake] = [
         {
             "row": row,
