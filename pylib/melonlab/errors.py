@@ -41,6 +41,10 @@ class MelonTypeError(MelonError, TypeError):
     pass
 
 
+class MelonIndexError(MelonError, IndexError):
+    pass
+
+
 class NotFittedError(MelonError, AttributeError):
     pass
 

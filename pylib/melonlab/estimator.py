@@ -12,7 +12,7 @@ import numpy as np
 from .arrays import Array, Floats, Ints
 from .data.schema import KnowsColumns, Schema
 from .data.table import listed
-from .data.targets import as_target, class_label, encode_classes, numeric_target
+from .data.targets import as_target, as_truths, class_label, encode_classes, numeric_target
 from .display import Display, Displayed, grid, heading, word
 from .errors import MelonError, joined
 from .params import HasParams, Param
@@ -133,6 +133,8 @@ class Classifier(Estimator):
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         predicted = self.predict(X)
         actual = as_target(y, len(predicted))
+        if "b" in (actual.dtype.kind, predicted.dtype.kind):
+            actual, predicted = as_truths(actual), as_truths(predicted)
         if (actual.dtype.kind in "US") != (predicted.dtype.kind in "US"):  # "1" would never equal 1
             raise MelonError("label_kinds", given=repr(actual.item(0)), learnt=repr(predicted.item(0)))
         return float(np.average(predicted == actual, weights=sample_weight))

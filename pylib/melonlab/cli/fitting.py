@@ -7,15 +7,18 @@ from pathlib import Path
 
 from ..data.builtin import DATASETS
 from ..data.read import checked, read_file
+from ..data.table import Table
 from ..errors import MelonError
 from ..lab.describe import data_notices
-from ..lab.scenes import Draft
+from ..lab.scenes import Draft, resolve
 from ..lab.session import Session
 from ..params import Settings
 from ..pausing import Work
 from ..words import say
-from .options import reading_options
+from .options import models_with, reading_options
 from .terminal import follow, tell
+
+NOT_TEXT = (".xlsx", ".xls", ".ods", ".docx", ".doc", ".pdf")
 
 
 def is_built_in(file: str) -> bool:
@@ -29,7 +32,9 @@ def existing(file: str) -> Path:
 
 
 def require_other(output: str | None, *inputs: str) -> None:
-    """A slip of the fingers must not write over the user's data."""
+    """A slip of the fingers must not write over the user's data, nor text under a name that hides it."""
+    if output and Path(output).suffix.lower() in NOT_TEXT:
+        raise MelonError("output_is_text", path=output)
     if (
         output
         and Path(output).exists()
@@ -62,7 +67,26 @@ def opened(arguments: Namespace, defaults: Settings) -> Session:
     if arguments.model:
         draft["model"] = arguments.model
     draft["typed"] = arguments.typed
-    return Session(table).open(draft)
+    try:
+        if arguments.ignored:
+            ignored = _ignored(arguments, draft, table)
+            draft["settings"] = draft.get("settings", {}) | {"ignored": ignored}
+        return Session(table).open(draft)
+    except MelonError as error:
+        name = error.notice["values"].get("setting", "")
+        if error.code == "unknown_setting" and name in arguments.typed and (models := models_with(name)):
+            choices = " / ".join(f"--model {model}" for model in models)
+            raise MelonError("other_models_option", option=name.replace("_", "-"), models=choices) from None
+        raise
+
+
+def _ignored(arguments: Namespace, draft: Draft, table: Table | None) -> list[str]:
+    """Each --ignored adds to the columns that are left out anyway. An empty one starts the list afresh."""
+    sheet = resolve(draft, table).sheet
+    names = sheet.values["ignored"]
+    for more in map(sheet.params()["ignored"].parse, arguments.ignored):
+        names = [*names, *more] if more else []
+    return list(dict.fromkeys(names))
 
 
 def _scene_in(path: Path) -> Draft | None:

@@ -88,7 +88,7 @@ def add_scene(parser: Parser, hints: Hints, view: Iterable[Param] = ()) -> None:
     parser.epilog = say(lang, "cli.other_models", command=parser.prog, names=", ".join(DATASETS))
     parser.add_argument("file", metavar="FILE", help=say(lang, "cli.option.file"))
     parser.add_argument("--model", choices=MODELS, help=say(lang, "cli.option.model"))
-    parser.set_defaults(typed={})
+    parser.set_defaults(typed={}, ignored=None)
     groups = {
         "view": view,
         "data": [*experiment.PARAMS, *(DATASETS[hints.dataset].params if hints.dataset else ())],
@@ -116,14 +116,19 @@ def _model_params(model: str) -> list[Param]:
     return [param for param in params.values() if param.place != "library"]
 
 
+def models_with(setting: str) -> list[str]:
+    return [model for model in MODELS if any(param.name == setting for param in _model_params(model))]
+
+
 def _add_setting(group: Any, param: Param, text: str) -> None:
     spellings = dict.fromkeys([f"--{param.name.replace('_', '-')}", f"--{param.name}"])
     switch = {"nargs": "?", "const": "true"} if param.kind == "bool" else {}
+    action = "append" if param.name == "ignored" else _Typed
     for place, option in enumerate(spellings):
         shown = argparse.SUPPRESS if place else text
         group.add_argument(
             option,
-            action=_Typed,
+            action=action,
             dest=param.name,
             default=argparse.SUPPRESS,
             metavar=_shape(param),
@@ -146,6 +151,8 @@ def _shape(param: Param) -> str:
 def _help(param: Param, hints: Hints) -> str:
     words, family = catalogue(hints.lang), family_of(hints.model).name
     text = words.get(f"param.{family}.{param.name}.help") or words[f"param.{param.name}.help"]
+    if param.name == "ignored":
+        return say(hints.lang, "cli.option.ignored")
     if param.default in (None, []):
         return text
     return f"{text} {say(hints.lang, 'cli.default', value=param.spell(param.default))}"

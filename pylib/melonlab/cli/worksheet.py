@@ -21,7 +21,6 @@ from .terminal import follow, tell, write
 
 INSTEAD = "-"  # the key takes the sheet's place
 FORMATS = (*PAPERS, "csv", "moodle")
-TABLE_SETTINGS = ("target", "ignored")
 
 
 def add_batch_options(parser: Parser, lang: str, command: str) -> None:
@@ -35,8 +34,10 @@ def add_batch_options(parser: Parser, lang: str, command: str) -> None:
     parser.add_argument("--variants", metavar="K", help=about("variants"))
     parser.add_argument("--students", metavar="FILE", help=about("students"))
     parser.add_argument("--table", metavar="FILE", help=about("table"))
-    for name, shape in zip(TABLE_SETTINGS, ("COLUMN", "COLUMN,..."), strict=True):
-        parser.add_argument(f"--{name}", metavar=shape, help=say(lang, f"cli.table.{name}"))
+    parser.add_argument("--target", metavar="COLUMN", help=say(lang, "cli.table.target"))
+    parser.add_argument(
+        "--ignored", metavar="COLUMN,...", action="append", help=say(lang, "cli.table.ignored")
+    )
     parser.add_argument(
         "--notation", choices=NOTATIONS, default=NOTATIONS[0], help=say(lang, "param.notation")
     )
@@ -48,12 +49,13 @@ def batch_of(arguments: Namespace, seed: int) -> Batch:
 
 def _own_table(arguments: Namespace) -> OwnTable | None:
     """Opened as a scene, so that its columns are those that the page would use."""
-    typed = {name: text for name in TABLE_SETTINGS if (text := getattr(arguments, name)) is not None}
+    typed = {} if arguments.target is None else {"target": arguments.target}
     if not arguments.table:
-        if typed:
-            raise MelonError("needs_table", option=min(typed))
+        if typed or arguments.ignored:
+            raise MelonError("needs_table", option="ignored" if arguments.ignored else "target")
         return None
-    return OwnTable.of(opened(Namespace(file=arguments.table, model=None, typed=typed), {}).experiment)
+    given = Namespace(file=arguments.table, model=None, typed=typed, ignored=arguments.ignored)
+    return OwnTable.of(opened(given, {}).experiment)
 
 
 def inputs_of(arguments: Namespace) -> list[str]:

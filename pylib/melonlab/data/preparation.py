@@ -14,7 +14,7 @@ import numpy as np
 from ..arrays import Array, Floats
 from ..errors import MelonError
 from ..params import HasParams, Param
-from .schema import KnowsColumns, Schema, as_table
+from .schema import KnowsColumns, Schema
 from .spreads import median
 from .table import Column, Table, unique_names
 
@@ -70,19 +70,14 @@ class Preparation(HasParams, KnowsColumns):
         table, kind = self._prepared(X), self._output_kind()
         if kind == "default":
             return table
-        cells = {column.name: column.cells() for column in table.columns}
         index = {"index": X.index} if kind == "pandas" and hasattr(X, "iloc") else {}
-        if kind == "polars":  # it would keep an array of objects as objects, not as text
-            cells = {
-                name: array.tolist() if array.dtype == object else array for name, array in cells.items()
-            }
-        frame: Table = import_module(kind).DataFrame(cells, **index)
+        frame: Table = import_module(kind).DataFrame(table.to_dict(), **index)
         return frame
 
     def _prepared(self, X: Any) -> Table:
         self.require_fitted()
         if not self.numeric:
-            return as_table(X)
+            return self.schema_.table_of(X)
         if isinstance(X, Table) and len(X) == 0:
             return Table(tuple(Column(name, np.empty(0)) for name in self.names_))
         prepared: list[Floats] = []

@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import IO, Any, Unpack, get_args
+from typing import IO, Any, Unpack, cast, get_args
 
 import numpy as np
 
@@ -68,6 +68,16 @@ class Reading:
         return [note for note in self.table.notes if note["key"] in DOUBTS]
 
 
+class Note(dict[str, Any]):
+    """A notice that prints as its sentence."""
+
+    def __str__(self) -> str:
+        return say("en", self["key"], **self["values"])
+
+    def __repr__(self) -> str:
+        return repr(str(self))
+
+
 def read_table(source: Source, **options: Unpack[ReadOptions]) -> Table:
     """Read CSV, TSV, aligned text, a workbook, ARFF or LIBSVM's format from a path, bytes or an open file.
 
@@ -75,8 +85,8 @@ def read_table(source: Source, **options: Unpack[ReadOptions]) -> Table:
     """
     reading = read_file(source, **options)
     for doubt in reading.doubts:
-        warnings.warn(MelonWarning("doubt", text=say("en", doubt["key"], **doubt["values"])), stacklevel=2)
-    return reading.table
+        warnings.warn(MelonWarning("doubt", text=Note(doubt)), stacklevel=2)
+    return replace(reading.table, notes=tuple(cast(Notice, Note(note)) for note in reading.table.notes))
 
 
 def read_file(source: Source, **options: Unpack[ReadOptions]) -> Reading:
@@ -103,9 +113,11 @@ def read_file(source: Source, **options: Unpack[ReadOptions]) -> Reading:
         (n for n in names if n == sheet.declared.get("target")), None
     )
     target, reasons = _roles(columns, sheet, named_target)
-    ignored = tuple(name for name in options.get("ignored", reasons) if name != target)
+    # Naming a column to leave out must not bring an identifier back. Only an empty list does that.
+    guessed = {} if options.get("ignored") == [] else reasons
+    ignored = tuple(name for name in dict.fromkeys([*guessed, *options.get("ignored", ())]) if name != target)
     notes = [] if named_target else [notice("read.target_guessed", column=target)]
-    notes += [] if "ignored" in options else _notes_on_reasons(reasons)
+    notes += _notes_on_reasons({n: why for n, why in guessed.items() if n not in options.get("ignored", ())})
     notes += sheet.notes + _notes_on_names(sheet, names) + reader.notes
     table = Table(tuple(columns), target, ignored, foremost(notes))
     table.select([target, *ignored])  # raises for a name that is no column

@@ -146,6 +146,10 @@ class Table(Displayed):
     def select(self, names: Iterable[str]) -> "Table":
         return Table(tuple(self[name] for name in names), glossary=self.glossary)
 
+    def to_dict(self) -> dict[str, Any]:
+        """For ``DataFrame(...)`` of any make. Text is in lists, since Polars keeps an array's objects."""
+        return {c.name: c.values if c.categories is None else c.cells().tolist() for c in self.columns}
+
     def xy(self, target: str | None = None) -> tuple["Table", Array]:
         """The features and the target, without the ignored columns and the rows that have no target."""
         column = self[str(target or self.usual_target)]

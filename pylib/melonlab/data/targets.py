@@ -7,7 +7,7 @@ import numpy as np
 
 from ..arrays import Array, Floats, Ints
 from ..errors import DataConversionWarning, MelonError, joined
-from .cells import is_missing
+from .cells import TRUTHS, is_missing
 from .table import Column, number_text
 
 Task = Literal["classification", "regression"]
@@ -49,6 +49,14 @@ def numeric_target(y: Any, rows: int, several: bool = False) -> Floats:
     if target.dtype.kind not in "biuf":
         raise MelonError("target_not_numeric")
     return target.astype(float)
+
+
+def as_truths(labels: Array) -> Array:
+    """A file's True and False, which are read as text, as booleans. Other labels stay as they are."""
+    if labels.dtype.kind != "U":
+        return labels
+    words = np.strings.lower(labels)
+    return words == "true" if np.isin(words, list(TRUTHS)).all() else labels
 
 
 def class_label(value: Any) -> str:

@@ -90,7 +90,7 @@ def cautions(model: PreparedModel, rows: Table, training: Table | None = None) -
     if not len(rows):
         return []
     schema = model.schema
-    new = schema.encode(rows)
+    new = schema.encode(rows, quiet=True)
     old = new if training is None else schema.encode(training)
     nominal = np.array([categories is not None for categories in schema.categories])
     beyond = (new < np.fmin.reduce(old)) | (new > np.fmax.reduce(old))

@@ -2,15 +2,17 @@
 
 import csv
 import io
+import warnings
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 import numpy as np
 
-from ..arrays import Array
+from ..arrays import Array, Ints
 from ..data.inert import inert
 from ..data.table import Column, Table, number_text, unique_names
 from ..data.targets import class_label
+from ..errors import MelonWarning
 from ..estimator import Classifier
 from ..pausing import Work, as_part, in_slices
 from ..words import say
@@ -25,7 +27,11 @@ def predictions(model: PreparedModel, rows: Table, lang: str = "en") -> Work[Tab
     estimator, targets, every = model.estimator, model.targets, np.arange(len(rows))
 
     def sliced(method: Callable[[Table], Array]) -> Work[Array]:
-        return in_slices(lambda some: method(rows.take(some)), every)
+        def answer(some: Ints) -> Array:
+            with warnings.catch_warnings(action="ignore", category=MelonWarning):  # ``cautions`` tells them
+                return method(rows.take(some))
+
+        return in_slices(answer, every)
 
     probable = isinstance(estimator, Classifier) and hasattr(estimator, "predict_proba")
     predicted = yield from as_part(sliced(model.predict), 0, 1 + probable)

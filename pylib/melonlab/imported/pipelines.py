@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from copy import deepcopy
 from typing import Any
 
+from ..data.frames import as_table
 from ..data.preparation import Preparation
-from ..data.schema import as_table
 from ..data.table import Column, Table, unique_names
 from ..errors import MelonError, MelonTypeError
 from .given import dense, require_fitted

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Array
-from ..data.schema import Schema, as_table
+from ..data.frames import as_table, understand
+from ..data.schema import Schema
 from ..data.table import Column, Table, unique_names
 from ..data.targets import as_target, class_label, numeric_target
 from ..errors import MelonError
@@ -53,12 +54,12 @@ def rows_of(given: Parts, schema: Schema | None, classes: bool, names: list[str]
 
 def features(X: Any, schema: Schema | None) -> Table:
     """The columns that the model reads, in its order."""
+    if schema and schema.named and understand(X, schema.needs)[1]:
+        X = schema.table_of(X).select(schema.names)
     own, _ = Schema.learn(X)  # which refuses what no model could read
     table = as_table(X)
-    if schema is None:
+    if schema is None or (schema.named and own.named):
         return table
-    if schema.named and own.named:
-        return table.select(schema.names)
     if len(own.names) != len(schema.names):
         raise MelonError("feature_count", found=len(own.names), owner="the model", expected=len(schema.names))
     if not schema.named:

@@ -15,7 +15,7 @@ from ..lab.session import Session
 from ..params import Param
 from ..words import LANGUAGES
 from .giving import Gift
-from .slips import advising, check_call
+from .slips import advising, check_call, check_focus
 
 OPTIONS = (
     Param("lang", "word", words=LANGUAGES),
@@ -43,6 +43,7 @@ class Showing:
             self.session = self.gift.session.fork()
         if attributes:
             self.session.turn_to(changed(self.session.resolved, _change(attributes)).resolved)
+            check_focus(str(attributes.get("focus") or ""), len(self.session.experiment.table))
         self._bridges: dict[str, Bridge] = {}  # one for each display, in any of the browser's tabs
 
     def join(self, display: str) -> Scene:

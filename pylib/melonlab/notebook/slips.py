@@ -6,6 +6,7 @@ from difflib import get_close_matches
 from typing import Any
 
 from ..errors import MelonError, MelonTypeError
+from ..worked.document import numbers_of
 
 OTHER_ROWS = ("notebook_other_fit", "sklearn_other_rows", "sklearn_other_rows_in_pipeline")
 ARGUMENTS = ("X_test", "y_test", "X_val", "y_val", "sample_weight", "show", "hide", "step", "lang", "height")
@@ -24,6 +25,14 @@ def check_call(model: Any, X: Any, y: Any, X_test: Any) -> None:
         raise MelonError("notebook_column", name=repr(y))
 
 
+def check_focus(tag: str, rows: int) -> None:
+    """A scene passes over a focus on nothing, since what it names may be gone. One just typed is a slip."""
+    if tag and (":" not in tag or tag.startswith("row:")):
+        chosen = numbers_of(tag, "row")
+        if not chosen or chosen[0] >= rows:
+            raise MelonError("notebook_focus", tag=tag, last=rows - 1)
+
+
 @contextmanager
 def advising() -> Iterator[None]:
     """The code that finds these faults serves other callers too, and knows nothing of ``show``."""
@@ -32,6 +41,8 @@ def advising() -> Iterator[None]:
     except MelonError as error:
         if error.code in OTHER_ROWS:
             raise MelonError("notebook_other_rows", reason=error) from None
+        if error.code == "not_fitted":
+            raise MelonError("notebook_unfitted") from None
         if error.code != "unknown_setting":
             raise
         name, allowed = (error.notice["values"][key] for key in ("setting", "allowed"))

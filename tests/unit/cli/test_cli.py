@@ -98,7 +98,7 @@ def test_explain_trains_on_every_row_and_gives_the_books_numbers(melonlab):
         ("fit empty.csv", 1, "empty"),
         ("fit penguins.csv --target colour", 1, "no column “colour”"),
         ("fit penguins.csv --max-depth deep", 1, "max_depth"),
-        ("fit penguins.csv --C 3", 1, "no setting C"),
+        ("fit penguins.csv --C 3", 1, "--model svm"),
         ("fit penguins.csv --model id3 --target body_mass_g", 1, "ID3"),
         ("fit iris --model svm --export rules", 1, "“rules”: id3, c45, cart"),
         ("fit iris --save no/such/folder.json", 1, "folder.json"),

@@ -6,7 +6,7 @@ import pytest
 
 import melonlab as ml
 from melonlab.data.builtin import DATASETS, load_dataset
-from melonlab.data.schema import as_table
+from melonlab.data.frames import as_table
 from melonlab.data.spreads import robust_spread, tamed
 from melonlab.errors import ConvergenceWarning
 from melonlab.lab.links import opened
@@ -168,7 +168,7 @@ def test_a_good_fit_on_unscaled_columns_and_a_poor_one_on_scaled_raise_no_doubt(
 def test_a_cost_far_below_the_targets_spread_is_warned_of():
     frame = houses()
     X = ml.Preparation().fit_transform(frame.iloc[:, :-1])
-    with pytest.warns(ConvergenceWarning, match="almost flat") as caught:
+    with pytest.warns(ConvergenceWarning, match="too flat") as caught:
         ml.SVR().fit(X, frame["price"])
     cost = float(caught[0].message.notice["values"]["suggested"])
     assert ml.SVR(C=cost).fit(X, frame["price"]).score(X, frame["price"]) > 0.9

@@ -8,8 +8,8 @@ import numpy as np
 
 from ...arrays import Array, Floats, Ints
 from ...data.builtin import load_dataset
+from ...data.frames import as_table
 from ...data.preparation import Preparation
-from ...data.schema import as_table
 from ...data.table import Table
 from ...data.targets import as_target, class_label
 from ...errors import MelonError
