@@ -4,9 +4,13 @@ import json
 from collections.abc import Callable, Sequence
 from copy import copy
 from dataclasses import dataclass
+from inspect import signature
+from numbers import Integral
 from typing import Any, NamedTuple, Protocol, overload, runtime_checkable
 
-from ..errors import MelonError, MelonTypeError
+import numpy as np
+
+from ..errors import MelonError, MelonIndexError, MelonTypeError
 from ..estimator import Estimator
 from ..registry import family_of, model_name
 from .document import Document
@@ -16,6 +20,7 @@ from .markdown import inline, to_markdown
 from .writer import Writer
 
 MOST_LISTED = 12
+Write = Callable[[Any, Writer], Document]
 
 
 class Steps(Protocol):
@@ -27,6 +32,9 @@ class Steps(Protocol):
         """The step's numbers, with no words in them."""
 
     def write(self, facts: Any, writer: Writer) -> Document: ...
+
+    def predicting(self, model: Any, row: Any) -> tuple[Any, Write]:
+        """The facts of the fitted model's prediction for an X of one row, and what writes them."""
 
 
 class Replay(NamedTuple):
@@ -49,7 +57,7 @@ class Prepared(Protocol):
 @dataclass(frozen=True)
 class WorkedStep:
     facts: Any
-    write: Callable[[Any, Writer], Document]
+    write: Write
     glossary: dict[str, dict[str, str]]
 
     def document(self, lang: str = "en", notation: str = "zhou", digits: int = 3) -> Document:
@@ -75,9 +83,22 @@ class WorkedStep:
 class Explanation(Sequence[WorkedStep]):
     """In a notebook it shows as a table of contents, since the steps may be thousands."""
 
-    def __init__(self, steps: Steps, glossary: dict[str, dict[str, str]]) -> None:
-        self._steps = steps
-        self._glossary = glossary
+    def __init__(self, steps: Steps, model: Estimator, X: Any, inputs: Callable[[Any], Any]) -> None:
+        self._steps, self._model, self._X, self._inputs = steps, copy(model), X, inputs
+        self._glossary: dict[str, dict[str, str]] = getattr(X, "glossary", {})
+
+    def prediction(self, row: Any) -> WorkedStep:
+        """How the model answers one row: a new one, or that of X at this position, counted from 0."""
+        if isinstance(row, Integral):
+            dense = self._X.toarray() if hasattr(self._X, "toarray") else self._X  # from scikit-learn
+            table = self._model.schema_.table_of(dense)
+            one = table.take([_place(int(row), len(table), "no_such_position")])
+        else:
+            is_bare = isinstance(row, list | tuple | np.ndarray) and all(map(_is_cell, row))
+            one = self._inputs([row] if is_bare else row)
+        if (count := len(self._model.encode(one))) != 1:
+            raise MelonError("one_row", count=count)
+        return WorkedStep(*self._steps.predicting(self._model, one), self._glossary)
 
     def __len__(self) -> int:
         return len(self._steps)
@@ -99,7 +120,18 @@ class Explanation(Sequence[WorkedStep]):
     def __getitem__(self, index: int | slice) -> WorkedStep | list[WorkedStep]:
         if isinstance(index, slice):
             return [self[place] for place in range(len(self))[index]]
-        return WorkedStep(self._steps.facts(range(len(self))[index]), self._steps.write, self._glossary)
+        facts = self._steps.facts(_place(index, len(self), "no_such_step"))
+        return WorkedStep(facts, self._steps.write, self._glossary)
+
+
+def _place(index: int, count: int, code: str) -> int:
+    if not -count <= index < count:
+        raise MelonIndexError(code, step=index, last=count - 1)
+    return range(count)[index]
+
+
+def _is_cell(value: Any) -> bool:
+    return value is None or np.isscalar(value)
 
 
 def explain(model: Estimator | Prepared, X: Any, y: Any, **fit_arguments: Any) -> Explanation:
@@ -107,19 +139,31 @@ def explain(model: Estimator | Prepared, X: Any, y: Any, **fit_arguments: Any) -
 
     A model from scikit-learn is never fitted again. Its steps are what can be read from it.
     """
-    if isinstance(model, Prepared):
-        held_out = {"X_val": model.inputs(fit_arguments["X_val"])} if "X_val" in fit_arguments else {}
-        return explain(model.estimator, model.inputs(X), y, **fit_arguments | held_out)
+    preparing = []
+    while isinstance(model, Prepared):
+        preparing.append(model.inputs)
+        model = model.estimator
+
+    def inputs(rows: Any) -> Any:
+        for prepare in preparing:
+            rows = prepare(rows)
+        return rows
+
     if not isinstance(model, Estimator):
         raise MelonTypeError("cannot_explain", kind=type(model).__name__)
     model.require_fitted()
-    family, glossary = family_of(model_name(model)), getattr(X, "glossary", {})
+    known = list(signature(model.fit_steps).parameters)
+    if unknown := fit_arguments.keys() - known:
+        raise MelonTypeError("explain_argument", name=min(unknown), known=", ".join(known))
+    if fit_arguments.get("X_val") is not None:
+        fit_arguments["X_val"] = inputs(fit_arguments["X_val"])
+    family, X = family_of(model_name(model)), inputs(X)
     if model.origin_:
-        return Explanation(family.load(family.imported).steps(model, X, y, **fit_arguments), glossary)
+        return Explanation(family.load(family.imported).steps(model, X, y, **fit_arguments), model, X, inputs)
     steps, arrives_at = family.load(family.replay)(unfitted_twin(model), X, y, **fit_arguments)
     if not arrives_at(model):
         raise MelonError("other_fit")
-    return Explanation(steps, glossary)
+    return Explanation(steps, model, X, inputs)
 
 
 def unfitted_twin(model: Estimator) -> Estimator:

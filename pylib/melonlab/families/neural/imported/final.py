@@ -12,8 +12,8 @@ from ....neural.starting import write_weights
 from ....worked.document import Block, Document
 from ....worked.writer import Writer
 from ..worked import symbols as s
-from ..worked.facts import Layer, Setup, layers_of, setup_of
-from ..worked.forward import prediction
+from ..worked.facts import Layer, Setup, setup_of
+from ..worked.forward import Predicting, prediction, prediction_facts
 from ..worked.writing import weight_formulas
 from .converting import require_own_rows
 
@@ -48,7 +48,7 @@ def at_its_weights(model: MLP) -> MLP:
     return type(model)(**model.get_params()).set_params(initial_weights=weights)
 
 
-class FinalSteps:
+class FinalSteps(Predicting):
     def __init__(self, model: MLP, setup: Setup, X: Floats) -> None:
         self.model, self.setup, self.X = model, setup, X
 
@@ -58,9 +58,8 @@ class FinalSteps:
     def facts(self, index: int) -> FinalFacts | RowFacts:
         if index == 0:
             return final_facts(self.model, self.setup)
-        x = self.X[index - 1 : index]
-        work = self.setup.network.forward(self.model.state_.theta, self.model.inputs(x))
-        return RowFacts(index - 1, x[0], layers_of(work, 0))
+        facts = prediction_facts(self.model, self.X[index - 1 : index])
+        return RowFacts(index - 1, facts.x, facts.layers)
 
     def write(self, facts: FinalFacts | RowFacts, writer: Writer) -> Document:
         if isinstance(facts, FinalFacts):

@@ -8,10 +8,11 @@ from ....neural.base import MLP
 from ....neural.history import History
 from ....worked.explain import Replay
 from .facts import Facts, facts_at, last_step, setup_of
+from .forward import Predicting
 from .writing import write
 
 
-class NetworkSteps:
+class NetworkSteps(Predicting):
     write = staticmethod(write)
 
     def __init__(self, model: MLP, history: History) -> None:

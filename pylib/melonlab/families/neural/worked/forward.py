@@ -1,5 +1,7 @@
 """The way forward, written out: z and a layer by layer, then the loss or the prediction."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from ....arrays import Floats
@@ -8,6 +10,7 @@ from ....neural.activations import SOFTMAX
 from ....neural.base import MLP
 from ....neural.network import Weight
 from ....worked.document import Block, Document, Formula, Grid, GridRow, Rich, with_id
+from ....worked.explain import Write
 from ....worked.writer import Tex, Writer, formula, joined, math_span, row_span, tagged, text_span
 from . import symbols as s
 from .facts import BatchFacts, Layer, Setup, layers_of
@@ -155,9 +158,32 @@ def _loss_of_each_row(facts: BatchFacts, writer: Writer) -> Grid:
     return {"kind": "grid", "header": [writer.rich("neural.row"), math_span(r"\ell")], "rows": rows}
 
 
+@dataclass(frozen=True)
+class PredictionFacts:
+    x: Floats
+    layers: list[Layer]
+
+
+def prediction_facts(model: MLP, row: object) -> PredictionFacts:
+    x = model.encode(row)
+    return PredictionFacts(x[0], layers_of(model.network_.forward(model.state_.theta, model.inputs(x)), 0))
+
+
+class Predicting:
+    """For the steps of ``explain``."""
+
+    setup: Setup
+
+    def predicting(self, model: MLP, row: object) -> tuple[PredictionFacts, Write]:
+        def write(facts: PredictionFacts, writer: Writer) -> Document:
+            return prediction(self.setup, model, facts.x[np.newaxis], writer)
+
+        return prediction_facts(model, row), write
+
+
 def prediction(setup: Setup, model: MLP, row: object, writer: Writer) -> Document:
     """How the model arrives at its prediction for a single row."""
-    layers = layers_of(setup.network.forward(model.state_.theta, model.inputs(model.encode(row))), 0)
+    layers = prediction_facts(model, row).layers
     blocks = through_layers(setup, layers, writer)
     if isinstance(model, MLPClassifier):
         chances = model.in_class_order(model.predict_proba(row))[0]

@@ -8,21 +8,18 @@ import numpy as np
 from ....arrays import Floats
 from ....imported.given import origin_of, with_weights
 from ....svm import SVC, SVR
-from ....worked.document import Block, Document, without_pseudocode
+from ....worked.document import Document, without_pseudocode
 from ....worked.writer import Writer
 from ..worked import ModelSteps
-from ..worked.facts import ExpansionFacts, SolutionFacts, SvmSteps, expansion_facts, solution_facts
-from ..worked.parts import class_names
-from ..worked.prediction import expansion_blocks, vote_blocks
+from ..worked.facts import SolutionFacts, SvmSteps, solution_facts
+from ..worked.prediction import Predicting, PredictionFacts, prediction_blocks, prediction_facts
 from ..worked.solution import write_solution
 from .converting import as_training
 
 
 @dataclass(frozen=True)
-class RowFacts:
+class RowFacts(PredictionFacts):
     row: int
-    decisions: Floats  # of every SVM
-    expansions: list[ExpansionFacts]  # of those that the predicted class takes part in
 
 
 def steps(model: SVC | SVR, X: Any, y: Any, sample_weight: Any = None) -> "FinalSteps":
@@ -32,7 +29,7 @@ def steps(model: SVC | SVR, X: Any, y: Any, sample_weight: Any = None) -> "Final
 
 
 @dataclass(frozen=True)
-class FinalSteps:
+class FinalSteps(Predicting):
     model: SVC | SVR
     svms: list[SvmSteps]
     X: Floats
@@ -43,23 +40,14 @@ class FinalSteps:
     def facts(self, index: int) -> SolutionFacts | RowFacts:
         if index < len(self.svms):
             return final_facts(self.svms[index])
-        model, row, svms = self.model, index - len(self.svms), self.svms
-        decisions = model.decisions(self.X[row : row + 1])
-        if isinstance(model, SVC):
-            winner = model.votes(decisions).argmax()
-            svms = [svm for svm in svms if winner in model.svm_pairs[svm.index]]
-        return RowFacts(row, decisions[0], [expansion_facts(svm, 0, self.X[row]) for svm in svms])
+        row = index - len(self.svms)
+        facts = prediction_facts(self.model, self.svms, self.X[row : row + 1])
+        return RowFacts(facts.decisions, facts.expansions, row)
 
     def write(self, facts: SolutionFacts | RowFacts, writer: Writer) -> Document:
         if isinstance(facts, SolutionFacts):
             return write_final(facts, self.model, writer)
-        blocks: list[Block] = []
-        for expansion in facts.expansions:
-            if len(self.svms) > 1:
-                blocks.append(writer.heading("svm.against", **class_names(expansion.subject, writer)))
-            blocks += expansion_blocks(expansion, None, writer)
-        if isinstance(self.model, SVC):
-            blocks += vote_blocks(self.model, facts.decisions, writer)
+        blocks = prediction_blocks(self.model, facts, writer)
         return Document(writer.rich("imported.row", row=facts.row + 1), blocks)
 
 

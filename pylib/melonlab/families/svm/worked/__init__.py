@@ -17,6 +17,7 @@ from ....worked.writer import Writer
 from .facts import ProblemFacts, SolutionFacts, SvmSteps, problem_facts, solution_facts
 from .joint import JointFacts, joint_facts, write_joint
 from .leap import LeapFacts, leap_facts, write_leap
+from .prediction import Predicting
 from .problem import write_problem
 from .solution import write_solution
 from .units import Units, solution_blocks
@@ -36,7 +37,7 @@ def step_facts(svm: SvmSteps, step: int) -> StepFacts:
     return joint_facts(svm, step) if svm.is_joint(step) else update_facts(svm, step)
 
 
-class ModelSteps:
+class ModelSteps(Predicting):
     """One SVM after another."""
 
     def __init__(

@@ -1,20 +1,58 @@
 """f(x) for one point, term by term, with its distance and its slack; and for several classes, the vote."""
 
 import math
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from ....arrays import Floats
 from ....data.targets import class_label
-from ....svm import SVC
-from ....worked.document import Block, Grid, GridRow
+from ....svm import SVC, SVR
+from ....worked.document import Block, Document, Grid, GridRow
+from ....worked.explain import Write
 from ....worked.writer import Writer, formula, math_span, row_span, table, tagged
-from .facts import ExpansionFacts
-from .parts import coefficient, combination, kernel_value, vector
+from .facts import ExpansionFacts, SvmSteps, expansion_facts
+from .parts import class_names, coefficient, combination, kernel_value, vector
 
 F = r"f(\mathbf{x})"
 KERNEL = r"K(\mathbf{x}_i,\mathbf{x})"
 MOST_SVMS = 15  # in a vote that lists them all
+
+
+@dataclass(frozen=True)
+class PredictionFacts:
+    decisions: Floats  # of every SVM
+    expansions: list[ExpansionFacts]  # of those that the predicted class takes part in
+
+
+def prediction_facts(model: SVC | SVR, svms: list[SvmSteps], row: Any) -> PredictionFacts:
+    x, decisions = model.encode(row)[0], model.decisions(row)
+    if isinstance(model, SVC):
+        winner = model.votes(decisions).argmax()
+        svms = [svm for svm in svms if winner in model.svm_pairs[svm.index]]
+    return PredictionFacts(decisions[0], [expansion_facts(svm, svm.solver.steps, x) for svm in svms])
+
+
+def prediction_blocks(model: SVC | SVR, facts: PredictionFacts, writer: Writer) -> list[Block]:
+    blocks: list[Block] = []
+    for expansion in facts.expansions:
+        if len(facts.decisions) > 1:
+            blocks.append(writer.heading("svm.against", **class_names(expansion.subject, writer)))
+        blocks += expansion_blocks(expansion, None, writer)
+    return blocks + vote_blocks(model, facts.decisions, writer) if isinstance(model, SVC) else blocks
+
+
+class Predicting:
+    """For the steps of ``explain``."""
+
+    svms: list[SvmSteps]
+
+    def predicting(self, model: SVC | SVR, row: Any) -> tuple[PredictionFacts, Write]:
+        def write(facts: PredictionFacts, writer: Writer) -> Document:
+            return Document(writer.rich("svm.title.prediction"), prediction_blocks(model, facts, writer))
+
+        return prediction_facts(model, self.svms, row), write
 
 
 def expansion_blocks(facts: ExpansionFacts, target: float | None, writer: Writer) -> list[Block]:

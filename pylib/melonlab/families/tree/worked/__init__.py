@@ -6,11 +6,12 @@ from ....pausing import finish
 from ....tree import TreeEstimator
 from ....tree.structure import Tree
 from ....worked.document import Document
-from ....worked.explain import Replay
+from ....worked.explain import Replay, Write
 from ....worked.writer import Writer
-from .facts import Fit
+from .facts import Fit, PredictionFacts
 from .growth import write_growth
 from .growth_facts import GrowthFacts, growth_facts
+from .prediction import write_prediction
 from .pruning import write_choice, write_pruning, write_result
 from .pruning_facts import ChoiceFacts, PruningFacts, ResultFacts, choice_facts, pruning_facts, result_facts
 
@@ -38,6 +39,12 @@ class TreeSteps(Fit):
         if isinstance(facts, PruningFacts):
             return write_pruning(facts, writer)
         return write_choice(facts, writer) if isinstance(facts, ChoiceFacts) else write_result(facts, writer)
+
+    def predicting(self, model: TreeEstimator, row: Any) -> tuple[PredictionFacts, Write]:
+        def write(facts: PredictionFacts, writer: Writer) -> Document:
+            return write_prediction(facts, writer, writer.rich("tree.prediction_title"))
+
+        return self.prediction(self.history.tree, model.encode(row)[0]), write
 
 
 def replay(twin: TreeEstimator, X: Any, y: Any, **fit_arguments: Any) -> Replay:
