@@ -19,7 +19,7 @@ from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 from threadpoolctl import threadpool_limits
 
 from melonlab.data.builtin import load_dataset
-from melonlab.data.schema import as_table
+from melonlab.data.frames import as_table
 from melonlab.lab.session import Session
 
 SEEDS = range(10)

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from melonlab.data.schema import as_table
+from melonlab.data.frames import as_table
 from melonlab.export.model_file import dumps
 from melonlab.lab.calls import columns
 from melonlab.lab.session import Session

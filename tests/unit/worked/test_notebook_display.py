@@ -5,7 +5,7 @@ import re
 import pytest
 
 import melonlab as ml
-from melonlab.data.schema import as_table
+from melonlab.data.frames import as_table
 from nasty import nasty_table
 
 
