@@ -8,8 +8,8 @@ from sklearn.metrics.pairwise import pairwise_kernels
 import melonlab as ml
 from melonlab.errors import ConvergenceWarning
 from melonlab.pausing import finish
-from melonlab.svm.fast import cholesky, interior, leap, lockstep, rounds
-from melonlab.svm.fast import kernels as fast_kernels
+from melonlab.svm.fast import cholesky, flags, interior, leap, lockstep, rounds
+from melonlab.svm.fast.kernels import fastest
 from melonlab.svm.kernels import RBF, Linear, Polynomial
 
 pytestmark = pytest.mark.filterwarnings("ignore::melonlab.errors.ConvergenceWarning")
@@ -333,14 +333,16 @@ def test_a_neighbour_is_ignored_where_it_could_change_the_result(both, change):
 
 
 @pytest.mark.parametrize("kind", [Linear, Polynomial, RBF])
-def test_one_hot_rows_are_multiplied_by_their_differences_without_blas(monkeypatch, kind):
-    rng, calls = np.random.default_rng(0), []
-    X = np.column_stack([rng.normal(size=520), 3 * np.eye(30)[rng.integers(0, 30, 520)] - 1])
-    plain, by_differences = kind(gamma=0.1, degree=2, coef0=1), fast_kernels._by_differences
-    monkeypatch.setattr(fast_kernels, "HAS_BLAS", False)
-    monkeypatch.setattr(fast_kernels, "_by_differences", lambda *a: calls.append(1) or by_differences(*a))
-    fast, K, rows = fast_kernels.fastest(plain), plain.function(X[:5], X), np.arange(len(X))
+def test_one_hot_columns_are_counted_without_blas(monkeypatch, kind):
+    rng, calls, einsum = np.random.default_rng(0), [], np.einsum
+    X = np.column_stack([rng.normal(size=523), *(np.eye(9)[rng.integers(0, 9, 523)] for _ in range(3))])
+    plain = kind(gamma=0.1, degree=2, coef0=1)
+    monkeypatch.setattr(flags, "HAS_BLAS", False)
+    monkeypatch.setattr(np, "einsum", lambda *a, **k: calls.append(a[0]) or einsum(*a, **k))
+    fast, K, rows = fastest(plain), plain.function(X[:5], X), np.arange(len(X))
     assert fast.against(X)(X[:5]) == pytest.approx(K)
-    assert fast.rows(X, rows)(3) == pytest.approx(K[3])
     assert fast.row_blocks(X, rows)(rows[:5]) == pytest.approx(K)
-    assert len(calls) == 3
+    assert calls.count("j,jk->k") == 10
+    odd = X[:5] * rng.choice([-1, 1, 2], X[:5].shape)  # new rows need not be one-hot
+    assert fast.against(X)(odd) == pytest.approx(plain.function(odd, X))
+    assert fast.against(X)(X[:5] * 0) == pytest.approx(plain.function(X[:5] * 0, X))

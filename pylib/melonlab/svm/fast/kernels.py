@@ -2,16 +2,14 @@
 
 from collections.abc import Callable
 from copy import copy
-from functools import partial
 
 import numpy as np
 
 from ...arrays import Floats, Ints
-from ...products import HAS_BLAS, product
+from ...products import product
 from ..kernel import Against, Kernel, Row, Rows
 from ..kernels import RBF, Linear, Polynomial, Sigmoid, squared_distances
-
-WIDE, LONG = 24, 500  # features and training rows, from which it can pay to skip most features
+from .flags import centre_of, multiplier
 
 
 class OfDot(Kernel):
@@ -27,7 +25,7 @@ class OfDot(Kernel):
 
     def rows(self, X: Floats, rows: Ints, leeway: float = 0.0) -> Row:
         own = X[rows]
-        times = multiplier(np.ascontiguousarray(own.T))
+        times = multiplier(np.ascontiguousarray(own.T), by_flags=False)
         return lambda t: self.of_dot(times(own[t]))
 
     def diagonal(self, X: Floats) -> Floats:
@@ -58,19 +56,19 @@ class FastPolynomial(OfDot, Polynomial):
         return self._raised(dot)
 
     def rows(self, X: Floats, rows: Ints, leeway: float = 0.0) -> Row:
-        return self._rows(X[rows])
+        return self._rows(X[rows], 0.0, by_flags=False)
 
     def row_blocks(self, X: Floats, rows: Ints, leeway: float = 0.0) -> Rows:
-        return self._rows(X[rows], leeway)
+        return self._rows(X[rows], leeway, by_flags=True)
 
-    def _rows(self, X: Floats, leeway: float = 0.0) -> Callable[[int | Ints], Floats]:
+    def _rows(self, X: Floats, leeway: float, by_flags: bool) -> Callable[[int | Ints], Floats]:
         """γ x·z + r is one product, of [γx, r] and [z, 1]."""
         padded = np.column_stack([self.gamma * X, np.full(len(X), self.coef0)])
         columns = np.vstack([X.T, np.ones(len(X))]).copy()
         largest = self.gamma * np.einsum("ij,ij->i", X, X).max() + abs(self.coef0)
         if 1e-20 < largest**self.degree < leeway * 2**24 / self.degree and 1e-9 < self.gamma < 1e9:
             padded, columns = padded.astype(np.float32), columns.astype(np.float32)  # as for the RBF kernel
-        times = multiplier(columns, lambda: padded)
+        times = multiplier(columns, by_flags)
         return lambda t: self._raised(times(padded[t]))
 
     def _raised(self, base: Floats) -> Floats:
@@ -92,27 +90,27 @@ class FastRBF(RBF):
         return np.ones(len(X))
 
     def against(self, B: Floats) -> Against:
-        centre = B.sum(axis=0) / max(1, len(B))  # distances ignore the origin, but rounding does not
+        centre = centre_of(B)  # distances ignore the origin, but rounding does not
         columns, rounding = self._columns(self._padded(B - centre))
         if rounding > 1e-10:
             return lambda A: self.function(A, B)
-        times = multiplier(columns, lambda: self._padded(B - centre))
+        times = multiplier(columns)
         return lambda A: _exp_in_place(times(self._padded(A - centre)))
 
     def rows(self, X: Floats, rows: Ints, leeway: float = 0.0) -> Row:
-        return self._rows(X[rows], leeway) or super().rows(X, rows)
+        return self._rows(X[rows], leeway, by_flags=False) or super().rows(X, rows)
 
     def row_blocks(self, X: Floats, rows: Ints, leeway: float = 0.0) -> Rows:
-        return self._rows(X[rows], leeway) or super().row_blocks(X, rows)
+        return self._rows(X[rows], leeway, by_flags=True) or super().row_blocks(X, rows)
 
-    def _rows(self, X: Floats, leeway: float) -> Callable[[int | Ints], Floats] | None:
-        padded = self._padded(X - X.mean(axis=0))
+    def _rows(self, X: Floats, leeway: float, by_flags: bool) -> Callable[[int | Ints], Floats] | None:
+        padded = self._padded(X - centre_of(X, by_flags))
         columns, rounding = self._columns(padded)
         if rounding > 1e-10:
             return None
         if rounding * 2**29 < leeway:  # single precision, as LIBSVM's rows have: 29 bits fewer, and quicker
             padded, columns = padded.astype(np.float32), columns.astype(np.float32)
-        times = multiplier(columns, lambda: padded)
+        times = multiplier(columns, by_flags)
         return lambda t: _exp_in_place(times(padded[t]))
 
     def _padded(self, A: Floats) -> Floats:
@@ -133,32 +131,6 @@ class FastRBF(RBF):
         along = np.exp(-self.gamma * squared_distances(B[:, moving], across[:, moving]))
         others = self.against(B[:, ~moving])(down[:, ~moving])
         return product(others * weights, along)
-
-
-def multiplier(columns: Floats, examples: Callable[[], Floats] | None = None) -> Against:
-    """From A, which may be one row, to A @ columns.
-
-    A row of one-hot columns differs from the usual row in only a few places. Without BLAS it pays to multiply
-    the usual row once, and only those differences each time. ``examples`` gives rows like A's.
-    """
-    if HAS_BLAS:
-        return lambda A: A.dot(columns)
-    if len(columns) >= WIDE and columns.shape[1] >= LONG:
-        seen = examples() if examples else columns.T
-        seen = np.sort(seen[:: 1 + len(seen) // 32], axis=0)
-        usual = seen[len(seen) // 2]
-        if np.count_nonzero(seen != usual) < seen.size / 2:
-            return partial(_by_differences, usual, product(usual, columns), columns)
-    return lambda A: product(A, columns)
-
-
-def _by_differences(usual: Floats, usual_product: Floats, columns: Floats, A: Floats) -> Floats:
-    differences = np.atleast_2d(A - usual)
-    products = np.empty((len(differences), columns.shape[1]), columns.dtype)
-    for difference, out in zip(differences, products, strict=True):
-        places = difference.nonzero()[0]
-        np.add(product(difference[places], columns[places]), usual_product, out=out)
-    return products if A.ndim == 2 else products[0]
 
 
 def _exp_in_place(exponent: Floats) -> Floats:

@@ -10,6 +10,7 @@ from ...pausing import Work
 from ...products import HAS_BLAS
 from ..dual import Dual, State
 from ..kernel import BLOCK_CELLS, Row, Rows
+from .flags import MANY
 
 LARGE = 1000  # variables. Below this, shrinking and single precision save nothing
 AT_ONCE = 700  # rows, up to which BLAS makes the whole of K sooner than the rows that are needed
@@ -24,22 +25,29 @@ def leeway(dual: Dual, tol: float) -> float:
     return tol / (float(max(dual.C.max(), np.abs(dual.z).max())) * sqrt(len(dual.z)))
 
 
-def kernel_rows(dual: Dual, tol: float, cache_bytes: float, active: Ints | None = None) -> Row:
-    """From a variable to its row of K, among the ``active`` ones. The latest rows are kept in a cache."""
-    rows, copies = (dual.rows, dual.copies) if active is None else (dual.rows[active % len(dual.rows)], 1)
-    once = dual.kernel.rows(dual.X, rows, leeway(dual, tol))
-    row: Row = once if copies == 1 else lambda t: np.concatenate([once(t % len(rows))] * copies)
-    return lru_cache(maxsize=max(2, int(cache_bytes / row(0).nbytes)))(row)
+def kernel_rows(dual: Dual, tol: float, cache_bytes: float) -> Row:
+    """From a variable to its row of K."""
+    return _cached(dual.kernel.rows(dual.X, dual.rows, leeway(dual, tol)), dual.copies, cache_bytes)
 
 
 def working_rows(dual: Dual, active: Ints, tol: float, cache_bytes: float) -> Row:
-    """K among the working set."""
+    """K among the ``active`` variables, by the quickest route, however it rounds."""
     whole = len(active) == len(dual.z)
-    rows = dual.rows if whole else dual.rows[active % len(dual.rows)]
-    if not HAS_BLAS or len(rows) > AT_ONCE or len(rows) * len(active) > max(BLOCK_CELLS, cache_bytes / 8):
-        return kernel_rows(dual, tol, cache_bytes, None if whole else active)
-    K = dual.kernel.gram(dual.X, rows)
-    return (list(K) if len(rows) == len(active) else list(np.hstack([K, K])) * 2).__getitem__
+    rows, copies = (dual.rows, dual.copies) if whole else (dual.rows[active % len(dual.rows)], 1)
+    if HAS_BLAS and len(rows) <= AT_ONCE and len(rows) * len(active) <= max(BLOCK_CELLS, cache_bytes / 8):
+        K = dual.kernel.gram(dual.X, rows)
+        return (list(K) if copies == 1 else list(np.hstack([K, K])) * 2).__getitem__
+    if HAS_BLAS or dual.X.shape[1] < MANY:
+        return _cached(dual.kernel.rows(dual.X, rows, leeway(dual, tol)), copies, cache_bytes)
+    rows_at = dual.kernel.row_blocks(dual.X, rows, leeway(dual, tol))  # these count flags
+    return _cached(lambda t: rows_at(np.array([t]))[0], copies, cache_bytes)
+
+
+def _cached(once: Row, copies: int, cache_bytes: float) -> Row:
+    """The latest rows are kept. In regression each serves two variables, and has each value twice."""
+    first = once(0)
+    row: Row = once if copies == 1 else lambda t: np.concatenate([once(t % len(first))] * copies)
+    return lru_cache(maxsize=max(2, int(cache_bytes / copies / first.nbytes)))(row)
 
 
 class CatchingUp:
