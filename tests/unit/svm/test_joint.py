@@ -62,8 +62,10 @@ def test_every_mercer_kernel_converges_at_every_c(monkeypatch, seed):
     assert_optimal(model, X, y, weights)
 
 
+@pytest.mark.parametrize("blas", [False, True])
 @pytest.mark.parametrize("stack", [(), (2,)])
-def test_the_plain_inverse_root_is_lapacks(stack):
+def test_the_inverse_root_is_lapacks(monkeypatch, stack, blas):
+    monkeypatch.setattr(cholesky, "HAS_BLAS", blas)
     A = np.random.default_rng(0).normal(size=(*stack, 170, 200))
     K = A @ A.mT
     assert np.allclose(finish(cholesky.inverse_root(K)), np.linalg.inv(np.linalg.cholesky(K)))

@@ -7,7 +7,8 @@ import numpy as np
 from ...arrays import Floats
 from ...products import HAS_BLAS
 
-FEW = 160  # rows, up to which LAPACK is quicker
+FEW = 40  # rows, up to which a general inverse is as quick as one in halves
+TALL = 20  # matrices in a stack, and rows, from which LAPACK is no quicker
 PANEL = 24  # rows that are eliminated together
 PAUSE_CELLS = 2_000_000  # of W, read between two pauses
 
@@ -18,9 +19,9 @@ def inverse_root(K: Floats) -> Generator[None, None, Floats | None]:
     K may be a stack of matrices.
     """
     size = K.shape[-1]
-    if HAS_BLAS and size <= FEW:
+    if HAS_BLAS and (K.ndim == 2 or min(len(K), size) < TALL):
         try:
-            return np.linalg.inv(np.linalg.cholesky(K))
+            return _inverse(np.linalg.cholesky(K))
         except np.linalg.LinAlgError:
             return None
     R = np.empty((*K.shape[:-1], 2 * size))
@@ -40,3 +41,13 @@ def inverse_root(K: Floats) -> Generator[None, None, Floats | None]:
         if PANEL * end * size > PAUSE_CELLS:
             yield
     return R[..., size:].copy()
+
+
+def _inverse(L: Floats) -> Floats:
+    """Of a lower triangular matrix, for which numpy has no function."""
+    if L.shape[-1] <= FEW:
+        return np.linalg.inv(L)
+    W, first, rest = np.zeros(L.shape), slice(L.shape[-1] // 2), slice(L.shape[-1] // 2, None)
+    W[..., first, first], W[..., rest, rest] = _inverse(L[..., first, first]), _inverse(L[..., rest, rest])
+    W[..., rest, first] = -W[..., rest, rest] @ L[..., rest, first] @ W[..., first, first]
+    return W

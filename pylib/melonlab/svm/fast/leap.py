@@ -18,9 +18,9 @@ from .rows import BLOCK_BYTES, CatchingUp, leeway
 
 FIRST_PAIRS = 30  # steps before it, which show whether the fit is an easy one
 FEWEST_ROWS, FEWEST_VIOLATORS = 100, 80
-MOST_SHARING = 3  # times fewer violators will do, where several SVMs share the interior-point method's calls
+MOST_SHARING = 6  # times fewer violators will do, where several SVMs share the interior-point method's calls
 NARROW = 8  # features. With more, only the linear kernel has few dimensions
-MOST_DIMENSIONS = 128
+MOST_DIMENSIONS, EACH = 128, 1.5  # of φ, and the fewest violators for each
 MOST_CELLS = 200_000  # of the Φ of SVMs that go together
 WEAK, STRONG = 0.45, 2.2  # of the sway. Not round numbers, on which scaled columns would land
 SAMPLE = 64  # rows, from which to judge K
@@ -79,11 +79,11 @@ def _land(solver: Solver, state: State, dimensions: int) -> None:
 
 def _by_interior_point(group: list[Solver], violators: dict[Solver, int]) -> Work[None]:
     rows = np.bincount(np.concatenate([solver.dual.rows for solver in group])).nonzero()[0]
-    most = min(MOST_DIMENSIONS, max(violators.values()) // 3)
+    most = min(MOST_DIMENSIONS, int(max(violators.values()) / EACH))
     if (found := (yield from coordinates(group[0].dual, rows, most))) is None:
         return
     phi, missed = found
-    keen = [solver for solver, count in violators.items() if count // 3 >= len(phi)]
+    keen = [solver for solver, count in violators.items() if count >= EACH * len(phi)]
     each = 1 + MOST_CELLS // len(phi) // max(len(solver.dual.rows) for solver in keen)
     for start in range(0, len(keen), each):
         some = keen[start : start + each]
