@@ -21,6 +21,7 @@ from functools import cached_property
 import numpy as np
 
 from ..arrays import Bools, Floats
+from ..products import product
 from .fast.cholesky import PAUSE_CELLS, inverse_root
 
 RIDGE_GROWTH = [100.0**power for power in range(10)]  # for a kernel that fails Mercer's condition
@@ -48,8 +49,7 @@ class System:
         if len(d) > len(self.K):  # the whole of a regression, where two variables share each row of K
             once = self.pull(d[: len(self.K)] + d[len(self.K) :])
             return np.concatenate([once, once])
-        pull: Floats = self.K.dot(d.astype(self.K.dtype, copy=False)).astype(float, copy=False)
-        return pull
+        return product(d.astype(self.K.dtype, copy=False), self.K).astype(float, copy=False)
 
     def inside(self, beta: Floats) -> Bools:
         return (self.low < beta) & (beta < self.high)

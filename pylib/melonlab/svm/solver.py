@@ -19,9 +19,9 @@ SWAMPED = 2  # times the span of z
 
 
 class Solver:
-    def __init__(self, dual: Dual, tol: float, cache_bytes: float, thrift: float = 1) -> None:
+    def __init__(self, dual: Dual, tol: float, cache_bytes: float) -> None:
         self.dual, self.tol, self.cache_bytes = dual, tol, cache_bytes
-        self.joint, self.zigzags = JointSteps(dual, thrift), 0
+        self.joint, self.zigzags = JointSteps(dual), 0
         self.state, self.steps = dual.start(), 0  # as of the latest time that the whole gradient was known
         self.history = History()
         self.converged = False

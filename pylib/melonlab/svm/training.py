@@ -24,7 +24,6 @@ from .solver import Solver
 MOST_STEPS = 10_000_000
 LEAP = 0.7  # the share of the work that a leap does
 TOGETHER = 0.9  # the share that SVMs in lockstep do, before the last few go on alone
-THRIFT = 1.5  # how much longer SVMs in lockstep keep to pairs, which cost them less
 
 
 class Choice(NamedTuple):
@@ -42,8 +41,7 @@ class Training:
         self.joint: bool = settings["joint_steps"]
         self.together = self.joint and lockstep.suits(duals)
         kind: type[Solver] = InRounds if self.joint else PairsAlone
-        thrift = THRIFT if self.together and len(duals) >= lockstep.FEWEST else 1
-        self.solvers = [kind(dual, settings["tol"], settings["cache_size"] * 2**20, thrift) for dual in duals]
+        self.solvers = [kind(dual, settings["tol"], settings["cache_size"] * 2**20) for dual in duals]
         self.current = 0  # the SVM being solved
         self.chosen: list[dict[int, tuple[int, int]]] = [{} for _ in duals]
         for choice in chosen:

@@ -1,6 +1,7 @@
 """Solving with a positive definite K, with or without LAPACK. In the page that is a download of its own."""
 
 from collections.abc import Generator
+from functools import partial
 
 import numpy as np
 
@@ -24,23 +25,24 @@ def inverse_root(K: Floats) -> Generator[None, None, Floats | None]:
             return _inverse(np.linalg.cholesky(K))
         except np.linalg.LinAlgError:
             return None
-    R = np.empty((*K.shape[:-1], 2 * size))
-    R[..., :size], R[..., size:] = K, np.eye(size)
+    stack = K.shape[:-2] if K.size > size**2 else ()  # it goes last, where numpy's inner loops run
+    times = partial(np.einsum, "jm,jkm->km") if stack else np.matmul
+    R = np.zeros((size, 2 * size, *stack))
+    R[:, :size], R[range(size), range(size, 2 * size)] = K.T.reshape(size, size, *stack), 1
     for start in range(0, size, PANEL):
         end = min(size, start + PANEL)
-        panel, earlier = (R[..., rows, start : size + end] for rows in (slice(start, end), slice(start)))
-        if start:  # all the earlier rows' part in these, in one product
-            parts = earlier[..., : end - start].mT
-            panel -= parts @ earlier if HAS_BLAS else np.einsum("...ij,...jk->...ik", parts, earlier)
-        for k in range(end - start):
-            row = panel[..., k : k + 1, :]
-            row -= panel[..., None, :k, k] @ panel[..., :k, :]
-            row /= np.sqrt(row[..., k : k + 1])
-        if not np.isfinite(row).all():
+        if start:  # all the earlier rows' part in the next few, in one product
+            part = R[:, start : size + start]
+            part[start:end] -= np.einsum("ji...,jk...->ik...", R[:start, start:end], part[:start])
+        for k in range(start, end):
+            rest = R[k, k : size + k + 1]
+            rest -= times(R[start:k, k], R[start:k, k : size + k + 1])
+            rest /= np.sqrt(rest[0])
+        if not np.isfinite(rest).all():
             return None
         if PANEL * end * size > PAUSE_CELLS:
             yield
-    return R[..., size:].copy()
+    return np.ascontiguousarray(R[:, size:].T.mT).reshape(K.shape)
 
 
 def _inverse(L: Floats) -> Floats:

@@ -12,7 +12,7 @@ from ..joint import System, solve_exactly
 from ..smo import Smo
 from .conjugate import ConjugateGradients, rough_precision
 
-ZIGZAGS, ZIGZAGS_EACH = 7, 0.7  # before a joint step: these, and so many for each free variable
+ZIGZAGS = 10  # before a joint step: these, and one for each free variable
 BY_HAND, ZIGZAGS_BY_HAND = 30, 100  # with as few rows as a book's example, the first waits for so many
 ALWAYS_EXACT, NEVER_EXACT = 150, 1600  # free variables
 MOST_MOVED = 3000  # more would take too much memory
@@ -21,16 +21,16 @@ STACKED = 40_000  # cells of the rows, up to which one matrix of them is quicker
 
 
 class JointSteps:
-    """Those of one SVM. With a ``thrift`` above 1 they come later, for when pairs are cheap."""
+    """Those of one SVM."""
 
-    def __init__(self, dual: Dual, thrift: float = 1, least_ridge: float = 0) -> None:
-        self.dual, self.thrift, self.least_ridge = dual, thrift, least_ridge
-        self.patience = ZIGZAGS_BY_HAND if len(dual.rows) <= BY_HAND else int(thrift * ZIGZAGS)
+    def __init__(self, dual: Dual, least_ridge: float = 0) -> None:
+        self.dual, self.least_ridge = dual, least_ridge
+        self.patience = ZIGZAGS_BY_HAND if len(dual.rows) <= BY_HAND else ZIGZAGS
         self.rough = ConjugateGradients()
 
     def is_due(self, zigzags: int, free: int) -> bool:
         """The more variables are free, the more the step costs, and the longer it waits."""
-        self.patience = int(self.thrift * (ZIGZAGS + ZIGZAGS_EACH * free))
+        self.patience = ZIGZAGS + free
         return zigzags >= self.patience
 
     def take(self, smo: Smo) -> Generator[None, None, Ints | None]:

@@ -20,7 +20,7 @@ FIRST_PAIRS = 30  # steps before it, which show whether the fit is an easy one
 FEWEST_ROWS, FEWEST_VIOLATORS = 100, 80
 MOST_SHARING = 6  # times fewer violators will do, where several SVMs share the interior-point method's calls
 NARROW = 8  # features. With more, only the linear kernel has few dimensions
-MOST_DIMENSIONS, EACH = 128, 1.5  # of φ, and the fewest violators for each
+MOST_DIMENSIONS, EACH = 128, 2  # of φ, and the fewest violators for each
 MOST_CELLS = 200_000  # of the Φ of SVMs that go together
 WEAK, STRONG = 0.45, 2.2  # of the sway. Not round numbers, on which scaled columns would land
 SAMPLE = 64  # rows, from which to judge K
@@ -79,7 +79,7 @@ def _land(solver: Solver, state: State, dimensions: int) -> None:
 
 def _by_interior_point(group: list[Solver], violators: dict[Solver, int]) -> Work[None]:
     rows = np.bincount(np.concatenate([solver.dual.rows for solver in group])).nonzero()[0]
-    most = min(MOST_DIMENSIONS, int(max(violators.values()) / EACH))
+    most = min(MOST_DIMENSIONS, max(violators.values()) // EACH)
     if (found := (yield from coordinates(group[0].dual, rows, most))) is None:
         return
     phi, missed = found
@@ -88,8 +88,8 @@ def _by_interior_point(group: list[Solver], violators: dict[Solver, int]) -> Wor
     for start in range(0, len(keen), each):
         some = keen[start : start + each]
         phis = {solver.dual: phi.take(rows.searchsorted(solver.dual.rows), axis=1) for solver in some}
-        end = (start + len(some)) / len(keen)
-        ends = yield from scaled(solve_inside(phis), start / len(keen), end)
+        first, middle, last = ((start + share * len(some)) / len(keen) for share in (0, 0.8, 1))
+        ends = yield from scaled(solve_inside(phis), first, middle)
         for solver in some:
             dual, state = solver.dual, solver.state
             if dual not in ends or (beta := _system(state, phi[:0]).made_feasible(ends[dual])) is None:
@@ -99,7 +99,7 @@ def _by_interior_point(group: list[Solver], violators: dict[Solver, int]) -> Wor
                 state = State(dual, beta, dual.z - dual.by_variable(pull))
             else:
                 catching_up = CatchingUp(dual, solver.tol, solver.cache_bytes)
-                state = yield from scaled(catching_up.moved(state, beta), end, end)
+                state = yield from scaled(catching_up.moved(state, beta), middle, last)
             _land(solver, state, len(phi))
 
 

@@ -87,11 +87,6 @@ class Lines:
     def only(self, kept: Bools) -> "Lines":
         return Lines(*(getattr(self, field.name)[kept] for field in fields(self)))
 
-    def order(self, line: int, count: int) -> Ints:
-        """Where its dual's variables are in that line."""
-        order: Ints = self.variable[line].argsort(kind="stable")
-        return order[-count:]
-
     def mark_bounds(self, cells: Ints) -> None:
         beta, handicaps = self.beta.take(cells), self.handicap.take(cells)
         self.rise_penalty.put(cells, np.where(beta < self.high.take(cells), handicaps, inf))
@@ -101,35 +96,34 @@ class Lines:
 class Lockstep:
     def __init__(self, solvers: list[Solver]) -> None:
         self.solvers, self.tol = solvers, solvers[0].tol
-        classes, sides = _classes([solver.dual for solver in solvers])
-        self.K = SharedRows(solvers[0].dual, classes)
-        self.everyone = self._lines(np.array([len(rows) for rows in classes])[sides], sides)
-        self._scratch = np.empty((3, *self.everyone.E.shape))
+        classes, self.sides = _classes([solver.dual for solver in solvers])
+        self.K, self.sizes = SharedRows(solvers[0].dual, classes), np.array([len(rows) for rows in classes])
+        self._scratch = np.empty((3, len(solvers), 2 * self.K.size))
 
-    def _lines(self, sizes: Ints, sides: Ints) -> Lines:
-        duals, within = [solver.dual for solver in self.solvers], np.arange(self.K.size)
-        real = (within < sizes[:, :, None]).reshape(len(duals), -1)
-        variable = np.full(real.shape, -1)
-        variable[real] = np.concatenate([(-dual.signs).argsort(kind="stable") for dual in duals])
-        counts = sizes.sum(axis=1)
+    def _lines(self, svms: list[int]) -> Lines:
+        """From where their solvers stand."""
+        solvers, sides, within = [self.solvers[svm] for svm in svms], self.sides[svms], np.arange(self.K.size)
+        real = (within < self.sizes[sides][:, :, None]).reshape(len(svms), -1)
+        variable, counts = np.full(real.shape, -1), real.sum(axis=1)
+        variable[real] = np.concatenate([(-solver.dual.signs).argsort(kind="stable") for solver in solvers])
         order = variable + (counts.cumsum() - counts)[:, None]
 
         def spread(each: Iterator[Floats]) -> Floats:
             return np.where(real, np.concatenate(list(each))[order], 0.0)
 
-        half, C = spread(dual.diagonal for dual in duals) / 2, spread(dual.C for dual in duals)
+        half, C = spread(s.dual.diagonal for s in solvers) / 2, spread(s.dual.C for s in solvers)
         positive, largest = np.arange(real.shape[1]) < self.K.size, np.abs(half).max(axis=1)
-        return Lines(
-            svm=np.arange(len(duals)),
+        lines = Lines(
+            svm=np.array(svms),
             sides=sides,
-            zigzags=np.zeros(len(duals), np.intp),
-            patience=np.array([solver.joint.patience for solver in self.solvers]),
-            steps=np.zeros(len(duals), np.intp),
+            zigzags=np.array([solver.zigzags for solver in solvers]),
+            patience=np.array([solver.joint.patience for solver in solvers]),
+            steps=np.array([solver.steps for solver in solvers]),
             flat=FLAT * np.where(largest > 0, largest, 1.0),
             variable=variable,
             place=np.where(real, (sides[:, :, None] * self.K.size + within).reshape(real.shape), 0),
-            E=-spread(dual.z for dual in duals),
-            beta=np.zeros(real.shape),
+            E=-spread(solver.state.gradient for solver in solvers),
+            beta=spread(solver.state.beta for solver in solvers),
             low=np.where(positive, 0.0, -C),
             high=np.where(positive, C, 0.0),
             half=half,
@@ -137,13 +131,15 @@ class Lockstep:
             rise_penalty=np.empty(real.shape),
             fall_penalty=np.empty(real.shape),
         )
+        lines.mark_bounds(np.arange(real.size))
+        return lines
 
     def climb(self, limit: int) -> Work[None]:
         """As far as step ``limit``, or until few are left to go on alone. Yields the share that are done."""
-        going = np.array([not solver.converged and solver.steps < limit for solver in self.solvers])
-        if (count := np.count_nonzero(going)) < FEWEST:
+        svms = [svm for svm, s in enumerate(self.solvers) if not s.converged and s.steps < limit]
+        if (count := len(svms)) < FEWEST:
             return
-        lines = self._taken_up(going)
+        lines = self._lines(svms)
         self.pairs: list[tuple[Ints, Ints, Floats]] = []  # the SVMs that stepped, their variables and values
         self.joints: list[list[tuple[int, list[int], list[float]]]] = [[] for _ in self.solvers]
         ends: dict[int, tuple[State, bool]] = {}
@@ -160,18 +156,6 @@ class Lockstep:
             if len(self.pairs) % turns_a_slice == 0 or weary.any():
                 yield len(ends) / count
         self._record(ends)
-
-    def _taken_up(self, going: Bools) -> Lines:
-        """The lines of those SVMs, from where their solvers stand."""
-        lines = self.everyone.only(going)
-        for line, svm in enumerate(lines.svm.tolist()):
-            if (solver := self.solvers[svm]).steps or solver.state.beta.any():
-                order = lines.order(line, len(solver.dual.z))
-                lines.beta[line, order], lines.E[line, order] = solver.state.beta, -solver.state.gradient
-                lines.steps[line], lines.zigzags[line] = solver.steps, solver.zigzags
-                lines.patience[line] = solver.joint.patience
-        lines.mark_bounds(np.arange(lines.E.size))
-        return lines
 
     def _step(self, lines: Lines, limit: int) -> tuple[Bools, Bools, Bools]:
         """``Smo.choose_pair`` and ``Smo.update``. Says which are below the top, may go on, and zigzag."""
@@ -223,9 +207,10 @@ class Lockstep:
                 self.joints[svm].append((len(self.pairs), variables[free].tolist(), box[0][free].tolist()))
 
     def _state(self, lines: Lines, line: int) -> State:
-        """As its solver would have it."""
+        """As its solver would have it. That also takes over the count of zigzags."""
         solver = self.solvers[lines.svm[line]]
-        order, solver.zigzags = lines.order(line, len(solver.dual.z)), lines.zigzags.item(line)
+        order = lines.variable[line].argsort(kind="stable")[-len(solver.dual.z) :]
+        solver.zigzags = lines.zigzags.item(line)
         return State(solver.dual, lines.beta[line][order], 0 - lines.E[line][order])
 
     def _record(self, ends: dict[int, tuple[State, bool]]) -> None:

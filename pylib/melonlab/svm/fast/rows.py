@@ -7,7 +7,7 @@ import numpy as np
 
 from ...arrays import Floats, Ints
 from ...pausing import Work
-from ...products import HAS_BLAS
+from ...products import HAS_BLAS, product
 from ..dual import Dual, State
 from ..kernel import BLOCK_CELLS, Row, Rows
 from .flags import MANY
@@ -79,7 +79,7 @@ class CatchingUp:
         for start in range(0, len(missing), each):
             some = np.array(missing[start : start + each])
             K = self.rows_at(some)
-            pull += change[some].astype(K.dtype) @ K
+            pull += product(change[some].astype(K.dtype), K)
             room = max(0, int(self.cache_bytes / 2 / K[0].nbytes) - len(self.kept))
             self.kept |= {some.item(k): K[k].copy() for k in np.flatnonzero(free[some])[:room].tolist()}
             yield start / len(missing)
