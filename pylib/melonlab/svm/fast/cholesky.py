@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from ...arrays import Floats
+from ...arrays import Array, Floats
 from ...products import HAS_BLAS
 
 FEW = 40  # rows, up to which a general inverse is as quick as one in halves
@@ -45,7 +45,7 @@ def inverse_root(K: Floats) -> Generator[None, None, Floats | None]:
     return np.ascontiguousarray(R[:, size:].T.mT).reshape(K.shape)
 
 
-def _inverse(L: Floats) -> Floats:
+def _inverse(L: Array) -> Floats:
     """Of a lower triangular matrix, for which numpy has no function."""
     if L.shape[-1] <= FEW:
         return np.linalg.inv(L)
