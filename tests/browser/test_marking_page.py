@@ -52,11 +52,11 @@ def test_answers_dropped_on_the_page_become_a_gradebook(lab):
 
     page.locator(".lab").evaluate(DROP, text)
     expect(dialog.locator(".doubts li")).to_contain_text(["date"])
-    dialog.get_by_label(say("en", "homework.meant")).fill(meant)
+    dialog.get_by_label(say("en", "homework.meant.answer")).fill(meant)
     page.keyboard.press("Enter")
     expect(dialog.locator(".doubts li")).to_have_count(0)
     assert page.evaluate(ASKS_BEFORE_LEAVING)
-    dialog.evaluate(DROP, text + "\n")  # the same file, grown longer, keeps her correction
+    dialog.evaluate(DROP, text.replace("777", "778"))  # a change to another row keeps her correction
     expect(dialog.locator(".marks[aria-busy=false]")).to_contain_text("Your corrections: 1")
     page.add_script_tag(path=AXE)
     assert page.evaluate(VIOLATIONS) == []
@@ -76,6 +76,7 @@ def test_answers_dropped_on_the_page_become_a_gradebook(lab):
     page.keyboard.press("Escape")
     button(dialog, "homework.print").click()
     page.wait_for_function("printed === 1")
+    expect(page.locator(".headed > header").first).to_contain_text(re.compile(r"007.*variant 1"))
     assert SEED not in page.locator(".printing").text_content()
     assert len(re.findall(rb"/Type /Page\b", page.pdf(prefer_css_page_size=True))) == 3
     assert lab.scene()["data"] != "table"
@@ -106,6 +107,10 @@ def test_a_moodle_quiz_from_the_table_on_screen_is_the_commands(lab, capsys):
     page.keyboard.press("Escape")
     lab.show({"model": "cart", "data": "iris"})
     page.locator("[data-dialog=worksheet]").click()
-    expect(dialog).to_contain_text(say("en", "error.other_table"))
+    expect(dialog).to_contain_text(say("en", "error.other_table", name="penguins", target="species"))
     dialog.get_by_role("combobox").select_option("pruning")
     expect(dialog.locator(".paper")).to_contain_text("kept for validation")
+    expect(dialog.get_by_label("Seed")).not_to_have_value(SEED)  # which the other topic's key tells
+    dialog.get_by_role("combobox").select_option("c45")
+    expect(dialog.get_by_label("Seed")).to_have_value(SEED)
+    expect(dialog.get_by_label(say("en", "worksheet.from_table"))).to_be_checked()

@@ -86,8 +86,8 @@ def test_the_pages_worksheets_are_the_commands_and_print_alone(lab):
     page.evaluate("window.printed = 0; window.print = () => printed++; 0")
     page.locator("[data-dialog=worksheet]").click()
     dialog = page.get_by_role("dialog")
-    seed = until(dialog.get_by_label("Seed").input_value)
-    assert len(seed) == 12
+    assert len(until(dialog.get_by_label("Seed").input_value)) == 12
+    seeds = set()
     dialog.get_by_label("Variants").fill("3")
     for part, models in (("key", topics().words), ("sheet", ["svm"])):
         button(dialog, f"worksheet.part.{part}").click()
@@ -95,10 +95,12 @@ def test_the_pages_worksheets_are_the_commands_and_print_alone(lab):
             dialog.get_by_role("combobox").select_option(model)
             with page.expect_download() as saved:
                 dialog.get_by_role("button", name="Markdown").click()
+            seeds.add(seed := dialog.get_by_label("Seed", exact=True).input_value())
             drawn = enumerate(islice(problems(model, int(seed)), 3), 1)
             native = (written(problem, part, model, k, int(seed), "en", "zhou") for k, problem in drawn)
             assert saved.value.path().read_text("utf-8") == on_pages(native, "markdown", "en"), seed
             assert seed not in saved.value.suggested_filename
+    assert len(seeds) == len(topics().words)
     page.add_script_tag(path=AXE)
     assert page.evaluate(VIOLATIONS) == []
     button(dialog, "worksheet.print").click()

@@ -10,7 +10,7 @@ from ..pausing import Work
 from ..teach.homework.chart import as_svg, as_text, charts
 from ..teach.homework.collected import read_answers
 from ..teach.homework.feedback import feedback, file_names
-from ..teach.homework.gradebook import Gradebook, mark_class, shortened, summary
+from ..teach.homework.gradebook import Gradebook, mark_class, summary
 from ..teach.homework.handout import handed_out
 from ..teach.homework.tables import gradebook_csv, said
 from ..teach.worksheets import SEED, VARIANTS
@@ -56,7 +56,7 @@ def run(arguments: Namespace) -> None:
         notice(
             "homework.at_line" if entry.line else "homework.of_student",
             line=entry.line,
-            student=shortened(entry.student) or "?",
+            student=entry.in_full or "?",
             doubt=said(doubt["notice"], lang),
         )
         for entry in book.entries

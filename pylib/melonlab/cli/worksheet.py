@@ -71,6 +71,7 @@ def add_arguments(parser: Parser, hints: Hints) -> None:
     parser.add_argument(
         "--key", nargs="?", const=INSTEAD, metavar="FILE", help=say(hints.lang, "cli.worksheet.key")
     )
+    parser.add_argument("--brief", action="store_true", help=say(hints.lang, "cli.worksheet.brief"))
     parser.add_argument(
         "--format", choices=FORMATS, default=FORMATS[0], help=say(hints.lang, "cli.worksheet.format")
     )
@@ -78,7 +79,8 @@ def add_arguments(parser: Parser, hints: Hints) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    lang, key, output = arguments.lang, arguments.key, arguments.output
+    lang, key, output = arguments.lang, arguments.key or (arguments.brief and INSTEAD), arguments.output
+    answers: Part = "answers" if arguments.brief else "key"
     if key and output and Path(key).resolve() == Path(output).resolve():
         raise MelonError("key_is_sheet")
     for path in (key, output):
@@ -94,14 +96,14 @@ def run(arguments: Namespace) -> None:
             return (yield from answer_sheet(batch, part, pupils))
         if not for_moodle:
             return on_pages((yield from batch.pages(part, pupils)), arguments.format, lang)
-        if part == "key" and key != INSTEAD:  # the quiz holds its own answers, so this is one to read
+        if part != "sheet" and key != INSTEAD:  # the quiz holds its own answers, so this is one to read
             return on_pages((yield from batch.pages(part, pupils)), PAPERS[0], lang)
         return (yield from batch.quiz(highest_variant(pupils)))
 
     label = say(lang, "homework.writing")
     if key and key != INSTEAD:
-        write([follow(text("key"), label)], key)
-    written = follow(text("key" if key == INSTEAD else "sheet"), label)
+        write([follow(text(answers), label)], key)
+    written = follow(text(answers if key == INSTEAD else "sheet"), label)
     write([written], output)
     if for_moodle:
         if fewer := fewer_to_upload(len(written.encode()), highest_variant(pupils)):
@@ -109,5 +111,7 @@ def run(arguments: Namespace) -> None:
         tell([notice("cli.worksheet.moodle", seed=seed)], lang)
     elif not key:
         tell([notice("cli.worksheet.no_key" if arguments.seed else "cli.worksheet.drawn", seed=seed)], lang)
-    elif arguments.format == "csv" and not arguments.seed:  # only a key for paper holds the seed
+    elif (
+        arguments.format == "csv" or arguments.brief
+    ) and not arguments.seed:  # only a full key holds the seed
         tell([notice("cli.worksheet.keep_seed", seed=seed)], lang)

@@ -10,7 +10,7 @@ from ..export.prepared import PreparedModel
 from ..export.source import to_notebook, to_script
 from ..registry import FAMILIES
 from ..worked.document import Block, Document, Rich
-from ..worked.latex import latex_document, to_latex
+from ..worked.latex import latex_document, running_head, to_latex
 from ..worked.markdown import to_markdown
 from ..worked.typeset import opened_rows
 from . import script
@@ -75,7 +75,8 @@ def on_pages(parts: Iterable[list[Document]], paper: Paper, lang: str) -> str:
     """Parts that each start a new page, as the variants of a worksheet do."""
     if paper == "markdown":
         return "\n---\n\n".join(map(to_markdown, parts))
-    return latex_document("\n\\newpage\\setcounter{page}{1}\n".join(map(to_latex, parts)), lang)
+    headed = (running_head(part[0]) + to_latex(part) for part in parts)
+    return latex_document("\n\\newpage\\setcounter{page}{1}\n".join(headed), lang)
 
 
 def unfolded(document: Document) -> Document:

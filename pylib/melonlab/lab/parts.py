@@ -58,11 +58,19 @@ class NotedRow(TypedDict):
     cells: dict[str, str]
 
 
+class NotedTable(TypedDict):
+    """One that problems are drawn from. The names are for finding it again."""
+
+    digest: str
+    name: str
+    target: str
+
+
 class NotedOrder(TypedDict):
     model: str
     seed: str
     variants: str
-    table: NotRequired[str]  # the digest of the one that its problems are drawn from
+    table: NotRequired[NotedTable | None]  # it waits there while the topic is one that takes no table
 
 
 class Notes(TypedDict, total=False):

@@ -100,6 +100,11 @@ def without_pseudocode(document: Document) -> Document:
     return replace(document, blocks=[block for block in document.blocks if block["kind"] != "pseudocode"])
 
 
+RUNNING = (
+    "running"  # the id of a paragraph that is repeated, with the title, at the head of each printed page
+)
+
+
 def with_id(id: str, block: SomeBlock) -> SomeBlock:
     """Several blocks may share an id, and are then found together."""
     marked = copy(block)

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 
-from .document import Block, Document, Grid, Pseudocode, Rich, in_reading_order
+from .document import RUNNING, Block, Document, Grid, Pseudocode, Rich, in_reading_order
 from .typeset import opened_rows, printed_rows, strong, untagged, width
 from .writer import escape_tex
 
@@ -30,6 +30,19 @@ def to_latex(documents: Iterable[Document]) -> str:
     for document in documents:
         pieces += [rf"\subsection*{{{inline(document.title)}}}", *_blocks(in_reading_order(document))]
     return "\n\n".join(pieces) + "\n"
+
+
+def running_head(document: Document) -> str:
+    """Heads each page after this one, since pages come apart."""
+    whose = (
+        block["spans"]
+        for block in document.blocks
+        if block["kind"] == "paragraph" and block.get("id") == RUNNING
+    )
+    head = r"\quad ".join(map(inline, [document.title, *whose]))
+    return (
+        rf"\pagestyle{{myheadings}}\thispagestyle{{plain}}\markright{{\upshape\footnotesize {head}}}" + "\n"
+    )
 
 
 def latex_document(body: str, lang: str = "en") -> str:

@@ -85,11 +85,11 @@ def test_the_blank_sheet_filled_in_from_the_key_scores_100(run, mark, model):
     assert key.removeprefix("\ufeff").startswith("variant,question,answer")
     sheets, rows = run("worksheet", *words).out, table(blank)
     assert SEED not in blank + sheets
-    assert {cell for each in rows for cell in [*each.values()][2:]} == {""}
+    assert {cell for each in rows for cell in [*each.values()][3:]} == {""}
     for answer in table(key):
         rows[int(answer["variant"]) - 1][answer["question"]] = answer["answer"]
         assert sheets.count(rf"\[{answer['question']}\]") == 3
-    assert "Name: 0120" in sheets.split("\n---\n")[1]
+    assert "Name: 0120 李四" in sheets.split("\n---\n")[1]
     book, said = mark(rows, "--model", model)
     assert scores(book) == [("007", "100"), ("0120", "100"), ("31", "100")]
     assert said.count("\n") == 1
@@ -199,7 +199,7 @@ def test_the_class_list_gives_variants_and_zeros_back_and_finds_who_is_missing(m
     book, _ = mark(rows, "--students", "class", "--variants", "3")
     assert [(e["student"], e["variant"], e["score"] == "100", bool(e["check"])) for e in book] == [
         ("0011", "1", True, False),
-        ("0012", "2", False, True),  # she handed in a friend's variant
+        ("0012", "1", True, True),  # she handed in a friend's variant, which is listed
         ("0014", "1", True, False),
         ("99", "2", True, True),
         ("0013", "", False, True),
@@ -214,6 +214,9 @@ def test_the_class_list_gives_variants_and_zeros_back_and_finds_who_is_missing(m
         ("Student 1\nStudent 2\n", ["Student 1", "Student 2"]),
         ("Name\nNA\nnull\n", ["NA", "null"]),
         ("Student list\n\nFirst name;Last name;ID number;Email\nA;B;01;a@b.c\n", ["01"]),
+        ("Surname;First name\nLee;Ann\nLee;Bo\n", ["Lee Ann", "Lee Bo"]),
+        ("Given name,Family name\nAnn,Lee\nAnn,Wu\n", ["Ann Lee", "Ann Wu"]),
+        ("Students\nAnn\n", ["Ann"]),
     ],
 )
 def test_class_lists(text, students):
@@ -221,7 +224,15 @@ def test_class_lists(text, students):
 
 
 @pytest.mark.parametrize(
-    "text", ["a\nb\nA\n", "student,variant\na,400\n", "student,x\n,1\n", "a\t1\nb\t2\n", "name\n"]
+    "text",
+    [
+        "a\nb\nA\n",
+        "student,variant\na,400\n",
+        "student,x\n,1\n",
+        "a\t1\nb\t2\n",
+        "name\n",
+        "Apellido;Nombre\nLee;Ann\n",
+    ],
 )
 def test_class_lists_that_would_mislead_are_refused(text):
     with pytest.raises(MelonError):
@@ -381,7 +392,10 @@ def test_the_page_marks_as_the_command_does_and_takes_corrections(run):
             p.name: p.read_bytes() for p in Path("out").iterdir()
         }
     mended = [(2, "gain1", row("", 1)["gain1"]), (3, "", ""), (5, "variant", "3")]
-    corrections = [{"line": line, "about": about, "text": text} for line, about, text in mended]
+    corrections = [
+        {"row": last["marked"]["rows"][line - 2], "about": about, "text": text}
+        for line, about, text in mended
+    ]
     *_, last = homework.mark(session, content, marking | {"corrections": corrections})
     assert [(s["student"], s["score"], s["doubts"]) for s in last["marked"]["students"]] == [
         (s, 100, []) for s in "abc"

@@ -225,7 +225,7 @@ def test_marking_needs_the_same_table_and_notices_another(capsys, tmp_path):
     marking |= {"notation": "zhou", "table": worksheet.table_id(session)}
     *_, last = homework.mark(session, (tmp_path / "answers.csv").read_bytes(), marking)
     assert [student["score"] for student in last["marked"]["students"]] == [100] * 6
-    with pytest.raises(MelonError, match="another table"):
+    with pytest.raises(MelonError, match="with “outcome” as the class"):
         next(homework.mark(Session(patients(seed=1)).open({}), b"", marking))
 
 

@@ -234,7 +234,8 @@ def test_sheets_and_keys_carry_the_batch_mark_in_every_form(lang):
         *_, pages = worksheet.pages(session, **order, part=part, lang=lang)
         assert [mark in repr(documents[0].title) for documents in pages] == [True, True]
         for paper in ("markdown", "latex"):
-            assert [*worksheet.text(session, **order, part=part, lang=lang, paper=paper)][-1].count(mark) == 2
+            *_, text = worksheet.text(session, **order, part=part, lang=lang, paper=paper)
+            assert text.count(mark) == (4 if paper == "latex" else 2)  # which heads later pages too
 
 
 def test_a_mark_tells_batches_apart_and_nothing_of_the_seed():

@@ -23,6 +23,9 @@ class Classroom {
   /** With the question that they answer. */
   readonly marks = signal<{ asked: string; marked: MarkedClass } | null>(null);
 
+  /** The seed that each topic had when she left it. */
+  readonly seeds = new Map<string, string>();
+
   /** The corrections that the last saved gradebook holds. */
   saved: Correction[] = [];
 
@@ -33,12 +36,10 @@ class Classroom {
     });
   }
 
-  /** Corrections name lines of the file, so they go with it, unless the new one only adds late answers. */
+  /** Corrections stay: each knows its row by what that holds, and applies to whichever file has it. */
   take(answers: Answers | null): void {
-    const continues = this.answers.peek()?.content.every((byte, place) => byte === answers?.content[place]);
     batch(() => {
       this.answers.value = answers;
-      if (!continues) this.corrections.value = [];
       this.marks.value = null;
       this.part.value = "mark";
     });

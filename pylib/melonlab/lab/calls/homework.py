@@ -9,8 +9,9 @@ from ...pausing import Work, reporting
 from ...teach.homework.batch import Batch
 from ...teach.homework.chart import Chart, as_svg, charts
 from ...teach.homework.collected import Correction, corrected, read_answers
+from ...teach.homework.entry import Doubt
 from ...teach.homework.feedback import feedback, file_names
-from ...teach.homework.gradebook import Doubt, Gradebook, mark_class, summary
+from ...teach.homework.gradebook import Gradebook, mark_class, summary
 from ...teach.homework.handout import Pupil, handed_out, read_class
 from ...teach.homework.tables import gradebook_csv, slips_of
 from ...teach.worksheets import SEED, VARIANTS
@@ -18,6 +19,7 @@ from ...worked.document import Document
 from ..exports import on_pages, unfolded
 from ..memo import Memo
 from ..own_table import own_table
+from ..parts import NotedTable
 from ..session import Session
 
 LAST_BATCH, LAST_BOOK = Memo[Batch](), Memo[Gradebook]()
@@ -33,12 +35,13 @@ class Marking(TypedDict):
     corrections: list[Correction]
     lang: str
     notation: str
-    table: NotRequired[str]  # the digest of the one that the problems were drawn from
+    table: NotRequired[NotedTable | None]  # the one that the problems were drawn from
 
 
 class MarkedStudent(TypedDict):
     line: int
-    student: str
+    row: str  # as a correction names it
+    student: str  # with her name
     variant: int | None
     score: float | None
     slips: str
@@ -47,6 +50,7 @@ class MarkedStudent(TypedDict):
 
 class MarkedClass(TypedDict):
     students: list[MarkedStudent]
+    rows: list[str]  # of the file, with those that a correction leaves out
     summary: list[Notice]
     warnings: list[Notice]
     notes: list[Notice]
@@ -73,7 +77,8 @@ def mark(session: Session, content: bytes, marking: Marking) -> Iterator[Marking
     students: list[MarkedStudent] = [
         {
             "line": entry.line,
-            "student": entry.student,
+            "row": entry.script.row,
+            "student": entry.in_full,
             "variant": entry.variant,
             "score": entry.score,
             "slips": slips_of(entry, marking["lang"]),
@@ -85,6 +90,7 @@ def mark(session: Session, content: bytes, marking: Marking) -> Iterator[Marking
     yield {
         "marked": {
             "students": students,
+            "rows": book.rows,
             "summary": summary(book),
             "warnings": book.warnings,
             "notes": book.notes,
@@ -122,7 +128,7 @@ def _shown(work: Work[Gradebook]) -> Generator[MarkingProgress, None, Gradebook]
 
 
 def _gradebook(session: Session, content: bytes, marking: Marking) -> Work[Gradebook]:
-    table = own_table(session, marking.get("table", ""))
+    table = own_table(session, marking["model"], marking.get("table"))
     if book := LAST_BOOK.get(session, (content, marking)):
         return book
     order = marking["model"], SEED.parse(marking["seed"].strip()), marking["lang"], marking["notation"], table

@@ -18,6 +18,7 @@ from ...worked.writer import Writer
 from ...worked.writer import table as grid
 from ..exports import Paper, on_pages, pseudocode_once, unfolded
 from ..own_table import on_screen, own_table
+from ..parts import NotedTable
 from ..session import Session
 
 MOST_STEPS, MOST_ROWS, MOST_COLUMNS = 60, 60, 12
@@ -27,15 +28,20 @@ class Order(TypedDict):
     mark: str  # printed on its sheets and its key
 
 
-def order(session: Session, model: str, seed: str, variants: str, table: str = "") -> Order:
+def order(session: Session, model: str, seed: str, variants: str, table: NotedTable | None = None) -> Order:
     """Checks an order as typed, and names it. The number of variants changes neither problems nor mark."""
     VARIANTS.parse(variants.strip())
-    return {"mark": Batch(model, SEED.parse(seed.strip()), table=own_table(session, table)).mark}
+    return {"mark": Batch(model, SEED.parse(seed.strip()), table=own_table(session, model, table)).mark}
 
 
-def table_id(session: Session) -> str:
+def table_id(session: Session) -> NotedTable:
     """What an order says in order to draw its problems from the table on screen."""
-    return str(on_screen(session).digest)
+    table, scene = on_screen(session), session.resolved.scene
+    return {
+        "digest": str(table.digest),
+        "name": scene.get("file", scene["data"]),
+        "target": table.target.name,
+    }
 
 
 def pages(
@@ -46,7 +52,7 @@ def pages(
     part: Part,
     lang: str,
     students: list[Pupil] | None = None,
-    table: str = "",
+    table: NotedTable | None = None,
 ) -> Iterator[list[list[Document]] | None]:
     """Each variant's documents. The seed and the number of variants are as typed."""
     batch, pupils = _ordered(session, model, seed, variants, lang, students, table)
@@ -63,7 +69,7 @@ def text(
     lang: str,
     paper: Paper | Literal["csv", "moodle"],
     students: list[Pupil] | None = None,
-    table: str = "",
+    table: NotedTable | None = None,
 ) -> Iterator[str | None]:
     batch, pupils = _ordered(session, model, seed, variants, lang, students, table)
     if paper == "csv":
@@ -91,9 +97,10 @@ def _ordered(
     variants: str,
     lang: str,
     students: list[Pupil] | None,
-    table: str,
+    table: NotedTable | None,
 ) -> tuple[Batch, list[Pupil]]:
-    batch = Batch(model, SEED.parse(seed.strip()), lang, session.view["notation"], own_table(session, table))
+    drawn_from = own_table(session, model, table)
+    batch = Batch(model, SEED.parse(seed.strip()), lang, session.view["notation"], drawn_from)
     return batch, handed_out(students or [], VARIANTS.parse(variants.strip()))
 
 

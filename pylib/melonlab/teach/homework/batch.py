@@ -9,9 +9,10 @@ from ...worked.document import Document
 from .. import worksheets
 from ..questions import Question
 from ..worksheets import moodle
+from ..worksheets.answers import side_by_side
 from ..worksheets.own_table import OwnTable
 from ..worksheets.problem import Problem
-from .handout import Pupil
+from .handout import Pupil, in_full
 
 
 class Batch:
@@ -54,9 +55,15 @@ class Batch:
         return [question.id for question in self.questions(1)]
 
     def pages(self, part: worksheets.Part, pupils: Sequence[Pupil]) -> Work[list[list[Document]]]:
-        """A sheet for each student, or a key for each variant that one of them has."""
-        wanted = [(pupil["variant"], pupil["student"] if part == "sheet" else "") for pupil in pupils]
-        wanted, pages = wanted if part == "sheet" else sorted(set(wanted)), []
+        """A sheet for each student, a key for each variant that one of them has, or all those in brief."""
+        variants, pages = sorted({pupil["variant"] for pupil in pupils}), []
+        if part == "answers":
+            asked = yield from self.prepared(variants[-1])
+            topic = self.writer.word(f"worksheet.topic.{self.model}")
+            title = self.writer.rich("worksheet.title.answers", topic=topic, mark=self.mark)
+            return [[Document(title, side_by_side({k: asked[k - 1] for k in variants}, self.writer))]]
+        wanted = [(pupil["variant"], in_full(pupil["student"], pupil["name"])) for pupil in pupils]
+        wanted = wanted if part == "sheet" else [(variant, "") for variant in variants]
         for variant, student in wanted:
             order = self.model, variant, self.seed, self.lang, self.notation, self.table
             pages.append(worksheets.written(self.problem(variant), part, *order, student=student))

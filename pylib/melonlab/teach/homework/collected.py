@@ -1,6 +1,7 @@
 """Reading the answers that a form or a spreadsheet has collected."""
 
-from collections import defaultdict
+import zlib
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple, TypedDict
@@ -15,7 +16,7 @@ from ...words import LANGUAGES
 from ..worksheets.answers import plain
 from .batch import Batch
 from .headers import STUDENT, VARIANT, bare, columns_called, question_columns
-from .lines import below, cell_at, header_line, identity, read_lines, student_column
+from .lines import below, cell_at, header_line, identity, joined_at, read_lines, student_columns
 
 ONE_A_ROW = ("question", "answer")
 WORDINGS = 20  # the variants whose wording of a question is known in a header
@@ -30,12 +31,16 @@ class Script:
     variant: str
     answers: Mapping[str, str]
     overflows: bool = False  # it has more cells than the header, so they may be out of step
+    name: str = ""  # if students are told apart by something else
+    is_vouched: bool = False  # the lecturer herself has given its variant
+    row: str = ""  # by which her corrections know it
 
 
 class Collected(NamedTuple):
     scripts: list[Script]
     ids: list[str]  # of the questions that the file has
     notes: list[Notice]
+    rows: list[str]  # of all the scripts that the file has
 
 
 def _prompts(batch: Batch) -> dict[str, str]:
@@ -68,30 +73,34 @@ def read_answers(source: Source, batch: Batch, options: ReadOptions, has_class: 
     header, body = lines[top], below(lines, top)
     columns = _answer_columns(header, batch)
     variant = next(iter(columns_called(VARIANT, header, columns.values())), None)
-    student = student_column(header, body, {*columns.values(), variant})
-    if not columns or student is None or (variant is None and not has_class):
-        missing = "questions" if not columns else "student" if student is None else "variant"
+    student, named = student_columns(header, body, {*columns.values(), variant})
+    if not columns or not student or (variant is None and not has_class):
+        missing = "questions" if not columns else "student" if not student else "variant"
         found = listed([*filter(None, header)])
         raise MelonError(f"answers_no_{missing}", ids=", ".join(batch.ids), found=found)
-    if bare(header[student]) != "student":
-        notes.append(notice("homework.students_from", column=header[student]))
-    used = {student, variant, *columns.values()}
+    if bare(column := joined_at(header, student)) != "student":
+        notes.append(notice("homework.students_from", column=column))
+    used = {*student, *named, variant, *columns.values()}
     if others := [name for place, name in enumerate(header) if name and place not in used]:
         notes.append(notice("homework.passed_over", columns=listed(others)))
 
     width, scripts = max(len(header), usual_width([*body.values()][:HEAD_ROWS] or [header])), []
     for line, row in body.items():
-        name, answers = cell_at(row, student), {id: cell_at(row, place) for id, place in columns.items()}
+        name, answers = joined_at(row, student), {id: cell_at(row, place) for id, place in columns.items()}
         if line == next(reversed(body)) and TOTAL.fullmatch(name):
             notes.append(notice("homework.total", line=line))
         elif name or any(answers.values()):  # or else it is a spare row of the blank sheet
             overflows = len(row) > width or any(row[len(header) :])
-            scripts.append(Script(line, name, cell_at(row, variant), answers, overflows))
+            scripts.append(
+                Script(line, name, cell_at(row, variant), answers, overflows, joined_at(row, named))
+            )
     if not scripts:
         raise MelonError("answers_none")
     if tuple(columns) == ONE_A_ROW:
         scripts = _gathered(scripts, batch.ids)
-    return Collected(scripts, [id for id in batch.ids if any(id in each.answers for each in scripts)], notes)
+    ids = [id for id in batch.ids if any(id in each.answers for each in scripts)]
+    scripts = _recognisable(scripts)
+    return Collected(scripts, ids, notes, [script.row for script in scripts])
 
 
 def _gathered(rows: list[Script], ids: Sequence[str]) -> list[Script]:
@@ -104,30 +113,44 @@ def _gathered(rows: list[Script], ids: Sequence[str]) -> list[Script]:
             raise MelonError("answers_line", line=row.line, ids=", ".join(ids))
         if who not in latest or id in latest[who]:
             latest[who] = {}
-            scripts.append(Script(row.line, row.student, row.variant, latest[who]))
+            scripts.append(replace(row, answers=latest[who]))
         latest[who][id] = row.answers["answer"]
     return scripts
+
+
+def _recognisable(scripts: list[Script]) -> list[Script]:
+    """A row is known by what it holds, so corrections find it again in a file that was sorted or mended.
+
+    Of equal rows, each is also known by their number: once a double is deleted, the other is not left out.
+    """
+    held = [ascii((each.student, each.variant, sorted(each.answers.items()))) for each in scripts]
+    counts, seen, known = Counter(held), Counter[str](), []
+    for script, content in zip(scripts, held, strict=True):
+        seen[content] += 1
+        row = f"{script.student} {zlib.crc32(content.encode())} {seen[content]}/{counts[content]}"
+        known.append(replace(script, row=row))
+    return known
 
 
 class Correction(TypedDict):
     """What the lecturer puts in place of a cell, without touching the file."""
 
-    line: int
+    row: str
     about: str  # "student", "variant" or a question's id; "" leaves the row out
     text: str
 
 
 def corrected(collected: Collected, corrections: Sequence[Correction]) -> Collected:
-    scripts = {script.line: script for script in collected.scripts}
+    scripts = {script.row: script for script in collected.scripts}
     for correction in corrections:
-        line, about, text = correction["line"], correction["about"], clean(correction["text"])
-        script = scripts.get(line)
+        row, about, text = correction["row"], correction["about"], clean(correction["text"])
+        script = scripts.get(row)
         if script and about == "student":
-            scripts[line] = replace(script, student=text)
+            scripts[row] = replace(script, student=text)
         elif script and about == "variant":
-            scripts[line] = replace(script, variant=text)
+            scripts[row] = replace(script, variant=text, is_vouched=True)
         elif script and about:
-            scripts[line] = replace(script, answers={**script.answers, about: text})
+            scripts[row] = replace(script, answers={**script.answers, about: text})
         elif script:
-            del scripts[line]
+            del scripts[row]
     return collected._replace(scripts=[*scripts.values()])

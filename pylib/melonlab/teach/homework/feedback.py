@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from ...worked.document import Block, Document
+from ...worked.document import RUNNING, Block, Document, with_id
 from ...worked.writer import math_span, table, text_span
 from ..questions import Question
 from ..worksheets.answers import number_text, shown_answer
 from .answers import EARNS, WAITS
-from .gradebook import Entry, Gradebook, shortened
+from .entry import Entry, shortened
+from .gradebook import Gradebook
 
 SHOWN = {"right": "1", "followed": "1\u00a0†", **dict.fromkeys(WAITS, "?")}
 
@@ -23,8 +24,9 @@ def feedback(book: Gradebook, entry: Entry) -> list[Document]:
         [q.id, shortened(mark.typed), shown_answer(q, writer), SHOWN.get(mark.result, "0")]
         for q, mark in asked
     )
+    which = writer.paragraph("worksheet.title.sheet", topic=topic, variant=entry.variant, mark=batch.mark)
     blocks: list[Block] = [
-        writer.paragraph("worksheet.title.sheet", topic=topic, variant=entry.variant, mark=batch.mark),
+        with_id(RUNNING, which),
         writer.result(
             "homework.score", score=number_text(entry.score), earned=entry.earned, count=len(asked)
         ),
@@ -48,7 +50,7 @@ def feedback(book: Gradebook, entry: Entry) -> list[Document]:
                 blocks.append(writer.note(f"practice.slip.{mark.slip}"))
             new = [block for block in question.working if block not in blocks]
             blocks += new or [writer.paragraph("homework.see_above")]
-    return [Document(writer.rich("homework.feedback_for", student=shortened(entry.student)), blocks)]
+    return [Document(writer.rich("homework.feedback_for", student=entry.in_full), blocks)]
 
 
 def _shows(question: Question) -> bool:
@@ -60,7 +62,7 @@ def file_names(book: Gradebook) -> Iterator[tuple[str, Entry]]:
     """For each marked student a name, with no extension, that is safe in any folder and unlike the others."""
     taken = set()
     for entry in book.marked:
-        name = re.sub(r"[^\w@-]+", "_", entry.student)[:60].strip("_-") or f"line-{entry.line}"
+        name = re.sub(r"[^\w@-]+", "_", entry.in_full)[:60].strip("_-") or f"line-{entry.line}"
         while name.casefold() in taken or re.fullmatch(r"(?i)con|prn|aux|nul|(com|lpt)\d", name):
             name += f"-line-{entry.line}"
         taken.add(name.casefold())

@@ -7,14 +7,17 @@ from ...data.cells import fold
 from ...errors import MelonError
 
 # What such a column is called, the surest first.
+NAME = (r"^(your |full |student.?s? )?names?$|姓名",)
+NAME_PART = (r"^(your )?(sur|fore|vor|nach|(last|family|first|given|middle) ?)names?$|^(姓氏?|名字?)$",)
 STUDENT = (
     r"^student$",
     r"student.?(id|n[or]\b|num|#)|matric|\bid.?number|\bsid\b|学号|學號",
-    r"\bstudent\b(?!.*mail)|^学生$",
-    r"^(your |full )?name$|^姓名$",
+    r"\bstudent\b(?!.*mail)|^students$|^学生$",
+    r"^(your |full )?names?$|^姓名$",
     r"(?<!first )(?<!last )\b(user)?name\b|姓名",
     r"^id$",
     r"e-?mail|邮箱",
+    *NAME_PART,
 )
 VARIANT = (r"^variant$", r"\bvariant|第几份|份号|卷号|变体|版本|试卷编号", r"\bversion\b")
 # A quiz adds these beside each question.

@@ -10,7 +10,7 @@ from ...data.read import Source, checked, content_of, read_sheet
 from ...data.reading.layout import MOST_TITLE_ROWS
 from ...data.reading.sheet import Cell, ReadOptions, Rows, Sheet, text_of
 from ...errors import MelonError, Notice
-from .headers import STUDENT, columns_called
+from .headers import NAME, NAME_PART, STUDENT, columns_called
 
 MOST_LINES = 20_000
 Lines = dict[int, list[str]]  # the rows that are not empty, by their numbers in the file
@@ -62,8 +62,22 @@ def cell_at(row: Sequence[str], place: int | None) -> str:
     return row[place] if place is not None and place < len(row) else ""
 
 
-def student_column(header: list[str], body: Lines, taken: Container[int | None]) -> int | None:
-    """A form may have a column for names that it left empty."""
-    places = columns_called(STUDENT, header, taken)
-    filled = (place for place in places if any(cell_at(row, place) for row in body.values()))
-    return next(filled, places[0] if places else None)
+def joined_at(row: Sequence[str], places: Sequence[int]) -> str:
+    """A name from its parts. A Chinese one has no space."""
+    parts = [cell for place in places if (cell := cell_at(row, place))]
+    return ("" if re.fullmatch("[\u4e00-\u9fff]+", "".join(parts)) else " ").join(parts)
+
+
+def student_columns(
+    header: list[str], body: Lines, taken: Container[int | None]
+) -> tuple[list[int], list[int]]:
+    """Those that tell students apart and, if they are others, those that hold their names."""
+
+    def filled(patterns: Sequence[str]) -> list[int]:  # a form may have a column that it left empty
+        places = columns_called(patterns, header, taken)
+        return [place for place in places if any(cell_at(row, place) for row in body.values())]
+
+    parts = filled(NAME_PART)
+    student = [place for place in filled(STUDENT) if place not in parts][:1] or parts
+    name = filled(NAME)[:1] or parts
+    return student or columns_called(STUDENT, header, taken)[:1], [] if name == student else name

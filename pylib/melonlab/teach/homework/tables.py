@@ -4,6 +4,7 @@ import csv
 import io
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from typing import Literal
 
 from ...data.inert import inert
 from ...errors import Notice
@@ -14,7 +15,8 @@ from ..worksheets import Part
 from ..worksheets.answers import answer_text, number_text, plain
 from .answers import EARNS, WAITS
 from .batch import Batch
-from .gradebook import Entry, Gradebook
+from .entry import Entry
+from .gradebook import Gradebook
 from .handout import Pupil, highest_variant
 
 
@@ -27,10 +29,13 @@ def as_csv(rows: Iterable[Sequence[object]]) -> str:
 
 def answer_sheet(batch: Batch, part: Part, pupils: Sequence[Pupil]) -> Work[str]:
     """Blank, with a row for each student; or as the key, with a row for each variant and question."""
-    if part == "key":
+    if part != "sheet":
         return (yield from _key(batch, highest_variant(pupils)))
-    rows = ([pupil["student"], pupil["variant"], *[""] * len(batch.ids)] for pupil in pupils)
-    return as_csv([["student", "variant", *batch.ids], *rows])
+    columns: list[Literal["student", "name", "variant"]] = ["student", "name", "variant"]
+    if not any(pupil["name"] for pupil in pupils):
+        columns.remove("name")
+    rows = ([*(pupil[column] for column in columns), *[""] * len(batch.ids)] for pupil in pupils)
+    return as_csv([[*columns, *batch.ids], *rows])
 
 
 def _key(batch: Batch, variants: int) -> Work[str]:
@@ -66,14 +71,17 @@ def said(message: Notice, lang: str) -> str:
 
 def gradebook_csv(book: Gradebook) -> str:
     """A question has 1 or 0, and nothing while it waits for the lecturer."""
-    lang = book.batch.lang
-    rows: list[list[object]] = [["student", "score", "variant", *book.ids, "slips", "followed", "check"]]
+    lang, name = book.batch.lang, ["name"] if any(entry.name for entry in book.entries) else []
+    rows: list[list[object]] = [
+        ["student", "score", *name, "variant", *book.ids, "slips", "followed", "check"]
+    ]
     for entry in book.entries:
         results = {id: mark.result for id, mark in entry.marks.items() if mark.result not in WAITS}
         rows.append(
             [
                 entry.student,
                 "" if entry.score is None else number_text(entry.score),
+                *([entry.name] if name else []),
                 entry.variant or "",
                 *(int(results[id] in EARNS) if id in results else "" for id in book.ids),
                 slips_of(entry, lang),

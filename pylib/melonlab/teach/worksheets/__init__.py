@@ -12,13 +12,13 @@ from ...errors import MelonError
 from ...family import Family, Worksheet
 from ...params import Param
 from ...registry import FAMILIES
-from ...worked.document import Document, without_pseudocode
+from ...worked.document import RUNNING, Document, with_id, without_pseudocode
 from ...worked.writer import Writer
 from .answers import in_brief, to_write_in, with_blanks
 from .own_table import OwnTable
 from .problem import Dice, Problem
 
-Part = Literal["sheet", "key"]
+Part = Literal["sheet", "key", "answers"]  # the last is every variant's key in brief, with no seed
 SEED = Param("seed", "int", low=0, high=10**15)
 VARIANTS = Param("variants", "int", 1, low=1, high=300)
 SEED_STRIDE = 5  # a seed's problems depend on it, so it stays the same however many models there are
@@ -109,7 +109,7 @@ def written(
     if part == "sheet":
         name = writer.paragraph("worksheet.name", blank=student or "_" * 24)
         tasks = with_blanks(problem.statement(writer), questions, lambda asked: to_write_in(asked, writer))
-        return [Document(title, [name, *tasks])]
+        return [Document(title, [with_id(RUNNING, name), *tasks])]
     origin = writer.note("worksheet.origin", model=model, seed=str(seed), variant=variant)
     if table:
         origin["spans"] += writer.rich("worksheet.origin.table", **table.described())

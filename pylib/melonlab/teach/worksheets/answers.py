@@ -1,6 +1,6 @@
 """A worksheet's questions on paper: the blanks on the sheet, and the answers in the key."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from string import ascii_uppercase
 
 from ...worked.document import Block, Rich
@@ -81,8 +81,24 @@ def shown_answer(question: Question, writer: Writer) -> Rich:
     return writer.cell(float(answer.value) if isinstance(answer, Number) else answer_text(question))
 
 
-def in_brief(questions: Sequence[Question], writer: Writer, across: int = 8) -> list[Block]:
+def _runs(count: int, across: int = 8) -> list[slice]:
+    """Of even length, and short enough to go across a page."""
+    size = -(-count // -(-count // across))
+    return [slice(start, start + size) for start in range(0, count, size)]
+
+
+def in_brief(questions: Sequence[Question], writer: Writer) -> list[Block]:
     """The ids over their answers."""
-    size = -(-len(questions) // -(-len(questions) // across))  # rows of even length
-    runs = (questions[start : start + size] for start in range(0, len(questions), size))
+    runs = (questions[run] for run in _runs(len(questions)))
     return [table(writer, [q.id for q in run], [[shown_answer(q, writer) for q in run]]) for run in runs]
+
+
+def side_by_side(variants: Mapping[int, Sequence[Question]], writer: Writer) -> list[Block]:
+    """A row of answers for each variant."""
+    ids = [question.id for question in next(iter(variants.values()))]
+    shown = {variant: [shown_answer(q, writer) for q in asked] for variant, asked in variants.items()}
+    head = writer.word("homework.head.variant")
+    return [
+        table(writer, [head, *ids[run]], ([variant, *answers[run]] for variant, answers in shown.items()))
+        for run in _runs(len(ids))
+    ]

@@ -70,7 +70,7 @@ export function Marking({ onFile }: { onFile: (file: File) => void }) {
     <div class="worksheets">
       <div class="worksheet-choices">
         <p>{t("homework.about")}</p>
-        <OrderFields order={order} change={change} />
+        <OrderFields order={order} change={change} lookBack />
         <div class="handed-over">
           <FileButton label={t("homework.open")} name="answers" onFile={onFile} />
           <span class="remark">{answers?.name}</span>
@@ -84,7 +84,7 @@ export function Marking({ onFile }: { onFile: (file: File) => void }) {
         {answers && shown && (
           <Products content={answers.content} marking={marking} marked={shown} stale={!marked} />
         )}
-        <PastOrders order={order} onChoose={change} />
+        <PastOrders order={order} change={change} />
       </div>
       {answers && shown ? (
         <Marks content={answers.content} marking={marking} marked={shown} stale={!marked} />

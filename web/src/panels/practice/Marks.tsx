@@ -2,12 +2,12 @@
 
 import { useEffect, useRef, useState } from "preact/hooks";
 import { cssVariables, LIGHT } from "../../figures/theme";
-import type { Chart, Correction, Document, Doubt, MarkedStudent } from "../../generated/messages";
+import type { Chart, Document, Doubt, MarkedStudent } from "../../generated/messages";
 import { classroomOf } from "../../state/classroom";
 import { useLab, useTask } from "../../state/hooks";
 import { Button, Dialog, Message } from "../../ui/widgets";
 import type { MarksProps } from "./Marking";
-import { Paper, printPages } from "./Paper";
+import { Paper, printSheets } from "./Paper";
 import { lastOf } from "./streams";
 
 const MOST_DOUBTS = 100;
@@ -16,7 +16,6 @@ const MOST_STUDENTS = 1000;
 export function Marks({ content, marking, marked, stale }: MarksProps) {
   const lab = useLab();
   const { t, tell } = lab.words;
-  const { corrections } = classroomOf(lab);
   const [feedback, setFeedback] = useState<Document[] | null>(null);
   const { error, run } = useTask();
   const show = async (line: number) => {
@@ -41,22 +40,14 @@ export function Marks({ content, marking, marked, stale }: MarksProps) {
         <ul class="doubts">
           {doubts.slice(0, MOST_DOUBTS).map(({ student, doubt }) => (
             <ToCheck
-              key={[student.line, student.student, doubt.about, doubt.notice.key, doubt.typed].join()}
+              key={[student.row, student.student, doubt.about, JSON.stringify(doubt.notice)].join()}
               {...{ student, doubt }}
             />
           ))}
         </ul>
       )}
       <Rest shown={MOST_DOUBTS} all={doubts.length} />
-      {corrections.value.length > 0 && (
-        <div class="toolbar">
-          <span class="remark">{t("homework.corrected", { count: corrections.value.length })}</span>
-          <Button
-            label={t("homework.uncorrect")}
-            onClick={() => (corrections.value = corrections.value.slice(0, -1))}
-          />
-        </div>
-      )}
+      <Corrections rows={marked.rows} />
       <div class="tallies">
         {marked.charts.map((chart) => (
           <Tally key={chart.title} {...chart} />
@@ -113,44 +104,72 @@ function Rest({ shown, all }: { shown: number; all: number }) {
   return all > shown ? <p class="remark">{t("homework.rest", { count: all - shown })}</p> : null;
 }
 
+/** Those that apply to the file's rows. The others wait, in case she has opened the wrong file. */
+function Corrections({ rows }: { rows: string[] }) {
+  const lab = useLab();
+  const { t } = lab.words;
+  const { corrections } = classroomOf(lab);
+  const applied = corrections.value.filter(({ row }) => rows.includes(row));
+  const lapsed = corrections.value.length - applied.length;
+  const undo = () => (corrections.value = corrections.value.filter((each) => each !== applied.at(-1)));
+  return (
+    <>
+      {applied.length > 0 && (
+        <div class="toolbar">
+          <span class="remark">{t("homework.corrected", { count: applied.length })}</span>
+          <Button label={t("homework.uncorrect")} onClick={undo} />
+        </div>
+      )}
+      {lapsed > 0 && <p class="remark">{t("homework.lapsed", { count: lapsed })}</p>}
+    </>
+  );
+}
+
 /** She types what was meant, or leaves the row out. */
-function ToCheck({ student: { line, student, score }, doubt }: { student: MarkedStudent; doubt: Doubt }) {
+function ToCheck({
+  student: { line, row, student, score },
+  doubt,
+}: {
+  student: MarkedStudent;
+  doubt: Doubt;
+}) {
   const lab = useLab();
   const { t, tell } = lab.words;
   const { corrections } = classroomOf(lab);
-  const [text, setText] = useState("");
-  const correct = (correction: Correction) => (corrections.value = [...corrections.value, correction]);
-  const where = { line, student: student.slice(0, 40) || "?", doubt: tell(doubt.notice) };
+  const [text, setText] = useState(doubt.likely);
+  const correct = (about: string, text = "") =>
+    (corrections.value = [...corrections.value, { row, about, text }]);
+  const where = { line, student: student || "?", doubt: tell(doubt.notice) };
   const isAnswer = !["", "student", "variant"].includes(doubt.about);
+  const kind = isAnswer ? "answer" : doubt.about;
   const usable = isAnswer || text !== "";
-  const submit = () => usable && correct({ line, about: doubt.about, text });
+  const submit = () => usable && correct(doubt.about, text);
   return (
     <li class="message warning">
       <span>{t(line ? "homework.at_line" : "homework.of_student", where)}</span>
       {line > 0 && (
         <div class="toolbar">
-          {doubt.about ? (
+          {!isAnswer && score !== null && (
+            <span class="remark">{`${t("homework.head.score")} ${score}`}</span>
+          )}
+          {kind && (
             <>
               <input
                 type="text"
-                aria-label={t("homework.meant")}
-                placeholder={t("homework.meant")}
+                aria-label={t(`homework.meant.${kind}`)}
+                placeholder={t(`homework.meant.${kind}`)}
                 value={text}
                 onInput={(event) => setText(event.currentTarget.value)}
                 onKeyDown={(event) => event.key === "Enter" && !event.isComposing && submit()}
               />
               <Button
-                label={t(isAnswer && !text ? "homework.no_mark" : "homework.use")}
+                label={t(isAnswer && !text ? "homework.no_mark" : `homework.use.${kind}`)}
                 disabled={!usable}
                 onClick={submit}
               />
             </>
-          ) : (
-            score !== null && <span class="remark">{`${t("homework.head.score")} ${score}`}</span>
           )}
-          {!isAnswer && (
-            <Button label={t("homework.leave_out")} onClick={() => correct({ line, about: "", text: "" })} />
-          )}
+          {!isAnswer && <Button label={t("homework.leave_out")} onClick={() => correct("")} />}
         </div>
       )}
     </li>
@@ -179,14 +198,13 @@ function Tally({ title, most, bars }: Chart) {
 function Feedback({ documents, onClose }: { documents: Document[]; onClose: () => void }) {
   const lab = useLab();
   const { t } = lab.words;
-  const paper = <Paper documents={documents} />;
   return (
     <Dialog title={t("homework.feedback")} onClose={onClose}>
       <div class="toolbar">
-        <Button label={t("worksheet.print")} onClick={() => printPages(lab, paper)} />
+        <Button label={t("worksheet.print")} onClick={() => printSheets(lab, [documents])} />
       </div>
       <div class="feedback-paper" style={cssVariables(LIGHT)}>
-        {paper}
+        <Paper documents={documents} />
       </div>
     </Dialog>
   );

@@ -62,7 +62,7 @@ export async function printPages(lab: Lab, pages: ComponentChildren): Promise<vo
   sheet.replaceSync(`
     melonlab-printout { display: block; width: ${PAGE_WIDTH} }
     @media screen { melonlab-printout { position: fixed; top: 0; right: 1000%; scale: ${SHARPNESS}; visibility: hidden } }
-    @page { size: A4; margin: 18mm }
+    @page { size: A4; margin: 14mm 18mm 16mm }
     @media print {
       html, body { all: unset !important; display: block !important; color-scheme: light !important }
       body > :not(melonlab-printout) { display: none !important }
@@ -90,10 +90,33 @@ export async function printPages(lab: Lab, pages: ComponentChildren): Promise<vo
   print();
 }
 
+/** Pages come apart, so each says whose it is. A browser repeats a table's head on every page. */
+function Headed({ documents }: { documents: Document[] }) {
+  const { title = [], blocks = [] } = documents[0] ?? {};
+  const whose = blocks.flatMap((block) =>
+    block.kind === "paragraph" && block.id === "running" ? block.spans : [],
+  );
+  return (
+    <div class="headed">
+      <header>
+        <p>
+          <span>
+            <Spans spans={title} />
+          </span>
+          <span>
+            <Spans spans={whose} />
+          </span>
+        </p>
+      </header>
+      <Paper documents={documents} />
+    </div>
+  );
+}
+
 /** Each begins a new page. */
 export function printSheets(lab: Lab, sheets: Document[][]): Promise<void> {
   return printPages(
     lab,
-    sheets.map((documents, index) => <Paper key={index} documents={documents} />),
+    sheets.map((documents, index) => <Headed key={index} documents={documents} />),
   );
 }

@@ -8,10 +8,10 @@ import type { Frame, Notice } from "../../generated/messages";
 import { classroomOf, WORKSHEET_PARTS } from "../../state/classroom";
 import { bytesOf, download } from "../../state/files";
 import { useCall, useLab, useStream, useTask } from "../../state/hooks";
-import { Button, Dialog, Message, Segments } from "../../ui/widgets";
+import { Button, Dialog, Message, Segments, Tick } from "../../ui/widgets";
 import { DataPlot } from "../DataPlot";
 import { Marking } from "./Marking";
-import { keepOrder, newSeed, OrderFields, PastOrders, useOrder } from "./orders";
+import { keepOrder, newSeed, OrderFields, PastOrders, SeedWarning, useOrder } from "./orders";
 import { Paper, printPages, printSheets } from "./Paper";
 import { lastOf } from "./streams";
 
@@ -61,17 +61,19 @@ export function WorksheetDialog() {
       ) : part.value === "mark" ? (
         <Marking onFile={take} />
       ) : (
-        <Sheets part={part.value} />
+        <Sheets tab={part.value} />
       )}
     </Dialog>
   );
 }
 
-function Sheets({ part }: { part: "sheet" | "key" }) {
+function Sheets({ tab }: { tab: "sheet" | "key" }) {
   const lab = useLab();
   const { t } = lab.words;
   const [order, change] = useOrder();
   const { model, variants } = order;
+  const [brief, setBrief] = useState(false);
+  const part = tab === "key" && brief ? ("answers" as const) : tab;
   const students = classroomOf(lab).list.value?.students ?? [];
   const args = { ...order, part, students, lang: lab.lang.value };
   const { value, error, running } = useStream(
@@ -80,7 +82,7 @@ function Sheets({ part }: { part: "sheet" | "key" }) {
     "",
   );
   const batch = useCall("worksheet.order", order, "");
-  const name = `${model}-${part === "key" ? "key" : "worksheet"}`;
+  const name = `${model}-${part === "sheet" ? "worksheet" : part}`;
   const text = (paper: Format | "csv" | "moodle") =>
     keepOrder(lab, order).then(() => lastOf(lab.client.stream("worksheet.text", { ...args, paper })));
   const [saved, setSaved] = useState<{ from: string; warning: Notice | null }>();
@@ -106,7 +108,7 @@ function Sheets({ part }: { part: "sheet" | "key" }) {
       print={print}
       others={[
         {
-          label: t(`homework.table.${part}`),
+          label: t(`homework.table.${tab}`),
           name: `${name}.csv`,
           type: "text/csv;charset=utf-8",
           text: () => text("csv"),
@@ -120,13 +122,20 @@ function Sheets({ part }: { part: "sheet" | "key" }) {
       ]}
     >
       <p>{t("worksheet.about")}</p>
-      <OrderFields order={order} change={change} />
+      <OrderFields order={order} change={change} lookBack={tab === "key"} />
       <p class="remark">{t("worksheet.seed.help")}</p>
+      {tab === "sheet" ? (
+        <SeedWarning order={order} />
+      ) : (
+        <Tick on={brief} onChange={setBrief}>
+          {t("worksheet.brief")}
+        </Tick>
+      )}
       <div class="toolbar">
         <Button label={t("worksheet.new_seed")} onClick={() => change({ seed: newSeed() })} />
         {variants !== "1" && <span class="remark">{t("worksheet.first_only")}</span>}
       </div>
-      <PastOrders order={order} onChoose={change} />
+      <PastOrders order={order} change={change} />
     </Layout>
   );
 }

@@ -1,6 +1,6 @@
 /** Which worksheets are wanted, and which have been made before: a key printed later must belong to its sheets. */
 
-import { useId, useLayoutEffect, useMemo } from "preact/hooks";
+import { useId, useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import type { NotedOrder } from "../../generated/messages";
 import { classroomOf } from "../../state/classroom";
 import { bytesOf } from "../../state/files";
@@ -18,6 +18,7 @@ interface Made {
 }
 
 const MOST_VARIANTS = 300;
+const DAY = 24 * 60 * 60 * 1000;
 
 const madeBefore = () => recall<Made[]>("worksheets") ?? [];
 
@@ -40,8 +41,27 @@ export function useOrder(): [NotedOrder, (change: Partial<NotedOrder>) => void] 
 
 export async function keepOrder(lab: Lab, order: NotedOrder): Promise<void> {
   const { mark } = await lab.client.call("worksheet.order", order);
-  const others = madeBefore().filter((made) => JSON.stringify(made.order) !== JSON.stringify(order));
+  const others = madeBefore().filter((made) => made.mark !== mark || made.order.variants !== order.variants);
   remember("worksheets", [{ order, mark, time: Date.now() }, ...others]);
+}
+
+function useTopics() {
+  const topics = useCall("worksheet.topics", {}, "").value ?? [];
+  const takesTable = (model: string) => topics.some((topic) => topic.name === model && topic.takes_table);
+  const tableOf = (order: NotedOrder) => (takesTable(order.model) && order.table) || null;
+  const isSame = (one: NotedOrder, other: NotedOrder) =>
+    one.model === other.model && one.seed === other.seed && tableOf(one)?.digest === tableOf(other)?.digest;
+  return { topics, takesTable, tableOf, isSame };
+}
+
+/** A key prints its seed, and so unlocks every batch that has it. */
+export function SeedWarning({ order }: { order: NotedOrder }) {
+  const { isSame } = useTopics();
+  const made = madeBefore().filter((made) => made.order.seed === order.seed);
+  const other = made.find((made) => !isSame(made.order, order));
+  const key = other ? "worksheet.seed.shared" : "worksheet.seed.used";
+  const cause = other ?? made.find(({ time }) => Date.now() - time > DAY);
+  return <Message notice={cause && { key, values: { mark: cause.mark } }} warning />;
 }
 
 interface FieldsProps {
@@ -49,12 +69,28 @@ interface FieldsProps {
   change: (change: Partial<NotedOrder>) => void;
 }
 
-/** Which problems are set, and for whom. Marking must be told the same. */
-export function OrderFields({ order, change }: FieldsProps) {
-  const { t } = useLab().words;
+/** The change that brings a past order back. One that takes no table leaves the choice of a table alone. */
+function again({ table = null, ...order }: NotedOrder, takesTable: boolean): Partial<NotedOrder> {
+  return takesTable ? { ...order, table } : order;
+}
+
+/** Which problems are set, and for whom. Keys and marks `lookBack`, to a batch that has been set. */
+export function OrderFields({ order, change, lookBack }: FieldsProps & { lookBack: boolean }) {
+  const lab = useLab();
+  const { t } = lab.words;
   const id = useId();
-  const topics = useCall("worksheet.topics", {}, "").value ?? [];
-  const takesTable = (model: string) => topics.some((topic) => topic.name === model && topic.takes_table);
+  const { topics, takesTable } = useTopics();
+  const typed = useRef("");
+  /** Each topic has a seed of its own, but one that she has just typed is for whichever she now chooses. */
+  const choose = (model: string) => {
+    const [{ seeds }, made] = [classroomOf(lab), madeBefore().map(({ order }) => order)];
+    if (order.seed === typed.current && !made.some(({ seed }) => seed === order.seed))
+      return change({ model });
+    seeds.set(order.model, order.seed);
+    const past = lookBack ? made.filter((each) => each.model === model) : [];
+    const set = past.find(({ seed }) => seed === seeds.get(model)) ?? past[0];
+    change(set ? again(set, takesTable(model)) : { model, seed: seeds.get(model) ?? newSeed() });
+  };
   const field = (name: "variants" | "seed") => (
     <label>
       {t(`worksheet.${name}`)}
@@ -62,7 +98,10 @@ export function OrderFields({ order, change }: FieldsProps) {
         type="text"
         inputMode="numeric"
         value={order[name]}
-        onInput={(event) => change({ [name]: event.currentTarget.value })}
+        onInput={({ currentTarget: { value } }) => {
+          if (name === "seed") typed.current = value;
+          change({ [name]: value });
+        }}
       />
     </label>
   );
@@ -75,7 +114,7 @@ export function OrderFields({ order, change }: FieldsProps) {
           label={t("worksheet.topic")}
           options={topics.map(({ name }) => [name, t(`worksheet.topic.${name}`)])}
           value={order.model}
-          onChange={(model) => change({ model, table: (takesTable(model) && order.table) || "" })}
+          onChange={choose}
         />
       </label>
       {takesTable(order.model) && <OwnTable order={order} change={change} />}
@@ -94,7 +133,7 @@ function OwnTable({ order, change }: FieldsProps) {
     <Tick
       on={Boolean(order.table)}
       disabled={!onScreen && !order.table}
-      onChange={(on) => change({ table: on ? onScreen : "" })}
+      onChange={(on) => change({ table: on ? onScreen : null })}
     >
       {lab.words.t("worksheet.from_table")}
     </Tick>
@@ -134,15 +173,10 @@ function ClassList({ order, change }: FieldsProps) {
   );
 }
 
-export function PastOrders({
-  order: now,
-  onChoose,
-}: {
-  order: NotedOrder;
-  onChoose: (order: NotedOrder) => void;
-}) {
+export function PastOrders({ order: now, change }: FieldsProps) {
   const lab = useLab();
   const { t } = lab.words;
+  const { takesTable, tableOf, isSame } = useTopics();
   const made = madeBefore();
   if (made.length === 0) return null;
   return (
@@ -152,13 +186,12 @@ export function PastOrders({
         <button
           key={time}
           type="button"
-          aria-pressed={
-            order.model === now.model && order.seed === now.seed && (order.table ?? "") === (now.table ?? "")
-          }
-          onClick={() => onChoose({ table: "", ...order })}
+          aria-pressed={isSame(order, now)}
+          onClick={() => change(again(order, takesTable(order.model)))}
         >
           <b>{mark}</b> {t(`worksheet.topic.${order.model}`)} × {order.variants}{" "}
           <span class="remark">
+            {tableOf(order) && `${tableOf(order)?.name} · `}
             {new Date(time).toLocaleDateString(languageTag(lab.lang.value), { dateStyle: "medium" })}
           </span>
         </button>
