@@ -48,9 +48,11 @@ class Shelves:
         self.of_data.update({"edits": scene["edits"], "file": scene.get("file", "")})
 
     def turn(self, source: str, to: str) -> None:
-        """From one set of data to another."""
-        self.elsewhere[source] = self.here
+        """From one set of data to another, or to the earlier work on this one that a lesson displaced."""
+        left, replaces = self.here, source not in self.elsewhere or self.of_data.get("edits")
         self.here = self.elsewhere.pop(to, {})
+        if replaces:
+            self.elsewhere[source] = left
 
     def settings_for(self, resolved: Resolved) -> Settings:
         """Those that this scene has, and with values that it allows."""

@@ -109,7 +109,8 @@ class _Changing:
         shelves.elsewhere.pop(change.get("forget", ""), None)
         data = change.get("data", old.scene["data"])
         source = table_id(self.table) if data == OWN_TABLE and self.table is not None else data
-        staying = source == old.ids["source"] or change.get("reread", False)
+        to_earlier = "data" in change and source in shelves.elsewhere
+        staying = (source == old.ids["source"] and not to_earlier) or change.get("reread", False)
         if not staying:
             self._leave(shelves, source)
         bare = self._bare(shelves, data, staying)

@@ -97,10 +97,14 @@ def _as_edited(column: Column, experiment: Experiment) -> Column:
     return Column(column.name, values, categories, dialect=column.dialect._replace(merged=merged))
 
 
-def without_other_tables(scene: Scene) -> Scene:
-    """What was put aside about them names their columns, and holds the cells typed into them."""
+def without_other_tables(scene: Scene, in_lesson: bool = False) -> Scene:
+    """What was put aside about them names their columns, and holds the cells typed into them.
+
+    Nor does the work go along that a lesson or a book's example displaced.
+    """
+    shared = set() if in_lesson else DATASETS.keys() - {scene["data"]}
     shelves = Shelves(scene.get("aside", {}))
-    shelves.elsewhere = {source: shelf for source, shelf in shelves.elsewhere.items() if source in DATASETS}
+    shelves.elsewhere = {source: shelf for source, shelf in shelves.elsewhere.items() if source in shared}
     return _with_aside(scene, shelves.as_aside())
 
 

@@ -4,14 +4,15 @@ import { batch, computed, signal } from "@preact/signals";
 import { type Client, noticeOf } from "../engine/client";
 import { isFrame, type SandboxLine } from "../engine/sandbox-line";
 import type { Advance, Change, DataFacts, Draft, Frame, Notice, Scene, Setup } from "../generated/messages";
+import type { Fields } from "./links";
 import { OPENING } from "./opening";
 import { Venue } from "./venue";
 
 type Asking =
   // Laid over the scene as it is by then. Waiting changes of one `gesture` go as one.
   | { change: Change; gesture: string }
-  // A whole scene, settled when its turn comes.
-  | { draft: () => Draft | undefined };
+  // A whole scene, settled when its turn comes. A detour keeps the tables and edits of the scene before.
+  | { draft: () => Draft | undefined; detourFrom?: () => Fields };
 
 type Request = Asking & {
   accepted?: (setup: Setup) => void;
@@ -244,11 +245,12 @@ export class Fit {
     return this.advance(this.venue.follow(this.accepted.peek(), this.stopped.peek()));
   }
 
-  private open({ table, ...draft }: Draft): Promise<Setup> {
+  private open({ table, ...draft }: Draft, detour_from?: Fields): Promise<Setup> {
     const held = this.opened.peek() && !this.isForgotten && this.accepted.peek().table;
     const same_table = table !== undefined && table === held;
     const whole = same_table ? draft : { ...draft, table };
-    return this.client.call("scene.open", { draft: whole, same_table, unfitted: !!this.venue.sandbox });
+    const unfitted = !!this.venue.sandbox;
+    return this.client.call("scene.open", { draft: whole, same_table, unfitted, detour_from });
   }
 
   private async answer(request: Request): Promise<void> {
@@ -263,7 +265,7 @@ export class Fit {
             halted: this.stopped.peek(),
             unfitted: !!this.venue.sandbox,
           })
-        : this.open(asked));
+        : this.open(asked, request.detourFrom?.()));
       batch(() => {
         leaveQueue();
         this.take(setup, asked.table ?? this.accepted.peek().table);

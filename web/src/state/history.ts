@@ -37,6 +37,11 @@ export class History {
     return this.future.value.length > 0;
   }
 
+  /** The lesson's page of the last scene that was accepted. */
+  get place(): Fields {
+    return this.past.peek().at(-1)?.place ?? {};
+  }
+
   /** Says whether it is a new entry. Quick changes of one gesture, such as a drag of a slider, count as one. */
   record(entry: Entry, gesture: string): boolean {
     const past = this.past.peek();

@@ -26,7 +26,7 @@ export function openPage(lab: Lab, place: Place, over?: Fields): void {
   const goesOn = lab.options.peek().lesson === place.lesson;
   batch(() => {
     lab.present(fieldsOf(place));
-    lab.load({ typed: { ...fieldsOf(place), ...over } }, goesOn);
+    lab.load({ typed: { ...fieldsOf(place), ...over } }, { goesOn, detour: true });
     lab.touched.value = true;
   });
 }
@@ -60,7 +60,7 @@ export function closeLesson(lab: Lab): void {
 /** Leave any lesson for another scene. Undo comes back to it. */
 export function leaveFor(lab: Lab, typed: Fields): void {
   lab.present({ lesson: "", page: "" });
-  lab.load({ typed });
+  lab.load({ typed }, { detour: true });
   lab.touched.value = true;
 }
 

@@ -61,7 +61,10 @@ export function switchFamily(lab: Lab, family: Setup["family"]): void {
 /** As a change, so that what she had is put aside and not lost. */
 export function startHomework(lab: Lab): void {
   const welcome = welcomeOf(lab);
-  if (welcome) void lab.change(homeworkOf(welcome));
+  if (!welcome) return;
+  const { data, ...rest } = homeworkOf(welcome);
+  // Naming the data on show would turn to any earlier edits of it.
+  void lab.change(data === lab.scene.data && lab.scene.edits.length > 0 ? rest : { data, ...rest });
 }
 
 /** Her own table has replaced that of the `homework`. A small one is worked in the same way; a large one is a project. */

@@ -130,8 +130,11 @@ export class Work {
     this.fit.close();
   }
 
-  /** Open a whole piece of work. Options that it brings replace the lab's, but for how she likes to see any. */
-  load({ options, ...draft }: Draft, goesOn = false): void {
+  /**
+   * Open a whole piece of work. Options that it brings replace the lab's, but for how she likes to see any.
+   * On a `detour`, such as a lesson, her tables and edits are put aside in it.
+   */
+  load({ options, ...draft }: Draft, { goesOn = false, detour = false } = {}): void {
     const optionsBefore = this.options.peek();
     let notesBefore: Notes;
     batch(() => {
@@ -145,6 +148,7 @@ export class Work {
           if (!goesOn) this.notes.value = pick(notesBefore, ["worksheet"]);
           return { ...draft, options: place };
         },
+        detourFrom: detour ? () => this.history.place : undefined,
         accepted: ({ scene }) => {
           this.notes.value = { ...this.notes.peek(), ...scene.notes };
           if (!goesOn) this.serial.value++;

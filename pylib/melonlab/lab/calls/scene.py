@@ -12,8 +12,9 @@ from ...registry import MODELS, FamilyName, family_of
 from ...worked.document import Document
 from ..changes import Change, changed, with_model_laid_over
 from ..describe import Control, DataFacts, controls, data_facts
+from ..detours import bring_along
 from ..ids import Ids
-from ..links import read_fields, with_lessons_table
+from ..links import Fields, read_fields, with_lessons_table
 from ..memo import Memo
 from ..result import write_result
 from ..run import Timeline
@@ -65,14 +66,23 @@ class Result(TypedDict):
     document: Document
 
 
-def open(session: Session, draft: Draft, same_table: bool = False, unfitted: bool = False) -> Setup:
+def open(
+    session: Session,
+    draft: Draft,
+    same_table: bool = False,
+    unfitted: bool = False,
+    detour_from: Fields | None = None,
+) -> Setup:
     """With ``same_table`` the draft is on the table on show, which saves sending that again.
 
-    The scene stays ``unfitted`` while a sandbox does the fitting, with the user's own code.
+    The scene stays ``unfitted`` while a sandbox does the fitting, with the user's own code. A detour keeps
+    her tables and edits; it comes from that page of a lesson, or with no fields from outside any.
     """
     table = session.resolved.own_table if same_table else session.table
     whole = read_fields(with_model_laid_over(draft))
     resolved = resolve(whole if same_table else with_lessons_table(whole), table, session.before)
+    if detour_from is not None and session.before:
+        bring_along(session.before, detour_from, resolved)
     setup = _setup(session.turn_to(resolved), [], False, unfitted)
     # The page holds these, and they would only be sent back with every change.
     setup["scene"] = resolved.scene.copy()

@@ -2,10 +2,10 @@
 
 from typing import Literal, TypedDict
 
-from ...data.packing import pack_table, unpack_table
-from ...data.table import Table
-from ..ids import only, table_id
-from ..links import Fields, lesson_fields, write_fields
+from ...data.packing import pack_table
+from ..detours import source_of_page
+from ..ids import only
+from ..links import Fields, write_fields
 from ..parts import Notes, Scene
 from ..session import Session
 from ..sharing import changed_rows, for_others, left_out, without_other_tables
@@ -29,9 +29,9 @@ class StoredScene(TypedDict):
 def stored(session: Session, step: int | None, notes: Notes, options: Fields, extent: Extent) -> StoredScene:
     """``step`` is the page's, which differs from the session's after a fit has been stopped."""
     shown = session.resolved
-    in_lesson = extent != "own" and _is_lessons(shown.own_table, options)
+    in_lesson = extent != "own" and shown.own_table is not None and shown.ids["source"] == source_of_page(options)
     resolved = for_others(shown) if extent == "used" and not in_lesson else shown
-    scene = resolved.scene.copy() if extent == "own" else without_other_tables(resolved.scene)
+    scene = resolved.scene.copy() if extent == "own" else without_other_tables(resolved.scene, "lesson" in options)
     scene["step"] = step
     scene.pop("checkpoint", None)
     if step is not None and session.step is not None and (checkpoint := session.run.checkpoint(session.step)):
@@ -48,12 +48,6 @@ def stored(session: Session, step: int | None, notes: Notes, options: Fields, ex
         "left_out": [] if in_lesson else left_out(shown),
         "changed_rows": 0 if in_lesson else changed_rows(shown),
     }
-
-
-def _is_lessons(table: Table | None, options: Fields) -> bool:
-    if table is None or "table" not in (fields := lesson_fields(options)):
-        return False
-    return table_id(unpack_table(fields["table"])) == table_id(table)
 
 
 def _notes_for_others(notes: Notes, features: list[str]) -> Notes:

@@ -17,6 +17,8 @@ export { TableView } from "./TableView";
 
 addStyles(panel + cells);
 
+/** Her work on the built-in set on show, from before a lesson opened that set afresh. */
+const EARLIER = "earlier";
 const DIE = { d: "M4 4h12v12H4zM7.3 7.3v.1M12.7 7.3v.1M10 10v.1M7.3 12.7v.1M12.7 12.7v.1" };
 
 export function DataPanel() {
@@ -46,7 +48,9 @@ export function Chooser({ plain }: { plain?: boolean }) {
   const { scene } = lab;
   const { data, file, settings } = scene;
   const aside = tablesAside(scene);
-  const choose = (name: string) => (aside.includes(name) ? turnToTable(lab, name) : lab.set("data", name));
+  const hasEarlier = scene.aside?.elsewhere?.[data] && !lab.options.value.lesson;
+  const choose = (name: string) =>
+    aside.includes(name) ? turnToTable(lab, name) : lab.set("data", name === EARLIER ? data : name);
   const reseeds = !plain && "data_seed" in settings && !lab.hides("data_seed") && !lab.locks("data_seed");
   return (
     <fieldset class="data-line" disabled={lab.locks("data")}>
@@ -57,6 +61,7 @@ export function Chooser({ plain }: { plain?: boolean }) {
             {fileOf(scene, id) ?? t("data.own")}
           </option>
         ))}
+        {hasEarlier && <option value={EARLIER}>{t("data.earlier", { name: t(`dataset.${data}`) })}</option>}
         {GROUPS.map((group) => (
           <optgroup key={group} label={t(`data.group.${group}`)}>
             {setsOf(group).map(({ name }) => (

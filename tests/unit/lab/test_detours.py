@@ -1,0 +1,71 @@
+"""A lesson or a book's example leaves the user's tables and edits within reach."""
+
+import json
+
+import melonlab as ml
+from melonlab.data.packing import pack_table
+from melonlab.lab.calls import scene, share
+from melonlab.lab.session import Session
+from melonlab.teach.lessons.library import find_page
+
+TABLE = pack_table(ml.read_table(b"size,secret,kind\n1,a,x\n2,b,y\n3,a,x\n4,b,y\n"))
+FOGGY = [{"row": 0, "cells": {"outlook": "foggy"}}]
+LESSON = {"lesson": "parts-of-a-tree", "page": "1"}
+
+
+def started(draft):
+    session = Session()
+    scene.open(session, draft)
+    return session
+
+
+def take_lesson(session):
+    """Two pages, with a reload between them."""
+    scene.open(session, {"typed": LESSON}, detour_from={})
+    session = started(json.loads(json.dumps(session.scene)))
+    scene.open(session, {"typed": LESSON | {"page": "2"}}, detour_from=LESSON)
+    return session
+
+
+def test_her_table_waits_with_its_name_edits_and_target_and_is_not_shared():
+    edits = [{"row": 1, "cells": {"size": 9.0}}]
+    session = started({"table": TABLE, "file": "mine.csv", "edits": edits, "settings": {"target": "secret"}})
+    source = session.resolved.ids["source"]
+    session = take_lesson(session)
+    assert list(session.scene["aside"]["elsewhere"]) == [source]
+    for options in (LESSON, {}):
+        assert "aside" not in share.stored(session, None, {}, options, "whole")["scene"]
+    back = scene.change(session, {"data": "table", "table": TABLE})["scene"]
+    assert (back["file"], back["edits"], back["settings"]["target"]) == ("mine.csv", edits, "secret")
+
+
+def test_her_edits_of_the_lessons_own_set_wait_until_she_asks_for_it():
+    assert find_page(LESSON["lesson"], 2).scene["data"] == "weather"
+    session = take_lesson(started({"data": "weather", "edits": FOGGY}))
+    assert session.scene["edits"] == []
+    assert "foggy" not in json.dumps(share.stored(session, None, {}, {}, "whole")["scene"])
+    assert scene.change(session, {"model": "cart"})["scene"]["edits"] == []
+    assert scene.change(session, {"data": "weather"})["scene"]["edits"] == FOGGY
+    assert scene.change(session, {"data": "weather"})["scene"]["edits"] == FOGGY
+
+
+def test_they_outlast_a_books_example_and_other_data():
+    session = started({"data": "weather", "edits": FOGGY})
+    for _ in range(2):
+        scene.open(session, {"typed": {"data": "weather"}}, detour_from={})
+    scene.change(session, {"data": "xor-gate"})
+    assert scene.change(session, {"data": "weather"})["scene"]["edits"] == FOGGY
+
+
+def test_newer_edits_change_places_with_them():
+    session, misty = started({"data": "weather", "edits": FOGGY}), [{"row": 1, "cells": {"outlook": "misty"}}]
+    scene.open(session, {"typed": {"data": "weather"}}, detour_from={})
+    scene.change(session, {"edits": misty})
+    assert [scene.change(session, {"data": "weather"})["scene"]["edits"] for _ in range(2)] == [FOGGY, misty]
+
+
+def test_what_she_tries_on_a_page_and_mere_settings_are_not_kept():
+    session = started({"data": "iris", "settings": {"test_share": 0.5}})
+    scene.open(session, {"typed": LESSON}, detour_from={})
+    scene.change(session, {"edits": FOGGY})
+    assert "aside" not in scene.open(session, {"typed": LESSON}, detour_from=LESSON)["scene"]
