@@ -71,3 +71,9 @@ def joined(ours: type) -> type[Any]:
 def _subclass_of_both(ours: type, theirs: type) -> type[Any]:
     # Worker processes pickle their errors, and pickle can only find our own class by name.
     return type(ours.__name__, (ours, theirs), {"__reduce__": lambda self: (ours, self.args, vars(self))})
+
+
+def is_caret_for_power(error: BaseException) -> bool:
+    """Python's ^ works on whole numbers' bits. These are numpy's words and Python's for anything else."""
+    said = error.args[0] if isinstance(error, TypeError) and error.args else None
+    return isinstance(said, str) and any(words in said for words in ("'bitwise_xor'", "for ^:", "for ^=:"))

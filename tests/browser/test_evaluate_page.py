@@ -125,6 +125,10 @@ def test_compare_opens_with_three_families_and_one_can_be_edited_and_opened(lab)
     expect(shown(cards, "folds")).to_contain_text(["±"] * 3)
     assert [card.locator("select").first.input_value() for card in cards.all()] == ["cart", "mlp", "svm"]
     assert box_of(page.locator('canvas[data-figure="comparison"]'))["height"] > 100
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download CSV").click()
+    assert shown(cards.first, "test").inner_text() in download.value.path().read_text(encoding="utf-8")
+    expect(shown(page, "verdict")).to_contain_text("cross-validat")
     page.get_by_role("button", name="Add a model").click()
     expect(page.get_by_role("button", name="Add a model")).to_be_disabled()
     expect(cards).to_have_count(4)

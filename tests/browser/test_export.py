@@ -49,6 +49,11 @@ def test_the_model_file_and_the_script_give_the_pages_score(lab, page, model, to
         lab, {"data": "penguins", "model": model, "settings": {"max_iter": 10} if model == "mlp" else {}}
     )
     score = lab.summary()["scores"]["test"]
+    assert "of the test rows" in downloaded(page)
+    page.locator('[data-export="pictures"]').click()
+    with page.expect_download() as download:
+        page.locator('[data-picture="plot"]').get_by_role("button", name="PNG").click()
+    assert download.value.path().read_bytes().startswith(b"\x89PNG")
     (tmp_path / "model.json").write_text(downloaded(page, "model"), encoding="utf-8")
     namespace = {}
     exec(downloaded(page, "script"), namespace)

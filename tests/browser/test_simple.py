@@ -9,6 +9,7 @@ from browser.acting import button, cell, close, link_of, pick, reload, type_into
 from browser.driving import DESKTOP, Lab
 from browser.test_everyone import AXE, OVERFLOWING, PHONE, VIOLATIONS
 from browser.waiting import box_of, until
+from melonlab.words import say
 
 # Whatever can be seen and takes the focus or a click, even a term of a formula, or one scrolled out of view.
 CONTROLS = """lab => [...lab.shadowRoot.querySelectorAll("*")].filter(part => {
@@ -73,6 +74,10 @@ def test_homework_is_typed_over_or_pasted_and_worked_from_its_first_step(first):
     type_into(first, cell(first, 0, 4), "yes")
     expect(working).to_contain_text("yes: 10")
     assert first.wait().scene()["step"] == 0
+    press(first, "Start learning").page.locator(".lesson h3").wait_for()
+    assert first.scene()["edits"] == []
+    press(press(first, say("en", "lessons.close")), "Check my homework")
+    expect(working).to_contain_text("yes: 10")
 
     press(press(first, "paste your own table"), "Close")
     assert first.element.evaluate(FOCUSED) == "paste your own table"

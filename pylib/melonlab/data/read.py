@@ -37,6 +37,7 @@ OPTIONS = (
     Param("header", "bool"),
     Param("missing", "text", many=True),
     Param("merge", "bool"),
+    Param("merge_common", "bool"),
     Param("kinds", "json"),
     Param("target", "text"),
     Param("ignored", "text", many=True),
@@ -150,7 +151,8 @@ def foremost(notes: list[Notice], most: int = MOST_NOTES) -> tuple[Notice, ...]:
 
     def rank(note: Notice) -> tuple[bool, ...]:
         key = note["key"]
-        return key != "read.target_guessed", key not in DOUBTS, *(key == each for each in ROUTINE[::-1])
+        first = key != "read.target_guessed", key not in DOUBTS, key != "read.unmerged"
+        return *first, *(key == each for each in ROUTINE[::-1])
 
     ranked = sorted(notes, key=rank)
     if len(ranked) > most + 1:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..data.cells import CellReader, Dialect, fold, unambiguous
+from ..data.cells import CellReader, Dialect, fold, number_text, unambiguous
 from ..data.read import foremost, likely_decimal, names_of, proven_decimal
 from ..data.reading.columns import ColumnReader, Distinct, decimal_mark
 from ..data.reading.layout import is_filled
@@ -95,15 +95,30 @@ def cautions(model: PreparedModel, rows: Table, training: Table | None = None) -
     nominal = np.array([categories is not None for categories in schema.categories])
     beyond = (new < np.fmin.reduce(old)) | (new > np.fmax.reduce(old))
     kinds = {"unseen": (new == UNSEEN) & nominal, "beyond": beyond & ~nominal, "gaps": np.isnan(new)}
+
+    def described(kind: str, index: int) -> str:
+        name, dialect = schema.names[index], schema.dialects[index]
+        if kind != "beyond":
+            return name
+        low, high = (amount_text(end(old[:, index]), dialect) for end in (np.nanmin, np.nanmax))
+        return f"{name} ({low} – {high})"
+
     return [
         notice(
             f"evaluate.caution.{kind}",
             count=cells.any(axis=1).sum(),
-            columns=listed([schema.names[index] for index in np.flatnonzero(cells.any(axis=0))]),
+            columns=listed([described(kind, index) for index in np.flatnonzero(cells.any(axis=0)).tolist()]),
         )
         for kind, cells in kinds.items()
         if cells.any()
     ]
+
+
+def amount_text(value: float, dialect: Dialect, figures: int = 6) -> str:
+    """A number as its column's file would write it: 0.45 is 45% among percentages."""
+    scaled = 100 * value if dialect.unit == "%" else value
+    rounded = round(scaled) if 10**figures <= abs(scaled) < 1e15 else float(f"{scaled:.{figures}g}")
+    return number_text(rounded).replace(".", dialect.decimal or ".") + dialect.unit
 
 
 def _features(model: PreparedModel) -> tuple[str, ...]:

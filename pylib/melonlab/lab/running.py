@@ -10,7 +10,7 @@ from contextlib import suppress
 from types import ModuleType
 from typing import Any, NoReturn, NotRequired, TypedDict
 
-from ..errors import MelonError, Notice, notice
+from ..errors import MelonError, Notice, is_caret_for_power, notice
 
 FILE = "<your code"  # begins its name in tracebacks, which is how her frames are told from ours
 MOST_CALLS = 8
@@ -104,6 +104,8 @@ def _told(error: BaseException) -> Notice:
             return notice(f"code.absent.{name}")
         case ModuleNotFoundError(name=str(name)):
             return notice("code.absent", name=name)
+        case TypeError() if is_caret_for_power(error):
+            return notice("code.caret")
     kind, message = type(error).__name__, _message(error)
     return (
         notice("code.raised", kind=kind, message=message)

@@ -1,9 +1,11 @@
-"""Worked steps as plain text, for a terminal or a test's message. A formula goes on one line, without TeX."""
+"""Documents as plain text, for a report, a terminal or a test. A formula goes on one line, without TeX."""
 
 import re
 from collections.abc import Iterable, Iterator
 
-from .document import Block, Rich
+from ..data.inert import inert
+from ..words import one_line
+from .document import Block, Document, Grid, Rich
 from .typeset import untagged
 
 _SIGNS = r"""
@@ -24,6 +26,19 @@ def plain_spans(spans: Rich) -> str:
 
 def plain_blocks(blocks: Iterable[Block]) -> str:
     return "\n".join(_lines(blocks))
+
+
+def plain_document(document: Document) -> str:
+    """For pasting. Word processors and spreadsheets make a table of cells with tabs between them."""
+    blocks = (
+        _tabbed(block) if block["kind"] == "grid" else plain_blocks([block]) for block in document.blocks
+    )
+    return "\n\n".join(filter(None, [plain_spans(document.title), *blocks])) + "\n"
+
+
+def _tabbed(grid: Grid) -> str:
+    rows = [grid["header"], *(row["cells"] for row in grid["rows"])]
+    return "\n".join("\t".join(inert(one_line(plain_spans(cell))) for cell in row) for row in rows)
 
 
 def _lines(blocks: Iterable[Block]) -> Iterator[str]:

@@ -67,8 +67,11 @@ def test_words_that_only_look_like_gaps():
 
 def test_rare_spellings_are_merged_and_common_ones_are_not():
     assert column(["Yes", *["yes"] * 5, "no", "no", "ＮＯ."]) == (["yes"] * 6 + ["no"] * 3, ["read.merged"])
-    for genes in (["AA", "Aa", "aa"] * 9 + ["b"], ["AA"] * 40 + ["Aa"] * 9 + ["aa"]):
-        assert column(genes) == (genes, [])
+    mixed, genes = ["AA", "Aa", "aa"] * 9 + ["b"], ["AA"] * 40 + ["Aa"] * 9 + ["aa"]
+    assert column(mixed) == (mixed, ["read.unmerged"])
+    assert column(genes) == column(genes, merge_common=True) == (genes, [])
+    majors = ["cs", "CS", "CS", "cs", "CS", "Art"]
+    assert column(majors, merge_common=True) == (["CS"] * 5 + ["Art"], ["read.merged"])
     assert column(["Yes", "yes", "yes"], merge=False)[0] == ["Yes", "yes", "yes"]
 
 

@@ -15,6 +15,7 @@ from melonlab.lab.bridge import Bridge
 from melonlab.lab.calls import code, compare, own, scene, share, sweeps
 from melonlab.lab.exports import exported
 from melonlab.lab.own import IN_FORCE, LONGEST_CODE, own_parts, recipe_of
+from melonlab.lab.running import fault_of
 from melonlab.lab.session import Session
 from melonlab.words import LANGUAGES, say
 from melonlab.worked.markdown import to_markdown
@@ -53,6 +54,13 @@ def ran(name, text=None, draft=None):
     session = Session()
     assert code.run(session, text or recipe_of(name).example, name) is None
     return session.open(draft or SCENES[name]).finish()
+
+
+def test_a_caret_in_a_part_is_explained_when_the_fit_meets_it():
+    with pytest.raises((TypeError, MelonError)) as raised:
+        ran("impurity", "def impurity(p):\n    return 1 - sum(p^2)")
+    fault = fault_of(raised.value)
+    assert (fault["notice"]["key"], fault["line"]) == ("code.caret", 2)
 
 
 def test_every_part_is_tested_here():

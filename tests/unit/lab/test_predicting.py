@@ -50,11 +50,22 @@ def test_typing_a_rows_values_gives_that_rows_prediction_and_its_working(model, 
     assert bool(answer["probabilities"]) == (data == "penguins" and model != "svm")
 
 
+def test_a_percentage_is_shown_with_its_sign_and_doubted_without_it():
+    session = fitted(table="share,kind\n57%,a\n40%,a\n99.5%,b\n80%,b\n")
+    assert predict.form(session, 0)["fields"][0]["text"] == "57%"
+    for text in ("45%", "0.45"):
+        assert predict.row(session, 0, {"share": text})["cautions"] == []
+    unsigned, beyond = (found["values"] for found in predict.row(session, 0, {"share": "45"})["cautions"])
+    assert (unsigned["read"], beyond["columns"]) == ("4500%", "share (40% – 99.5%)")
+    assert len(predict.row(session, 0, {"share": "145%"})["cautions"]) == 1
+
+
 def test_a_typed_row_is_checked_and_doubted():
     session = fitted(table=TABLE)
     assert predict.row(session, 0, {"size": "9"})["cautions"] == []
+    (beyond,) = predict.row(session, 0, {"size": "99"})["cautions"]
+    assert (beyond["key"], beyond["values"]["columns"]) == ("evaluate.caution.beyond", "size (1 – 10)")
     for cells, caution in [
-        ({"size": "99"}, "beyond"),
         ({"size": " "}, "gaps"),
         ({"size": "nan"}, "gaps"),
         ({"colour": "blue"}, "unseen"),

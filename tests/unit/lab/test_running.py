@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+from melonlab import check
 from melonlab.errors import MelonError
 from melonlab.lab.bridge import Bridge
 from melonlab.lab.calls import code, lessons, scene
@@ -34,6 +35,15 @@ def test_a_text_runs_as_a_script_and_leaves_its_names():
     assert sys.modules["__main__"] is main
     assert code.run(session, "b = 1") is None
     assert "f" not in session.namespace
+
+
+@pytest.mark.parametrize("text", ["0.5^2", "import numpy; numpy.ones(2)^2", "x = 0.5; x ^= 2"])
+def test_a_caret_for_a_power_is_explained(text):
+    assert fault_in(text)["notice"]["key"] == "code.caret"
+
+
+def test_so_it_is_in_an_exercise():
+    assert "does not raise to a power" in str(check("entropy", lambda labels: 0.5 ^ 2))
 
 
 def test_an_error_deep_in_a_library_is_at_her_line_with_her_calls_alone():

@@ -8,7 +8,7 @@ import type { Mark, Point, Stage } from "../figures/marks";
 import { type Target, targetAt, targets, withRings } from "../figures/pointing";
 import { attachZoom, type Zooming } from "../figures/zoom";
 import { useLab } from "../state/hooks";
-import { FigureTools, type Whole } from "./FigureTools";
+import { FigureTools, saveables, type Whole } from "./FigureTools";
 
 interface FigureProps {
   /** Names the canvas (data-figure) and its exported files. */
@@ -125,6 +125,11 @@ export function Figure(props: FigureProps) {
     [zooming, scale],
   );
 
+  const saveable = { name, draw, whole, stage: () => drawn.current?.stage };
+  useLayoutEffect(() => {
+    if (!bare) saveables.set(canvas.current as HTMLCanvasElement, saveable);
+  });
+
   const onDrawn = useCallback((latest: Drawn) => {
     drawn.current = latest;
     repaint();
@@ -213,15 +218,7 @@ export function Figure(props: FigureProps) {
       />
       <Drawing {...{ draw, size, scale, onDrawn }} />
       {props.children}
-      {!bare && (
-        <FigureTools
-          name={name}
-          draw={draw}
-          whole={whole}
-          zooming={zooming}
-          stage={() => drawn.current?.stage}
-        />
-      )}
+      {!bare && <FigureTools {...saveable} zooming={zooming} />}
       {!bare && <Hint hint={hint} size={size} />}
     </div>
   );

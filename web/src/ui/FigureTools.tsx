@@ -9,6 +9,7 @@ import { type Zooming, zoomed } from "../figures/zoom";
 import type { Notice } from "../generated/messages";
 import { download } from "../state/files";
 import { useLab } from "../state/hooks";
+import type { Lab } from "../state/lab";
 import { finishMotions } from "../state/motion";
 import { Button, IconButton, Message } from "./widgets";
 
@@ -37,17 +38,25 @@ async function toPng(marks: Mark[], { width, height }: Stage): Promise<Blob | nu
   return new Promise((done) => context.canvas.toBlob(done));
 }
 
-interface Props {
+interface Saveable {
   name: string;
   draw: (stage: Stage) => Mark[];
   whole?: Whole;
-  zooming?: Zooming;
   stage: () => Stage | undefined;
 }
 
-export function FigureTools({ name, draw, whole, zooming, stage: stageNow }: Props) {
-  const lab = useLab();
-  const { t } = lab.words;
+/** By canvas, so that a figure can also be saved from elsewhere than its corner. */
+export const saveables = new WeakMap<HTMLCanvasElement, Saveable>();
+
+export function figuresOnScreen(lab: Lab): [HTMLCanvasElement, Saveable][] {
+  return [...(lab.host.shadowRoot?.querySelectorAll("canvas") ?? [])].flatMap((canvas) => {
+    const figure = saveables.get(canvas);
+    return figure && canvas.clientWidth * canvas.clientHeight > 0 ? [[canvas, figure]] : [];
+  });
+}
+
+export function SaveButtons({ name, draw, whole, stage: stageNow }: Saveable) {
+  const { t } = useLab().words;
   const [said, say] = useState<Notice>();
   const save = async (format: "PNG" | "SVG") => {
     const onScreen = stageNow();
@@ -63,32 +72,41 @@ export function FigureTools({ name, draw, whole, zooming, stage: stageNow }: Pro
     if (png) download(`${name}.png`, png);
     else download(`${name}.svg`, toSvg(marks, stage), "image/svg+xml");
   };
+  return (
+    <>
+      {(["PNG", "SVG"] as const).map((format) => (
+        <Button
+          key={format}
+          label={format}
+          class="save"
+          title={t("figure.save", { format })}
+          onClick={() => save(format).catch((error) => say(noticeOf(error)))}
+        />
+      ))}
+      <Message notice={said} quiet={said === TOO_LARGE}>
+        <IconButton icon="close" label={t("action.close")} onClick={() => say(undefined)} />
+      </Message>
+    </>
+  );
+}
+
+export function FigureTools({ zooming, ...figure }: Saveable & { zooming?: Zooming }) {
+  const lab = useLab();
+  const { t } = lab.words;
   const zoom = (factor: number) => {
-    const { width = 0, height = 0 } = stageNow() ?? {};
+    const { width = 0, height = 0 } = figure.stage() ?? {};
     if (zooming)
       zooming.view.value = zooming.limit(zoomed(zooming.view.value, factor, { x: width / 2, y: height / 2 }));
   };
   return (
     <div class="figure-tools">
-      <Message notice={said} quiet={said === TOO_LARGE}>
-        <IconButton icon="close" label={t("action.close")} onClick={() => say(undefined)} />
-      </Message>
       {zooming && (
         <>
           <IconButton icon="plus" label={t("figure.zoom_in")} onClick={() => zoom(1.5)} />
           <IconButton icon="minus" label={t("figure.zoom_out")} onClick={() => zoom(1 / 1.5)} />
         </>
       )}
-      {!lab.hides("save") &&
-        (["PNG", "SVG"] as const).map((format) => (
-          <Button
-            key={format}
-            label={format}
-            class="save"
-            title={t("figure.save", { format })}
-            onClick={() => save(format).catch((error) => say(noticeOf(error)))}
-          />
-        ))}
+      {!lab.hides("save") && <SaveButtons {...figure} />}
     </div>
   );
 }

@@ -161,13 +161,16 @@ class ColumnReader:
         for label, times in zip(labels, distinct.counts.tolist(), strict=True):
             if isinstance(label, str):
                 groups[fold(label)][label] += times
-        usual, cells = {}, 0
+        usual, apart, cells = {}, [], 0
         for (best, most), *others in (group.most_common() for group in groups.values() if len(group) > 1):
-            if most == 1 or (len(groups) == 1 and len(best) <= 2):
-                continue  # no spelling is usual, or letter case is all that the column records: AA, Aa, aa
+            if len(groups) == 1 and len(best) <= 2:
+                continue  # letter case is all that the column records: AA, Aa, aa
             for label, times in others:
-                if times <= max(1, most / 4):
+                if self.options.get("merge_common") or (most > 1 and times <= max(1, most / 4)):
                     usual[label], cells = best, cells + times
+                elif most > 1:  # or else they may be names or remarks, which nobody wants merged
+                    apart.append(notice("read.unmerged", column=name, value=label, usual=best))
+        self.notes += apart[:1]
         for rare in list(usual)[:1]:
             self.notes.append(notice("read.merged", column=name, value=rare, usual=usual[rare], count=cells))
         return tuple(usual.items())

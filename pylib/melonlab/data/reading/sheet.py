@@ -26,6 +26,7 @@ class ReadOptions(TypedDict, total=False):
     header: bool
     missing: Sequence[str]  # the spellings of a missing value, in place of the usual ones
     merge: bool  # a label's rare spellings (another letter case) join its usual one
+    merge_common: bool  # with ``merge``: so do those that are not rare
     kinds: Mapping[str, ColumnKind]  # names that the file does not have are passed over
     target: str
     ignored: Sequence[str]

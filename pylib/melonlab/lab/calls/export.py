@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import islice
-from typing import TypedDict
+from typing import Literal, TypedDict
 
 from ...data.table import listed
 from ...data.targets import class_label
@@ -11,7 +11,9 @@ from ...estimator import Classifier
 from ...export.model_file import loads
 from ...export.prepared import PreparedModel
 from ...pausing import quietly
+from ...worked.plain import plain_document
 from ..exports import Paper, exported, on_paper
+from ..report import write_report
 from ..session import Session
 from ..sharing import left_out
 from .scene import worked
@@ -42,6 +44,15 @@ def text(
         if what in ("script", "notebook"):  # they quote the scores
             yield from quietly(session.predicting())
         yield exported(session, what, lang, whole_table)
+
+
+def result(session: Session, paper: Paper | Literal["text"], lang: str) -> Iterator[str | None]:
+    """Nothing comes but at the fit's end."""
+    run = session.run
+    yield from quietly(session.predicting())
+    if session.run is run and session.at_result:
+        report = write_report(session, session.writer(lang))
+        yield plain_document(report) if paper == "text" else "".join(on_paper([report], paper, lang))
 
 
 def other_columns(session: Session) -> str:

@@ -13,7 +13,7 @@ from ...estimator import Classifier
 from ...evaluate.reports import confidences
 from ...evaluate.scores import score
 from ...evaluate.typed import typed_row
-from ...export.matching import Matched, cautions, matched
+from ...export.matching import Matched, amount_text, cautions, matched
 from ...export.model_file import loads
 from ...export.new_rows import read_rows, rows_of
 from ...export.predictions import answers, preview, side_by_side, spreadsheet_csv
@@ -77,10 +77,12 @@ def form(session: Session, start: int | None = None) -> RowForm:
 
 
 def _field(column: Column) -> RowField:
-    categories = column.categories
+    categories, text = column.categories, column.texts()[0] or ""
+    if text and categories is None and column.dialect.unit == "%":
+        text = amount_text(column.values[0], column.dialect, figures=12)
     return {
         "name": column.name,
-        "text": column.texts()[0] or "",
+        "text": text,
         "nominal": categories is not None,
         "choices": list(categories) if categories and len(categories) <= MOST_CHOICES else None,
     }
@@ -97,12 +99,22 @@ def row(session: Session, start: int, cells: dict[str, str], lang: str | None = 
         classes = experiment.class_index(model.class_order_).tolist()
         probabilities = list(zip(classes, confidences(model, X)[0].tolist(), strict=True))
     outputs = list(map(class_label, outputs)) if experiment.classes else outputs
+    unfamiliar = cautions(PreparedModel.of(experiment, model), typed, experiment.raw(experiment.train))
     return {
         "values": dict(zip(experiment.targets, outputs, strict=True)),
         "probabilities": sorted(probabilities, key=lambda pair: -pair[1]),
-        "cautions": cautions(PreparedModel.of(experiment, model), typed, experiment.raw(experiment.train)),
+        "cautions": [*_unsigned_percentages(typed, cells), *unfamiliar],
         "working": session.run.worked_prediction(step, X, session.writer(lang)) if lang else None,
     }
+
+
+def _unsigned_percentages(typed: Table, cells: dict[str, str]) -> Iterator[Notice]:
+    for name, text in cells.items():
+        column = typed[name]
+        is_share = column.categories is None and column.dialect.unit == "%"
+        if is_share and abs(column.values[0]) > 1 and not set(text) & set("%％"):
+            read = amount_text(column.values[0], column.dialect)
+            yield notice("evaluate.caution.no_percent", column=name, value=text.strip(), read=read)
 
 
 def file(

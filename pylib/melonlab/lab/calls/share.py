@@ -29,9 +29,15 @@ class StoredScene(TypedDict):
 def stored(session: Session, step: int | None, notes: Notes, options: Fields, extent: Extent) -> StoredScene:
     """``step`` is the page's, which differs from the session's after a fit has been stopped."""
     shown = session.resolved
-    in_lesson = extent != "own" and shown.own_table is not None and shown.ids["source"] == source_of_page(options)
+    in_lesson = (
+        extent != "own" and shown.own_table is not None and shown.ids["source"] == source_of_page(options)
+    )
     resolved = for_others(shown) if extent == "used" and not in_lesson else shown
-    scene = resolved.scene.copy() if extent == "own" else without_other_tables(resolved.scene, "lesson" in options)
+    scene = (
+        resolved.scene.copy()
+        if extent == "own"
+        else without_other_tables(resolved.scene, "lesson" in options)
+    )
     scene["step"] = step
     scene.pop("checkpoint", None)
     if step is not None and session.step is not None and (checkpoint := session.run.checkpoint(session.step)):

@@ -16,6 +16,7 @@ from typing import Any
 
 import numpy as np
 
+from ...errors import is_caret_for_power
 from .differences import Difference
 
 MOST_PRINTED = 1000  # characters
@@ -102,6 +103,8 @@ def _raised(error: BaseException) -> Difference:
         return Difference("stub")
     if isinstance(error, RecursionError):
         return Difference("recursion")
+    if is_caret_for_power(error):
+        return Difference("caret")
     said = traceback.format_exception_only(error)[-1].strip()[:LONGEST_MESSAGE]
     return Difference("raised", {"error": said, "kind": type(error).__name__})
 

@@ -111,6 +111,6 @@ def _smallest(exercise: Exercise, caller: Caller, failure: Failure) -> Failure:
                 failure, shrunk = found, True
                 break
     difference = replace(failure.difference, slip=first.slip or failure.difference.slip)
-    raised = difference.kind in ("raised", "recursion")  # then her line is known already
+    raised = difference.kind in ("raised", "recursion", "caret")  # then her line is known already
     call = failure.call if raised else caller.call(failure.case, watched=True)
     return Failure(failure.case, difference, call)

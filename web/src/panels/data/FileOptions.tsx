@@ -34,15 +34,17 @@ const DECIMALS: Choices = [
   [",", "1.234,5"],
 ];
 /** These leave the rows and the columns' names as they are. */
-const GENTLE = ["decimal", "missing", "merge"];
+const GENTLE = ["decimal", "missing", "merge", "merge_common"];
 
 interface Props {
   options: ReadOptions;
   preview: Pick<FilePreview, "understood" | "sheets"> | undefined;
+  /** Spellings of one label were kept apart, since none is rare. */
+  unmerged?: boolean;
   onChange: (options: ReadOptions) => void;
 }
 
-export function FileOptions({ options, preview, onChange }: Props) {
+export function FileOptions({ options, preview, unmerged, onChange }: Props) {
   const { t } = useLab().words;
   const shown = { ...preview?.understood, ...options };
   const set = (name: keyof ReadOptions, value: unknown) => {
@@ -67,8 +69,8 @@ export function FileOptions({ options, preview, onChange }: Props) {
       </label>
     );
   };
-  const tick = (name: "header" | "merge") => (
-    <Tick on={shown[name] ?? true} onChange={(on) => set(name, on)}>
+  const tick = (name: "header" | "merge" | "merge_common", usually = true) => (
+    <Tick on={shown[name] ?? usually} onChange={(on) => set(name, on)}>
       {t(`preview.${name}`)}
     </Tick>
   );
@@ -114,6 +116,7 @@ export function FileOptions({ options, preview, onChange }: Props) {
           </label>
           {tick("header")}
           {tick("merge")}
+          {shown.merge !== false && (unmerged || "merge_common" in options) && tick("merge_common", false)}
         </>
       )}
     </div>

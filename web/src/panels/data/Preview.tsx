@@ -77,6 +77,7 @@ export function Preview({ opener, upload }: { opener: Opener; upload: Upload }) 
           <FileOptions
             options={upload.options}
             preview={preview}
+            unmerged={preview?.notes.some(({ key }) => key === "read.unmerged")}
             onChange={(options) => change({ options })}
           />
         )}

@@ -2,12 +2,13 @@
 
 import { useSignal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
-import type { FoldScores, NotedEntrant } from "../../generated/messages";
+import type { Finisher, NotedEntrant } from "../../generated/messages";
 import { useCall, useLab } from "../../state/hooks";
 import { Figure } from "../../ui/Figure";
 import { Button, Dialog, Message, Segments } from "../../ui/widgets";
 import { EntrantCard } from "./Entrant";
 import { FoldsSelect, Room, spreadText } from "./parts";
+import { Standings } from "./Standings";
 import { ROW_HEIGHT, rankMarks } from "./spreads";
 
 const PLACES = ["1", "2", "3", "4"];
@@ -28,7 +29,7 @@ function Comparison() {
   const { task, counts, plot } = lab.data;
   const noted = lab.notes.value.line_up ?? null;
   const { value: entrants, error } = useCall("compare.line_up", { noted }, lab.fitKey.value);
-  const folds = useSignal<Record<string, FoldScores | null>>({});
+  const finished = useSignal<Record<string, Finisher | null>>({});
   const errors = useSignal(false);
   if (!entrants) return error ? <Message notice={error} /> : <p class="empty">{t("evaluate.working")}</p>;
 
@@ -43,7 +44,7 @@ function Comparison() {
   const free = PLACES.find((place) => !lineUp().some((entrant) => entrant.place === place));
   const add = (place: string) => put(place, { place, family: lab.fit.setup.value.family, settings: {} });
   const tried = entrants.map(({ noted: { place }, scene }) => {
-    const result = folds.value[place] ?? null;
+    const result = finished.value[place]?.folds ?? null;
     const label = `${place} · ${lab.words.word("model", scene.model)}`;
     return { label, result, hint: `${label}: ${result ? spreadText(result, task) : "…"}` };
   });
@@ -71,6 +72,7 @@ function Comparison() {
         <FoldsSelect />
         <Button label={t("evaluate.compare.add")} disabled={!free} onClick={() => free && add(free)} />
       </div>
+      <Standings finishers={entrants.map(({ noted }) => finished.value[noted.place] ?? null)} />
       <div class="evaluate-entrants">
         {entrants.map((entrant) => (
           <EntrantCard
@@ -79,7 +81,7 @@ function Comparison() {
             errors={errors.value}
             onChange={(changed) => put(changed.place, changed)}
             onRemove={entrants.length > 1 ? () => put(entrant.noted.place) : undefined}
-            onFolds={(result) => (folds.value = { ...folds.peek(), [entrant.noted.place]: result })}
+            onFinish={(result) => (finished.value = { ...finished.peek(), [entrant.noted.place]: result })}
           />
         ))}
       </div>

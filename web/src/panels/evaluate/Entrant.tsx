@@ -10,7 +10,7 @@ import type {
   Change,
   Control,
   Entrant,
-  FoldScores,
+  Finisher,
   NotedEntrant,
   Notice,
   Plot,
@@ -22,7 +22,7 @@ import { pick } from "../../state/options";
 import { Field } from "../../ui/Control";
 import { Figure } from "../../ui/Figure";
 import { Button, IconButton, Message, Select } from "../../ui/widgets";
-import { brief, scoreText } from "../../words";
+import { brief, scoreText, type Words } from "../../words";
 import { showsRegions, sliceRemark } from "../slicing";
 import { foldCount, spreadText, valueText, Work } from "./parts";
 import { Errors, Matrix } from "./Report";
@@ -33,10 +33,11 @@ interface Props {
   errors: boolean;
   onChange: (entrant: NotedEntrant) => void;
   onRemove?: () => void;
-  onFolds: (result: FoldScores | null) => void;
+  /** With null while it is at work. */
+  onFinish: (result: Finisher | null) => void;
 }
 
-export function EntrantCard({ entrant, errors, onChange, onRemove, onFolds }: Props) {
+export function EntrantCard({ entrant, errors, onChange, onRemove, onFinish }: Props) {
   const lab = useLab();
   const { t } = lab.words;
   const { scene: draft, noted } = entrant;
@@ -59,7 +60,6 @@ export function EntrantCard({ entrant, errors, onChange, onRemove, onFolds }: Pr
   const ready = fitted.value === asked;
   const folds = useStream("sweeps.folds", ready && !stopped.value ? { draft, k: foldCount(lab) } : null, 0);
   const scores = (ready && folds.value?.result) || null;
-  useEffect(() => onFolds(scores), [scores]);
 
   const change = (change: Change) =>
     revising.run(async () => onChange(await lab.client.call("compare.revised", { noted, change })));
@@ -71,6 +71,14 @@ export function EntrantCard({ entrant, errors, onChange, onRemove, onFolds }: Pr
   const failure = trial.error ?? (ready ? folds.error : undefined);
   const sample = Number(failure?.values.sample);
   const name = `${place} · ${lab.words.word("model", draft.model)}`;
+  const finisher = (failure || (scores && !folds.standsIn)) && {
+    name: `${lab.words.word("model", draft.model)} (${place})`,
+    settings: changedSettings(lab.words, entrant),
+    train: (ready ? result?.train : null) ?? null,
+    test: (ready ? result?.test : null) ?? null,
+    folds: scores,
+  };
+  useEffect(() => onFinish(finisher || null), [JSON.stringify(finisher)]);
   const share = ready ? folds.value?.progress : trial.value?.progress;
   const work = !scores && !failure && (
     <Work share={share ?? 0} stopped={stopped.value} onStop={(stop) => (stopped.value = stop)} />
@@ -107,7 +115,7 @@ export function EntrantCard({ entrant, errors, onChange, onRemove, onFolds }: Pr
           <Button label={t("action.sample", { count: sample })} onClick={() => lab.set("sample", sample)} />
         )}
       </Message>
-      <Message notice={result?.doubts[0] ?? scores?.doubts[0]} family={entrant.family} quiet />
+      <Message notice={result?.doubts[0] ?? scores?.doubts[0]} family={entrant.family} warning />
       <EntrantSettings entrant={entrant} problem={revising.error} onChange={change} />
     </section>
   );
@@ -176,12 +184,17 @@ interface SettingsProps {
   onChange: (change: Change) => void;
 }
 
-function EntrantSettings({ entrant: { scene, family, controls }, problem, onChange }: SettingsProps) {
-  const { words } = useLab();
-  const { settings } = scene;
-  const changed = controls
+function changedSettings(words: Words, { scene: { settings }, family, controls }: Entrant): string {
+  return controls
     .filter((control) => JSON.stringify(settings[control.name]) !== JSON.stringify(control.default))
-    .map((c) => `${words.param(c.name, "", family)} ${valueText(words, family, c, settings[c.name])}`);
+    .map((c) => `${words.param(c.name, "", family)} ${valueText(words, family, c, settings[c.name])}`)
+    .join(" · ");
+}
+
+function EntrantSettings({ entrant, problem, onChange }: SettingsProps) {
+  const { words } = useLab();
+  const { family, controls } = entrant;
+  const { settings } = entrant.scene;
   const fields = (place: Control["place"]) =>
     controls
       .filter((control) => control.place === place)
@@ -202,7 +215,7 @@ function EntrantSettings({ entrant: { scene, family, controls }, problem, onChan
       <Message notice={besideControl ? null : problem} />
       <details>
         <summary>
-          {words.t("evaluate.compare.settings")} <span class="remark">{changed.join(" · ")}</span>
+          {words.t("evaluate.compare.settings")} <span class="remark">{changedSettings(words, entrant)}</span>
         </summary>
         {fields("main")}
         <details>

@@ -90,7 +90,7 @@ function OneSetting() {
         onPick={() => {}}
       />
       {result.doubts.map((doubt) => (
-        <Message key={doubt.key} notice={doubt} quiet />
+        <Message key={doubt.key} notice={doubt} warning />
       ))}
     </>
   );

@@ -74,7 +74,7 @@ function TypedRow({ form, typed, closeWhy }: TypedRowProps) {
         ))}
       </div>
       {value?.cautions.map((caution) => (
-        <Message key={caution.key} notice={caution} quiet />
+        <Message key={JSON.stringify(caution)} notice={caution} warning />
       ))}
       <p class="remark">
         {t("evaluate.predict.start", { row: form.start + 1 })}{" "}

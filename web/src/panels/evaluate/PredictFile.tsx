@@ -93,7 +93,7 @@ function Answers({ answers, fileName }: { answers: FileAnswers; fileName: string
         />
       </div>
       {notices.map((notice) => (
-        <Message key={JSON.stringify(notice)} notice={notice} quiet>
+        <Message key={JSON.stringify(notice)} notice={notice} warning>
           {notice.key.startsWith("evaluate.caution") && t("evaluate.caution.rows", notice.values)}
         </Message>
       ))}

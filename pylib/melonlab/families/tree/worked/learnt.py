@@ -1,5 +1,7 @@
 """What a finished tree has learnt: its first questions, and what pruning did."""
 
+import numpy as np
+
 from ....errors import Notice, notice
 from ....evaluate.scores import percent_text
 from ....tree.structure import Stop, Tree
@@ -19,7 +21,16 @@ def outcome(tree: Tree) -> Notice:
 
 def learnt(fit: Fit, writer: Writer, pruning_told: bool) -> list[Block]:
     questions = _first_questions(fit, Terms(fit.context, writer))
-    return [questions] if pruning_told else [questions, _pruning(fit, writer)]
+    pruning = [] if pruning_told else [_pruning(fit, writer)]
+    return [questions, *pruning, *([writer.note("tree.learnt.parts")] if _shares_rows(fit) else [])]
+
+
+def _shares_rows(fit: Fit) -> bool:
+    """Whether a gap has left a fraction in some node's count."""
+    tree = fit.history.tree
+    asked = np.unique(tree.tests.feature[~tree.is_leaf])
+    weights = tree.summary.weight
+    return bool(np.isnan(fit.history.sample.X[:, asked]).any() and not np.allclose(weights, weights.round()))
 
 
 def _first_questions(fit: Fit, terms: Terms) -> Block:
