@@ -5,11 +5,13 @@ from collections.abc import Iterator
 import numpy as np
 
 from ..arrays import Floats, Ints
+from .fast.sums import TICK, in_ticks
 from .routing import Entries, arrivals, cells_at
 from .structure import Tree, gather, majority
 
 ROWS_AT_ONCE = 16_000  # few enough to stay in the processor's cache
 STRIDE = 2  # levels between looks at who has arrived
+MANY_NODES, MANY_ROWS = 100, 20  # with fewer, dividing each row among the leaves is quick enough
 
 
 def predict(tree: Tree, X: Floats) -> Floats:
@@ -35,16 +37,42 @@ def _single_leaves(tree: Tree, X: Floats) -> Ints | None:
 
 
 def _mixed(tree: Tree, X: Floats) -> Floats:
-    """A row with no values at all reaches every leaf, so the first such row goes for the rest."""
     by_class = np.ascontiguousarray(tree.summary.value.T)
-    mixed, suspects = np.zeros((len(by_class), len(X))), np.isnan(X[:, 0]).nonzero()[0]
-    blank = suspects[np.isnan(X[suspects]).all(axis=1)]
-    entries = Entries.at_root(np.ones(len(X))).take(np.delete(np.arange(len(X)), blank[1:]))
+    mixed, entries = np.zeros((len(by_class), len(X))), Entries.at_root(np.ones(len(X)))
+    if len(tree) > MANY_NODES:  # a row with one value or none reaches a great many leaves
+        suspects = np.flatnonzero(sum(~np.isnan(column) for column in X.T[:3]) <= 1)
+        known = ~np.isnan(X.take(suspects, axis=0))
+        size = np.abs(by_class).sum(axis=0)  # beside one huge mean, the others' steps would be rounded away
+        most_known = int(tree.only_cuts and np.mean(size * 1e4 > size.max()) > 0.5)
+        few = known.sum(axis=1) <= most_known
+        suspects, only = suspects[few], known[few] @ np.arange(1, X.shape[1] + 1)
+        for feature in (np.flatnonzero(np.bincount(only) > MANY_ROWS) - 1).tolist():  # −1: none
+            rows = suspects[only == feature + 1]
+            rows = rows[X[rows, feature].argsort()]
+            mixed[:, rows], entries.weight[rows] = _step_function(tree, feature, X[rows, feature]), 0
+        entries = entries.take(entries.weight > 0)
     for row, leaf, weight in (_arrivals_by_cuts if tree.only_cuts else arrivals)(tree, X, entries):
         for total, part in zip(mixed, by_class, strict=True):
             np.add.at(total, row, weight * gather(part, leaf))
-    mixed[:, blank] = mixed[:, blank[:1]]
     return mixed.T
+
+
+def _step_function(tree: Tree, feature: int, x: Floats) -> Floats:
+    """Classes × rows, if only this feature is known. Its values, x, are sorted, so a leaf gets one run."""
+    up, asked = np.maximum(tree.parent, 0), ((tree.tests.feature == feature) & ~tree.is_leaf).nonzero()[0]
+    left, cut = tree.tests.first_child[asked], x.searchsorted(tree.tests.threshold[asked], "right")
+    start, end, weight = np.zeros_like(up), np.full_like(up, len(x)), tree.share.copy()
+    end[left], start[left + 1], weight[left], weight[left + 1], weight[0] = cut, cut, 1, 1, 1
+    while np.count_nonzero(up):  # in each round, a node takes in twice as many of its ancestors
+        start, end = np.maximum(start, gather(start, up)), np.minimum(end, gather(end, up))
+        weight, up = weight * gather(weight, up), gather(up, up)
+    leaves, unit = tree.leaves.compress((start < end)[tree.leaves]), np.abs(tree.summary.value).max() or 1
+    parts = in_ticks(tree.summary.value.take(leaves, axis=0).T * (weight[leaves] / unit))
+    steps, start, end = np.zeros((len(parts), len(x) + 1), np.int64), start[leaves], end[leaves]
+    for of_class, part in zip(steps, parts, strict=True):
+        np.add.at(of_class, start, part)
+        np.subtract.at(of_class, end, part)
+    return np.asarray(steps.cumsum(axis=1)[:, :-1] * (TICK * unit))
 
 
 def _arrivals_by_cuts(tree: Tree, X: Floats, entries: Entries, gaps: bool = True) -> Iterator[Entries]:
@@ -57,14 +85,14 @@ def _arrivals_by_cuts(tree: Tree, X: Floats, entries: Entries, gaps: bool = True
     first = np.where(is_leaf, np.arange(len(tree)), tests.first_child)
     while waiting:
         (row, node, weight), copies = waiting.pop(), []
-        for _ in range(STRIDE):
+        for _ in range(1 if gaps and len(tree) <= MANY_NODES else STRIDE):
             x = cells_at(X, row, gather(column, node))
             above, node = node, gather(first, node) + (x > gather(threshold, node))
             if gaps:  # such an entry has gone left, and a copy goes right
                 unknown = (np.isnan(x) & (node != above)).nonzero()[0]
-                left, whole = node[unknown], weight[unknown]
-                copies.append(Entries(row[unknown], left + 1, whole * tree.share[left + 1]))
-                weight[unknown] = whole * tree.share[left]
+                again, left, whole = Entries(row, node, weight).take(unknown)
+                copies.append(Entries(again, left + 1, whole * gather(tree.share, left + 1)))
+                weight[unknown] = whole * gather(tree.share, left)
         entries, arrived = Entries(row, node, weight), gather(is_leaf, node)
         if 4 * np.count_nonzero(arrived) >= len(row):  # for fewer, sorting them out costs more than it saves
             yield entries.take(arrived)
