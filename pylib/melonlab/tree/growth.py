@@ -14,7 +14,8 @@ from ..errors import MelonError
 from ..pausing import Work
 from .choice import Choice, choose
 from .fast.level import Columns, Division, Level
-from .fast.merging import merge
+from .fast.merging import Merged, merge
+from .fast.plain import grow_plainly
 from .forced import Forced, ForcedSplits
 from .pre_pruning import PrePruning, Trial
 from .routing import Entries, Sample, descend
@@ -24,6 +25,7 @@ from .structure import NO_MEMBERS, TIE, Stop, Summary, Tests, Tree, first_childr
 from .targets import Classes
 
 MOST_CELLS = 20_000_000  # of nodes × classes, and of entries × features beyond the table's own
+FEW_CELLS = 16_000  # below this, and in regression, plain growth is quicker than merging or bins
 
 
 class Grown(NamedTuple):
@@ -47,8 +49,11 @@ def grow(
     if not sample.weight.all():
         weighed = sample.weight.nonzero()[0]
         sample, columns = sample.take(weighed), columns.take(weighed)
-    merged = merge(settings, sample, columns)
+    plain = not (splits or validation or any(columns.gaps)) and _is_plain(settings, sample)
+    plain_at_once = plain and (columns.cells.size < FEW_CELLS or not isinstance(settings.target, Classes))
+    merged = Merged(sample, columns, False) if plain_at_once else merge(settings, sample, columns)
     sample, columns = merged.sample, merged.columns
+    sample = sample if len(settings.nominal) else sample._replace(X=columns.cells.T)  # quicker to read from
     forced, pre_pruning = ForcedSplits(splits), validation and PrePruning(validation)
     entries = Entries.at_root(sample.weight)
     nodes = settings.target.summarise(sample.y, entries, 1)
@@ -62,7 +67,14 @@ def grow(
         if level and division:
             level = level.next(division, stop)
         else:
-            level = Level(settings, sample, columns, None, entries, nodes)
+            level = Level(settings, sample, columns, columns.order if plain_at_once else None, entries, nodes)
+        if plain and not (level.binned or merged.shrunk):
+            tests, nodes, depth = yield from grow_plainly(level)
+            stop = plain_leaves(settings, nodes, depth)
+            stop[(stop == 0) & (tests.branches == 0)] = Stop.NO_FEATURE
+            rest = Tree(tests, NO_MEMBERS, nodes, stop).compact(len(level.at.rows))
+            depths.append((rest.tests, NO_MEMBERS, rest.summary, rest.stop))
+            return Grown(_joined(depths, 0.0) if level.depth else rest, {}, {})
         scores = Scores(level)  # 2. Score
         choice = choose(scores)  # 3. Choose
         stop[level.ids] = not_worth_splitting(scores, choice)
@@ -83,11 +95,19 @@ def grow(
     return Grown(tree, pre_pruning.trials if pre_pruning else {}, forced.made)
 
 
-def plain_leaves(settings: GrowthSettings, nodes: Summary, depth: int) -> Ints:
+def _is_plain(settings: GrowthSettings, sample: Sample) -> bool:
+    """Whether only ``max_depth`` can keep whole rows from being parted by the cut that gains most."""
+    limited = settings.min_samples_leaf > 1 or settings.min_samples_split > 2 or settings.least_weight
+    unusual = settings.min_gain or settings.by_ratio or len(settings.nominal) or (sample.weight != 1).any()
+    has_room = 2 * len(sample.y) * (settings.target.count + 8) <= MOST_CELLS
+    return settings.can_pool and has_room and not (limited or unusual)
+
+
+def plain_leaves(settings: GrowthSettings, nodes: Summary, depth: int | Ints) -> Ints:
     """Why each node is a leaf without a search, or 0. Where several reasons hold, the last here is given."""
     stop = np.zeros(len(nodes.rows), np.intp)
-    if depth == settings.max_depth:
-        stop[:] = Stop.MAX_DEPTH
+    if settings.max_depth is not None:
+        stop[depth == settings.max_depth] = Stop.MAX_DEPTH
     if (least := settings.convention.least_minority) and isinstance(settings.target, Classes):
         stop[nodes.weight * (1 - nodes.value.max(axis=1)) < least - TIE] = Stop.NEARLY_PURE
     if least := settings.least_weight:

@@ -245,13 +245,14 @@ class Tree:
         source[nodes] = children
         return replace(self, tests=Tests._make(part[source] for part in self.tests), stop=self.stop[source])
 
-    def compact(self) -> "Tree":
-        """Without the nodes that have been cut off, and numbered afresh."""
-        tests = Tests._make(part[self.nodes] for part in self.tests)
+    def compact(self, roots: int = 1) -> "Tree":
+        """Without the nodes that have been cut off, and numbered afresh from the first ``roots``."""
+        nodes = self.nodes if roots == 1 else np.concatenate(self.levels_from(np.arange(roots)))
+        tests = Tests._make(part[nodes] for part in self.tests)
         tests = tests._replace(first_child=first_children(tests.branches))
-        summary = Summary._make(part[self.nodes] for part in self.summary)
-        takes_gaps = None if self.takes_gaps is None else self.takes_gaps[self.nodes]
-        return Tree(tests, self.members, summary, self.stop[self.nodes], self.sliver, takes_gaps)
+        summary = Summary._make(part.take(nodes, axis=0) for part in self.summary)
+        takes_gaps = None if self.takes_gaps is None else self.takes_gaps[nodes]
+        return Tree(tests, self.members, summary, self.stop[nodes], self.sliver, takes_gaps)
 
 
 def subset_values(members: Array, subset: int) -> list[int]:

@@ -10,7 +10,7 @@ from .criteria import TINY, Criterion, Notation, entropy
 from .fast.closed_forms import VarianceGain, fastest_gain
 from .gain import Gain
 from .routing import Entries
-from .structure import Stop, Summary, majority
+from .structure import Stop, Summary, gather, majority
 
 TRACE = 1e-7  # so much entropy can settle a tie, but not outweigh a row
 TRACE_PLACE = 6  # up to this decimal place it does not show
@@ -36,7 +36,7 @@ class Classes:
 
     def summarise(self, y: Array, entries: Entries, nodes: int) -> Summary:
         row, node, w = entries
-        cell = node * self.count + y[row]
+        cell = node * self.count + gather(y, row)
         counts = _sums(cell, w, nodes * self.count).reshape(nodes, self.count)
         if np.count_nonzero(w != 1):
             rows, weight = np.bincount(node, minlength=nodes), _sums(node, w, nodes)
@@ -70,7 +70,7 @@ class Numbers:
     """The impurity is the variance, Σ (y − ȳ)² / |D|. The books write the sum and leave out the division."""
 
     SETTLED = Stop.NO_VARIANCE
-    gain, entropy_breaks_ties = VarianceGain(), False
+    gain, count, entropy_breaks_ties = VarianceGain(), 1, False
     notation = Notation(
         r"\sum_i (y_i - \bar y)^2",
         "squared_error",

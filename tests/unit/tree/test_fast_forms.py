@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import melonlab as ml
-from melonlab.tree import criteria, predicting
+from melonlab.tree import criteria, growth, predicting
 from melonlab.tree.fast import bins, level, merging
 from melonlab.tree.fast.columns import Columns
 from melonlab.tree.fast.numeric import midpoints
@@ -67,6 +67,7 @@ def test_bins_grow_the_tree_that_sorted_entries_do(model, classes, gaps, weighte
     suits, trees, binned = level.Level._suits_bins, [], []
     monkeypatch.setattr(bins, "BINNED_BLOCK", 320)
     monkeypatch.setattr(level, "BINS_PER_ENTRY", np.inf)
+    monkeypatch.setattr(growth, "_is_plain", lambda *_: False)
     for most_nodes in (0, 4, np.inf):  # never, at first, always
 
         def limited(self, most=most_nodes):
@@ -76,6 +77,38 @@ def test_bins_grow_the_tree_that_sorted_entries_do(model, classes, gaps, weighte
         monkeypatch.setattr(level.Level, "_suits_bins", limited)
         trees.append(str(model.fit(*rows_of(classes, gaps, weighted))))
     assert sum(binned) > 5 and trees[0] == trees[1] == trees[2]
+
+
+@pytest.mark.parametrize("values", [4, 30, 10**6])
+@pytest.mark.parametrize(
+    ("model", "classes"),
+    [
+        (ml.CARTClassifier(), 2),
+        (ml.CARTClassifier(max_depth=4, attribute_order=["x3", "x1"]), 4),
+        (ml.CARTClassifier(), 12),
+        (ml.ID3Classifier(), 3),
+        (ml.CARTClassifier(criterion="entropy"), 9),
+        (ml.CARTRegressor(), 0),
+    ],
+    ids=repr,
+)
+def test_plain_growth_makes_the_very_same_tree(model, classes, values, monkeypatch):
+    X, y, _ = rows_of(classes, 0, False, values=values)
+    X[:2] = X[2]  # three rows that no cut can part
+    y = y if classes else y + 1e9  # so far from 0 that the rounding of means decides ties
+    plainly, started = growth.grow_plainly, []
+    monkeypatch.setattr(growth, "grow_plainly", lambda at: started.append(at.depth) or plainly(at))
+    monkeypatch.setattr(level, "BLOCK", 300)
+    trees = [model.fit(X, y).tree_]
+    if classes and values == 4:  # it can also take over from bins
+        monkeypatch.setattr(growth, "FEW_CELLS", 0)
+        monkeypatch.setattr(level.Level, "_suits_bins", lambda self: len(self.ids) < 3)
+        trees.append(model.fit(X, y).tree_)
+    monkeypatch.setattr(growth, "_is_plain", lambda *_: False)
+    expected = model.fit(X, y).tree_
+    assert started[0] == 0 and len(started) == len(trees) and all(started[1:])
+    for tree in trees:
+        np.testing.assert_equal(*((*each.tests, *each.summary, each.stop) for each in (tree, expected)))
 
 
 def test_many_midpoints_at_once_are_those_found_one_by_one():
@@ -101,6 +134,31 @@ def test_the_quick_walk_mixes_the_leaves_that_routing_reaches(gaps, layout, monk
         np.add.at(expected, row, weight[:, None] * tree.summary.value[leaf])
     assert predicting.predict(tree, X) == pytest.approx(expected, abs=1e-14)
     assert predicting.predict_class(tree, X).tolist() == expected.round(9).argmax(axis=1).tolist()
+
+
+@pytest.mark.parametrize("text", [False, True])
+@pytest.mark.parametrize("classes", [0, 5])
+def test_rows_with_one_value_or_none_get_the_mixture_of_their_leaves(classes, text, monkeypatch):
+    X, y, _ = rows_of(classes, 0, False, rows=300, values=30)
+    X = [[a, b, str(c // 0.5) if text else c] for a, b, c, _ in X.tolist()]
+    model = (ml.ID3Classifier if classes else ml.CARTRegressor)().fit(X, y)
+    tree = model.tree_.cut(model.tree_.inner[-20::3])
+    X = model.encode(X) + (0 if text else 0.05)  # many are on a threshold
+    X[np.arange(300)[:, None] % 4 != np.arange(3)] = np.nan
+    expected = np.zeros((len(X), classes or 1))
+    for row, leaf, weight in arrivals(tree, X):
+        np.add.at(expected, row, weight[:, None] * tree.summary.value[leaf])
+    at_once, features = predicting._step_function, []
+    monkeypatch.setattr(predicting, "_step_function", lambda *a: features.append(a[1]) or at_once(*a))
+    found = predicting.predict(tree, X)
+    assert features == ([-1] if text else [-1, 0, 1, 2])
+    assert found == pytest.approx(expected, abs=1e-14) and ((found == 0) == (expected == 0)).all()
+
+
+def test_one_huge_target_does_not_blur_the_predictions_for_rows_with_one_value():
+    X = np.array([np.arange(100.0), np.zeros(100)]).T
+    y = np.append(np.arange(99) / 7, 1e20)
+    assert ml.CARTRegressor().fit(X[::-1], y[::-1]).predict(X * [1, np.nan]) == pytest.approx(y, rel=1e-12)
 
 
 @pytest.mark.parametrize("gaps", [0, 0.15])

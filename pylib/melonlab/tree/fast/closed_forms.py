@@ -12,28 +12,14 @@ from ..structure import TIE, Summary
 NEGLIGIBLE = 1e-17  # keeps a branch of next to no weight from dividing by zero
 
 
-def parted(left: Floats, right: Floats) -> Floats:
-    """What parting a weight in two does to its x log₂ x."""
-    return xlogx(left) + xlogx(right) - xlogx(left + right)
-
-
 class EntropyGain(Gain):
     """|D|·Ent(D) = P log₂ P − Σₖ Sₖ log₂ Sₖ, which needs no shares, and only one class at a time."""
 
     NEVER_NEGATIVE = True
 
     def weighted(self, S: Floats, P: Floats | float) -> Floats:
-        weighted: Floats = -(S * np.log2(S / (P + TINY) + TINY)).sum(axis=0)
+        weighted: Floats = xlogx(np.asarray(P)) - np.einsum("k...,k...", S, np.log2(S + TINY))
         return weighted
-
-    def in_two(self, P: Floats, rho: Floats | float, unit: float = 1.0) -> Scorer:
-        of_weights = parted(P, rho - P)
-
-        def gains(sums: Sums, out: Floats | None) -> Floats:
-            total = sum(parted(left, np.asarray(whole) - left) for left, whole in sums)
-            return np.abs(total * unit - of_weights, out=out)  # rounding may take a gain of zero below it
-
-        return gains
 
 
 class VarianceGain(Gain):
@@ -50,12 +36,12 @@ class VarianceGain(Gain):
         return standardised[None]
 
     def weighted(self, S: Floats, P: Floats | float) -> Floats:
-        weighted: Floats = -(S * S).sum(axis=0) / (P + TINY)
+        weighted: Floats = np.einsum("k...,k...", S, S) / (-TINY - P)
         return weighted
 
     def in_two(self, P: Floats, rho: Floats | float, unit: float = 1.0) -> Scorer:
         """The three terms come to (S_left − P·S/ρ)² · ρ / (P·(ρ − P)). The function overwrites S_left."""
-        factor = rho * unit * unit / (np.abs(P * (rho - P)) + NEGLIGIBLE)
+        factor = rho * unit**2 / (np.abs(P * (rho - P)) + NEGLIGIBLE)
 
         def gains(sums: Sums, out: Floats | None) -> Floats:
             total = None

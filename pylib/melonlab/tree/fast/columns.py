@@ -17,7 +17,8 @@ class Columns:
         self.cells, self.order = cells, order  # features × rows, and what sorts each feature
         self.offsets = np.arange(0, cells.size, cells.shape[1])[:, None]  # where each feature's cells begin
         self.ranked = ranked = gather(cells, order + self.offsets)
-        self.repeats: list[bool] = (ranked[:, :-1] == ranked[:, 1:]).any(axis=1).tolist()
+        self.repeats: list[bool] = (equal := ranked[:, :-1] == ranked[:, 1:]).any(axis=1).tolist()
+        self.seldom_repeat = 50 * np.count_nonzero(equal) < cells.size
         self.gaps: list[bool] = np.isnan(ranked[:, -1]).tolist()
 
     @classmethod

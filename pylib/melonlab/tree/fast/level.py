@@ -17,10 +17,9 @@ from ..settings import GrowthSettings
 from ..structure import TIE, Summary, Tests, gather, ranges
 from ..targets import Numbers
 from .columns import Columns as Columns
-from .sums import run_starts
 
-BLOCK = 16_000  # cells worked on at once: few enough to stay in the processor's cache
-BINNED_BLOCK = 4 * BLOCK  # bins take fewer arrays and more calls
+BLOCK = 32_000  # cells worked on at once: few enough to stay in the processor's cache
+BINNED_BLOCK = 2 * BLOCK  # bins take fewer arrays and more calls
 BINS_PER_ENTRY = 1  # with more bins than this, scoring the entries in order is quicker
 CELLS_PER_CALL = 200  # what a call to numpy costs, as a number of cells
 LIGHTEST_SIDE = 1e-7  # of a node's weight
@@ -54,8 +53,7 @@ class Level:
         """
         self.settings, self.sample, self.columns = settings, sample, columns
         self.entries, self.at = entries, at
-        self.repeats = list(columns.repeats)  # once equal values are in different nodes, they stay so
-        self.starts = run_starts(entries.node)
+        self.starts = np.concatenate([[True], entries.node[1:] != entries.node[:-1]]).nonzero()[0]
         self.ids = entries.node[self.starts]  # the open nodes, in the entries' order
         self.sizes, self.weight = at.rows[self.ids], at.weight[self.ids]
         self.nodes, self.places = np.arange(len(self.ids)), np.arange(len(entries.row))
@@ -66,9 +64,9 @@ class Level:
 
     def _suits_bins(self) -> bool:
         settings, entries = self.settings, len(self.node)
-        if not settings.can_pool or len(settings.nominal) or not all(self.repeats):
+        if not settings.can_pool or len(settings.nominal) or not all(self.columns.repeats):
             return False
-        features_at_once = blocks(len(self.repeats), entries, BINNED_BLOCK)[0].stop
+        features_at_once = blocks(len(self.columns.repeats), entries, BINNED_BLOCK)[0].stop
         per_value = (self.at.value.shape[1] + 1) * len(self.ids) + CELLS_PER_CALL / features_at_once
         # Gaps slow the sorted entries and not the bins, and squares cost a bin less than logarithms do.
         per_value /= (3 if any(self.columns.gaps) else 1) * (2 if settings.target.gain.CENTRED else 1)
@@ -158,8 +156,7 @@ class Level:
         else:
             order = _deal(self.order, source, descent.branch[kept].astype(self.settings.branch_type))
         below = Level(self.settings, self.sample, self.columns, order, entries, division.children)
-        below.repeats, below.depth = self.repeats, self.depth + 1
-        below.first_id = self.first_id + len(self.at.rows)
+        below.depth, below.first_id = self.depth + 1, self.first_id + len(self.at.rows)
         return below
 
 

@@ -5,18 +5,20 @@ Place i of a feature's row stands for the cut between its entries i and i + 1, m
 
 from functools import cached_property
 from math import floor, log10
+from typing import Any
 
 import numpy as np
 
 from ...arrays import Array, Bools, Floats, Ints
+from ..gain import Gain
 from ..structure import gather
 from .level import Level, blocks
-from .ranks import Scorer, ranks_for
+from .ranks import Ranks, Scorer, ranks_for
 from .sums import TICK, in_ticks, running
 
 _BARS = np.array([-np.inf, 0.0])
 _TENS = np.array([float(10**power) for power in range(23)])
-_EITHER_SIDE = np.array([[0], [1]])
+EITHER_SIDE = np.array([[0], [1]])
 
 
 class Cuts:
@@ -26,7 +28,9 @@ class Cuts:
         self.gains = np.empty((columns, width))  # −∞ where no cut is allowed
         self.best, self.known = np.ones((2, columns, len(level.ids)))  # the highest gain, and ρ
         self.left = np.empty((columns, width)) if self.settings.by_ratio else None  # P
-        self._ranks = ranks_for(level)
+        self._ranks, self._shares = _ranks(level), in_ticks(level.share)
+        self._totals = np.add.reduceat(self._shares, level.starts)
+        self._ticks = self._shares[:0] if self._ranks else in_ticks(level.statistics)
         self._passed = level.places - level.spread(level.starts - 1)  # the entries up to each place
         self._barred = level.starts + level.sizes - 1  # whatever the feature
         if self.settings.min_samples_leaf > 1:
@@ -36,86 +40,53 @@ class Cuts:
 
     def _score(self, block: slice) -> None:
         level, order, gains = self.level, self.level.order[block], self.gains[block]
-        gaps, near = any(level.columns.gaps[block]), self.settings.convention.least_gap
-        values = level.values(block) if near or gaps or any(level.repeats[block]) else None
+        gaps, convention = any(level.columns.gaps[block]), self.settings.convention
+        limited = convention.least_gap or convention.least_branch
+        values = level.values(block) if limited or gaps or any(level.columns.repeats[block]) else None
         rows = level.sizes  # those whose value is known, which come first
         if values is not None and gaps:
             rows = np.add.reduceat(values == values, level.starts, axis=1, dtype=np.intp)
-        P, scorer = self._even if level.is_even and not gaps else self._uneven(block, rows if gaps else None)
+        even = level.is_even and not gaps
+        P, rho, scorer = self._even if even else self._uneven(block, rows if gaps else None)
         scorer(order, gains)
         gains[:, self._barred] = -np.inf
-        if values is not None or self.settings.convention.least_branch:
-            bar(gains, self._allowed(block, P, values, rows))
+        if values is not None:
+            allowed = differ(values, convention.least_gap)
+            if gaps and self.settings.min_samples_leaf > 1:
+                allowed &= ~self._leaves_too_few(level.spread(rows))
+            if convention.least_branch:
+                least = level.spread(convention.least_share(level, self.known[block], rows))
+                allowed &= (least <= P) & (least <= rho - P)
+            bar(gains, allowed)
         if self.left is not None:
             self.left[block] = P
         # Floats that are −∞ or not negative have the same order as their bits, and integers compare faster.
         kind = np.int64 if self.gain.NEVER_NEGATIVE else float
         np.maximum.reduceat(gains.view(kind), level.starts, axis=1, out=self.best[block].view(kind))
 
-    @property
-    def _even_left(self) -> Floats:
-        return self._passed / self.level.spread(self.level.sizes)
-
     @cached_property
-    def _even(self) -> tuple[Floats, Scorer]:
-        """P and the scorer, which all the features share if the weights are even and no value is missing."""
-        P = self._even_left
-        return P, self._ranks.when_even(P) if self._ranks else self._by_statistics(P, 1.0, None)
+    def _even(self) -> tuple[Floats, float, Scorer]:
+        """P, ρ and the scorer, which all the features share if weights are even and no value is missing."""
+        level, P = self.level, self._passed / self.level.spread(self.level.sizes)
+        if self._ranks:
+            return P, 1.0, self._ranks.when_even(P)
+        return P, 1.0, by_statistics(self.gain, self._ticks, level.starts, level.sizes, P)
 
-    def _uneven(self, block: slice, rows: Ints | None) -> tuple[Floats, Scorer]:
+    def _uneven(self, block: slice, rows: Ints | None) -> tuple[Floats, Floats, Scorer]:
         """The same for these features alone. The sums at the last known value are those over the known."""
-        level, order = self.level, self.level.order[block]
-        w, totals = gather(self._shares, order), np.add.reduceat(self._shares, level.starts)
-        P = self._even_left if level.is_even else running(w.copy(), level.starts, totals) * TICK
-        last: Ints | None = None
-        rho: Floats | float = 1.0
+        level, order, ranks, known = self.level, self.level.order[block], self._ranks, self.known[block]
+        w = gather(self._shares, order)
+        P = running(w.copy() if ranks else w, level.starts, self._totals) * TICK
+        last, rho = None, np.ones(1)
         if rows is not None:
             last = level.starts + np.maximum(rows - 1, 0) + np.arange(0, order.size, order.shape[1])[:, None]
-            self.known[block] = gather(P, last % P.size) + TICK  # an even P is one row for all
-            rho = level.spread(self.known[block])
-        if not self._ranks:
-            return P, self._by_statistics(P, rho, last)
+            rho = level.spread(np.add(gather(P, last), TICK, out=known))
+        if not ranks:
+            return P, rho, by_statistics(self.gain, self._ticks, level.starts, level.sizes, P, rho, last)
         if rows is not None:
             w *= self._passed <= level.spread(rows)
-        return P, self._ranks.scorer(w, P, rho)
-
-    @cached_property
-    def _shares(self) -> Array:
-        return in_ticks(self.level.share)
-
-    @cached_property
-    def _statistics(self) -> Array:
-        return in_ticks(self.level.statistics)
-
-    def _by_statistics(self, P: Floats, rho: Floats | float, last: Ints | None) -> Scorer:
-        """A running sum for each statistic, which serves any criterion."""
-        level, statistics, in_two = self.level, self._statistics, self.gain.in_two(P, rho, TICK)
-        centred = self.gain.CENTRED  # a scorer that held ``self`` would keep each level's arrays alive
-
-        def sums(ticks: Array, order: Ints) -> tuple[Floats, Floats | None]:
-            totals = None if centred else np.add.reduceat(ticks, level.starts)
-            left = running(gather(ticks, order), level.starts, totals).astype(float)
-            whole = totals if last is None else gather(left, last)
-            return left, None if whole is None else level.spread(whole.astype(float))
-
-        return lambda order, out: in_two((sums(ticks, order) for ticks in statistics), out)
-
-    def _allowed(self, block: slice, P: Floats, values: Floats | None, rows: Ints) -> Bools:
-        """The cuts that lie between different known values, and leave enough on each side."""
-        level, convention = self.level, self.settings.convention
-        allowed = np.ones(self.gains[block].shape, bool)
-        if values is not None:
-            below = values + convention.least_gap if convention.least_gap else values
-            np.less(below.ravel()[:-1], values.ravel()[1:], out=allowed.ravel()[:-1])
-        if values is not None and rows.ndim == 1:  # with gaps, they are needed whether or not they repeat
-            allowed[:, self._barred] = True  # they are out already, and need no looking at values
-            level.repeats[block] = np.logical_not(allowed.all(axis=1)).tolist()
-        if rows.ndim == 2 and self.settings.min_samples_leaf > 1:
-            allowed &= ~self._leaves_too_few(level.spread(rows))
-        if convention.least_branch:
-            least = level.spread(convention.least_share(level, self.known[block], rows))
-            allowed &= (least <= P) & (least <= level.spread(self.known[block]) - P)
-        return allowed
+        places = ranks.listing(order)
+        return P, rho, lambda _, out: ranks.in_two(gather(w, places), P, rho - P, known)(places, out)
 
     def _leaves_too_few(self, known_rows: Ints) -> Bools:
         smaller_side: Ints = np.minimum(self._passed, known_rows - self._passed)
@@ -143,8 +114,31 @@ class Cuts:
 
     def neighbours(self, column: Ints, place: Ints) -> Floats:
         """The values below these cuts, and the values above them."""
-        entries: Ints = self.level.order[column, place + _EITHER_SIDE]
+        entries: Ints = self.level.order[column, place + EITHER_SIDE]
         return self.level.columns.cells[column, self.level.entries.row[entries]]
+
+
+def by_statistics(
+    gain: Gain, ticks: Array, starts: Ints, sizes: Ints, P: Floats, rho: Any = 1.0, last: Ints | None = None
+) -> Scorer:
+    """A running sum for each statistic, which serves any criterion. ``ticks`` is statistics × entries."""
+    in_two = gain.in_two(P, rho, TICK)
+
+    def sums(statistic: Array, order: Ints) -> tuple[Floats, Floats | None]:
+        totals = None if gain.CENTRED else np.add.reduceat(statistic, starts)
+        left = running(gather(statistic, order), starts, totals).astype(float)
+        whole = totals if last is None else gather(left, last)
+        return left, None if whole is None else whole.astype(float).repeat(sizes, -1)
+
+    return lambda order, out: in_two((sums(statistic, order) for statistic in ticks), out)
+
+
+def _ranks(level: Level) -> Ranks | None:
+    if not (kind := ranks_for(level.settings.target, not level.is_even and level.is_lopsided)):
+        return None
+    y, classes, nodes = level.sample.y[level.entries.row], level.settings.target.count, len(level.ids)
+    counts = np.bincount(y * nodes + level.node, None, classes * nodes).reshape(classes, nodes)
+    return kind(y.astype(np.min_scalar_type(classes)), counts, level.sizes)
 
 
 def midpoints(neighbours: Floats) -> Floats:
@@ -171,6 +165,13 @@ def _midpoint(below: float, above: float) -> float:
     if below < tidy < above:
         return tidy + 0.0  # adding 0 turns −0 into 0
     return middle if middle < above else below  # neighbouring floats have nothing between
+
+
+def differ(values: Array, gap: float = 0.0) -> Bools:
+    """Whether each of these sorted values and the next are both known, and more than ``gap`` apart."""
+    apart, flat = np.zeros(values.shape, bool), values.ravel()
+    np.less(flat[:-1] + gap if gap else flat[:-1], flat[1:], out=apart.ravel()[:-1])
+    return apart
 
 
 def bar(gains: Floats, allowed: Bools) -> None:

@@ -11,10 +11,11 @@ from collections.abc import Callable
 import numpy as np
 
 from ...arrays import Array, Floats, Ints
+from ..gain import xlogx
 from ..structure import gather
-from .closed_forms import NEGLIGIBLE, EntropyGain, GiniGain, parted
-from .level import Level
-from .sums import TICK, in_ticks, run_starts, running
+from ..targets import Target
+from .closed_forms import NEGLIGIBLE, EntropyGain, GiniGain
+from .sums import TICK, in_ticks, running
 
 FEW_CLASSES = 6  # up to here, Gini is quicker with a running sum for each class
 
@@ -22,67 +23,58 @@ Scorer = Callable[[Ints, Floats], object]  # from some features' order to their 
 
 
 class Ranks:
-    def __init__(self, level: Level) -> None:
-        self.level = level
-        # Small integers sort in linear time.
-        self.y = level.sample.y[level.entries.row].astype(np.min_scalar_type(level.at.value.shape[1]))
+    def __init__(self, y: Array, counts: Ints, sizes: Ints) -> None:
+        """``y`` is in small integers, which sort in linear time. ``counts`` is classes × nodes."""
+        self.y, self.counts, self.sizes = y, counts, sizes
         # The run of each class at each node lies at the same places of the list, whatever the feature.
-        self.listed = listed = self.y.argsort(kind="stable")
-        self.starts = run_starts(level.node[listed] * level.at.value.shape[1] + self.y[listed])
-        self.sizes = np.concatenate([self.starts[1:], [len(listed)]]) - self.starts
+        self.runs = counts[counts > 0]
+        self.starts, self.node_starts = (np.add.accumulate(each) - each for each in (self.runs, sizes))
 
     def when_even(self, P: Floats) -> Scorer:
         """With even weights and no gaps, every feature has the same steps."""
-        gains = self.in_two(in_ticks(self.level.share)[None, self.listed], P, 1.0)
+        w = in_ticks(1 / self.sizes)[self.counts.nonzero()[1]].repeat(self.runs)
+        gains = self.in_two(w[None], P, 1 - P, np.ones((1, len(self.sizes))))
         return lambda order, out: gains(self.listing(order), out)
-
-    def scorer(self, w: Array, P: Floats, rho: Floats | float) -> Scorer:
-        """For features whose weights, in their order, are ``w``."""
-
-        def gains(order: Ints, out: Floats) -> None:
-            places = self.listing(order)
-            self.in_two(gather(w, places), P, rho)(places, out)
-
-        return gains
 
     def listing(self, order: Ints) -> Ints:
         """For each feature, its places class by class. They are counted through all the rows of ``order``."""
-        places: Ints = gather(self.y, order).argsort(axis=1, kind="stable")
-        places += np.arange(0, order.size, order.shape[1])[:, None]
-        return places
+        y, classes = gather(self.y, order), range(len(self.counts))
+        if len(classes) <= 3:  # then picking them out is quicker than sorting
+            return np.concatenate([(y == k).ravel().nonzero()[0].reshape(len(y), -1) for k in classes], 1)
+        return np.add(y.argsort(axis=1, kind="stable"), np.arange(0, y.size, y.shape[1])[:, None])
 
-    def sides(self, w: Array) -> tuple[Array, Array]:
-        """L and R from the weights, all in ticks and as listed."""
+    def sides(self, w: Array) -> tuple[Array, Array, Array]:
+        """L, R and each run's total, from the weights: all in ticks and as listed."""
         whole = np.add.reduceat(w, self.starts, axis=1)
         left = running(w.copy(), self.starts, whole)
-        return left, whole.repeat(self.sizes, axis=1) - left
+        return left, whole.repeat(self.runs, axis=1) - left, whole
 
-    def in_two(self, w: Array, P: Floats, rho: Floats | float) -> Scorer:
+    def in_two(self, w: Array, P: Floats, rest: Floats, rho: Floats) -> Scorer:
         """The gains as a function of the ``listing``. ``w`` is as listed; one row may serve all features."""
         raise NotImplementedError
 
 
 class EntropyRanks(Ranks):
-    def in_two(self, w: Array, P: Floats, rho: Floats | float) -> Scorer:
+    def in_two(self, w: Array, P: Floats, rest: Floats, rho: Floats) -> Scorer:
         """A class's term is 0 when all of it is on one side, so each run of steps sums to 0."""
-        L, R = self.sides(w)
-        terms, of_weights = in_ticks(parted(L * TICK, R * TICK)), parted(P, rho - P)
-        steps = terms.copy()
+        L, R, whole = self.sides(w)
+        terms = in_ticks(xlogx(L * TICK) + xlogx(R * TICK) - xlogx(whole * TICK).repeat(self.runs, axis=1))
+        steps, of_weights = terms.copy(), xlogx(P) + xlogx(rest) - xlogx(rho).repeat(self.sizes, axis=1)
         steps[:, 1:] -= terms[:, :-1]
 
         def gains(places: Ints, out: Floats) -> None:
-            total = running(_put_back(steps, places), self.level.starts, None)
+            total = running(_put_back(steps, places), self.node_starts, None)
             np.abs(np.subtract(total * TICK, of_weights, out=out), out=out)
 
         return gains
 
 
 class GiniRanks(Ranks):
-    def in_two(self, w: Array, P: Floats, rho: Floats | float) -> Scorer:
+    def in_two(self, w: Array, P: Floats, rest: Floats, rho: Floats) -> Scorer:
         """The gain is ΣL²/P + ΣR²/(ρ − P) − Σ(L + R)²/ρ. An entry moves w from R to L."""
-        (L, R), own, starts = self.sides(w), w * TICK, self.level.starts
+        (L, R, _), own, starts = self.sides(w), w * TICK, self.node_starts
         rises, falls = ((own * (2 * L - w)).astype(np.int64), (own * (-2 * R - w)).astype(np.int64))
-        by_left, by_right = TICK / (P + NEGLIGIBLE), TICK / (np.abs(rho - P) + NEGLIGIBLE)
+        by_left, by_right = TICK / (P + NEGLIGIBLE), TICK / (np.abs(rest) + NEGLIGIBLE)
 
         def gains(places: Ints, out: Floats) -> None:
             left, right = _put_back(rises, places), _put_back(falls, places)
@@ -90,7 +82,7 @@ class GiniRanks(Ranks):
             right[:, starts] -= fallen  # ΣR² starts from all that it will lose
             np.multiply(running(left, starts, risen), by_left, out=out)
             out += running(right, starts, None) * by_right
-            out -= self.level.spread(risen * TICK) / rho
+            out -= (risen * TICK / rho).repeat(self.sizes, axis=1)
             np.abs(out, out=out)
 
         return gains
@@ -98,15 +90,12 @@ class GiniRanks(Ranks):
 
 def _put_back(steps: Array, places: Ints) -> Array:
     in_order = np.empty(places.size, np.int64)
-    in_order[places] = steps
+    in_order[places.ravel()] = (steps if len(steps) == len(places) else steps.repeat(len(places), 0)).ravel()
     return in_order.reshape(places.shape)
 
 
-def ranks_for(level: Level) -> Ranks | None:
+def ranks_for(target: Target, lopsided: bool = False) -> type[Ranks] | None:
     """None where a running sum for each statistic is the better way, or the only one."""
-    gain = level.settings.target.gain
-    if isinstance(gain, EntropyGain):
-        return EntropyRanks(level)
-    if isinstance(gain, GiniGain) and level.at.value.shape[1] > FEW_CLASSES and not level.is_lopsided:
-        return GiniRanks(level)
-    return None
+    if isinstance(target.gain, GiniGain) and target.count > FEW_CLASSES and not lopsided:
+        return GiniRanks
+    return EntropyRanks if isinstance(target.gain, EntropyGain) else None

@@ -19,10 +19,3 @@ def running(terms: Array, starts: Ints, totals: Array | None) -> Array:
     if totals is not None:
         terms[:, starts[1:]] -= totals[..., :-1]
     return np.add.accumulate(terms, axis=1, out=terms)
-
-
-def run_starts(values: Array) -> Ints:
-    """Where each run of equal values begins."""
-    firsts = np.empty(len(values), bool)
-    firsts[0], firsts[1:] = True, values[1:] != values[:-1]
-    return firsts.nonzero()[0]
