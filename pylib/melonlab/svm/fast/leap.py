@@ -26,6 +26,7 @@ WEAK, STRONG = 0.45, 2.2  # of the sway. Not round numbers, on which scaled colu
 SAMPLE = 64  # rows, from which to judge K
 CROWDED = 7  # rows that each is like
 MOST_PRODUCTS = 120  # by K. After that, pairs do better
+NO_K = np.empty((0, 0))  # for a system of which only the box is wanted
 
 
 def may_leap(dual: Dual) -> bool:
@@ -92,7 +93,7 @@ def _by_interior_point(group: list[Solver], violators: dict[Solver, int]) -> Wor
         ends = yield from scaled(solve_inside(phis), first, middle)
         for solver in some:
             dual, state = solver.dual, solver.state
-            if dual not in ends or (beta := _system(state, phi[:0]).made_feasible(ends[dual])) is None:
+            if dual not in ends or (beta := _system(state).made_feasible(ends[dual])) is None:
                 continue
             if missed * np.abs(beta).sum() < solver.tol / 1000:  # then Φ is as good as the kernel itself
                 pull = phis[dual].dot(dual.by_row(beta)).dot(phis[dual])
@@ -132,5 +133,5 @@ def _by_conjugate_gradients(state: State, tol: float) -> Work[State]:
     return State(dual, beta, state.gradient - _system(state, K).pull(beta - state.beta))
 
 
-def _system(state: State, K: Floats) -> System:
+def _system(state: State, K: Floats = NO_K) -> System:
     return System(K, state.gradient, state.beta, state.dual.low, state.dual.high)
