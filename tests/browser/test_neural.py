@@ -153,7 +153,7 @@ def test_a_spoilt_run_offers_a_rate_that_works(lab):
 
 def test_another_shape_can_be_typed_over_the_books_weights(lab):
     show(lab, "mazur")
-    box = lab.page.get_by_role("textbox", name="Hidden layers")
+    box = lab.page.get_by_role("textbox", name="Units in each hidden layer")
     box.fill("3")
     box.press("Enter")
     expect(lab.page.locator(".messages")).to_contain_text("Typed-in starting weights")

@@ -79,13 +79,24 @@ def test_homework_is_typed_over_or_pasted_and_worked_from_its_first_step(first):
     press(press(first, say("en", "lessons.close")), "Check my homework")
     expect(working).to_contain_text("yes: 10")
 
-    press(press(first, "paste your own table"), "Close")
+    press(first, "paste your own table").page.keyboard.insert_text(
+        "a,b,label\nu,u,p\nu,v,p\nv,u,q\nv,v,q\nv,u,q"
+    )
+    press(first, "Close")
     assert first.element.evaluate(FOCUSED) == "paste your own table"
-    button(first.page, "paste your own table").click()
-    first.page.locator("dialog textarea").fill("a,b,label\nu,u,p\nu,v,p\nv,u,q\nv,v,q\nv,u,q")
-    first.page.locator("dialog textarea + button").click()
+    press(press(first, "paste your own table"), "Read")  # the draft is still there
     expect(working).to_contain_text("p: 2; q: 3")
     until(lambda: first.scene()["step"] == 0)
+
+    press(press(first, "Network"), "paste your own table").page.keyboard.insert_text("x1 x2 y\n1 0.5 1")
+    assert press(first, "Read").scene()["file"] == "Pasted 2 (1 × 3)"
+    box = press(first, "Type the weights…").page.locator("dialog input").first
+    box.fill("0,1")
+    expect(press(first, "Start from these").page.locator("dialog")).to_contain_text("needs one number")
+    box.fill("0.1 0.2 0.3 0.4 1/2 0.6")
+    box.press("Enter")
+    expect(working).to_contain_text("weights were given")
+    expect(press(first, "Step forward").page.locator(".worked-pane")).to_contain_text("0.657")
 
 
 def test_homeworks_columns_are_renamed_added_and_removed(first):

@@ -2,7 +2,8 @@
 
 ``general`` holds those that suit any data, by family. ``here`` holds those about the data on show, and
 ``elsewhere`` the same for other data, by its id. Within these two, a family's choices belong to one question,
-such as "<family> classification species". The key "" stands for every family.
+such as "<family> classification species". The key "" stands for every family. Choices about the model of the
+user's own homework belong to that table whatever the question, under "<family>".
 """
 
 from collections.abc import Iterator, Mapping
@@ -46,6 +47,12 @@ class Shelves:
             self.general.setdefault(resolved.family.name, {})["model"] = scene["model"]
         self.of_question(resolved)["interventions"] = run_class(scene["model"]).portable(resolved)
         self.of_data.update({"edits": scene["edits"], "file": scene.get("file", "")})
+
+    def offer(self, resolved: Resolved, choices: Settings) -> None:
+        """As if they had been made in this scene before."""
+        for param, settings in self._homes(resolved):
+            if param.name in choices:
+                settings[param.name] = choices[param.name]
 
     def turn(self, source: str, to: str) -> None:
         """From one set of data to another, or to the earlier work on this one that a lesson displaced."""
@@ -95,6 +102,8 @@ class Shelves:
         shared = group == "view" and any(param.name == other.name for other in VIEW)
         if param.per_data or param.among or param.name in resolved.sheet.presets:
             return self.of_data if shared else self.of_question(resolved)
+        if group == "model" and resolved.is_homework:
+            return self.here.setdefault(resolved.family.name, {})
         return self.general.setdefault(SHARED if shared else resolved.family.name, {})
 
 

@@ -12,9 +12,10 @@ from ..errors import MelonError, Notice, notice
 from ..evaluate.edits import Edit
 from ..evaluate.experiment import PARAMS
 from ..params import Settings
-from ..registry import FAMILIES, MODELS, FamilyName, regressor_for
+from ..registry import FAMILIES, MODELS, FamilyName, family_of, regressor_for
 from .aside import Shelves
 from .ids import table_id
+from .recipes import HOMEWORK_IN, can_be_homework, question
 from .run import run_class
 from .scenes import OWN_TABLE, STEP, Draft, Resolved, resolve
 from .welcome import given_by_opening
@@ -29,8 +30,9 @@ class Change(TypedDict, total=False):
     table: str  # packed, with ``data`` "table"
     file: str
     reread: bool  # the table is the one on show, read in another way
+    homework: bool  # made while checking homework, so that a small table of one's own gets the recipe
     source: str  # the id of the data that the change was made on, if it means nothing on other data
-    forget: str  # the id of other data, whose choices are to go
+    forget: str  # the id of data whose choices are to go: other data, or a table that this one corrects
     settings: dict[str, Any]
     typed: dict[str, str]
     unedited: bool  # ``edits`` are laid over none, rather than over the scene's
@@ -70,8 +72,8 @@ class _Changing:
     def __init__(self, old: Resolved, change: Change) -> None:
         self.old, self.change = old, change
         typed = change.get("typed", {})
-        question = {p.name: p.parse(typed[p.name]) for p in PARAMS if p.name in QUESTION and p.name in typed}
-        self.asked = change.get("settings", {}) | typed | question
+        parsed = {p.name: p.parse(typed[p.name]) for p in PARAMS if p.name in QUESTION and p.name in typed}
+        self.asked = change.get("settings", {}) | typed | parsed
         self.table = unpack_table(change["table"]) if "table" in change else old.own_table
         self.lost: list[Notice] = []
 
@@ -106,14 +108,17 @@ class _Changing:
         old, change = self.old, self.change
         shelves = Shelves(old.scene.get("aside", {}))
         shelves.put(old)
-        shelves.elsewhere.pop(change.get("forget", ""), None)
         data = change.get("data", old.scene["data"])
         source = table_id(self.table) if data == OWN_TABLE and self.table is not None else data
         to_earlier = "data" in change and source in shelves.elsewhere
         staying = (source == old.ids["source"] and not to_earlier) or change.get("reread", False)
         if not staying:
             self._leave(shelves, source)
-        bare = self._bare(shelves, data, staying)
+        shelves.elsewhere.pop(change.get("forget", ""), None)
+        begun = self._homework_begun(shelves) if data == OWN_TABLE and change.get("homework") else {}
+        bare = self._bare(shelves, data, staying, begun)
+        if begun and not staying and bare.family is old.family:
+            self._bring_choices(shelves, bare)
         settings = shelves.settings_for(bare)
         if staying and old.scene["settings"]["focus"].startswith("row:"):
             settings["focus"] = old.scene["settings"]["focus"]
@@ -150,7 +155,34 @@ class _Changing:
             names = [param.name for param in DATASETS[source].params if param.name not in given]
             shelves.of_data["settings"] = {name: left[name] for name in names if name in left}
 
-    def _bare(self, shelves: Shelves, data: str, staying: bool) -> Resolved:
+    def _homework_begun(self, shelves: Shelves) -> Settings:
+        """The settings that make the table this family's homework, unless it is already or cannot be."""
+        family = family_of(self._model(shelves, None))
+        mine = shelves.of_data.get("settings", {})
+        families = mine.get(HOMEWORK_IN.name, [])
+        if self.table is None or not can_be_homework(self.table, family) or family.name in families:
+            return {}
+        is_open = not (mine.keys() | self.asked.keys()) & set(QUESTION)
+        return {HOMEWORK_IN.name: [*families, family.name]} | (
+            question(self.table, family) if is_open else {}
+        )
+
+    def _bring_choices(self, shelves: Shelves, bare: Resolved) -> None:
+        """What she changed in the last exercise holds in the next, and its numbers if it is of one shape."""
+        old = self.old
+        before, now = ((len(one.experiment.features), len(one.experiment.targets)) for one in (old, bare))
+        values = old.scene["settings"]
+        choices = {
+            param.name: values[param.name]
+            for param in old.sheet.groups["model"]
+            if not param.among
+            and (before == now if param.per_data else values[param.name] != param.plain(param.default))
+        }
+        shelves.offer(bare, choices)
+        if self.change.get("forget") == old.ids["source"]:
+            shelves.of_question(bare)["interventions"] = run_class(old.scene["model"]).portable(old)
+
+    def _bare(self, shelves: Shelves, data: str, staying: bool, begun: Settings) -> Resolved:
         """The new question and model with no other choice, which tells what settings there are."""
         old, mine = self.old, shelves.of_data.setdefault("settings", {})
         if staying:
@@ -160,10 +192,12 @@ class _Changing:
             if not self._is_same_target(target):
                 del mine["task"]
                 mine.pop("more_targets", None)
+        mine |= begun
         chosen = mine | self.asked
+        names = (*QUESTION, HOMEWORK_IN.name, *begun)
         draft: Draft = {
             "data": data,
-            "settings": {name: chosen[name] for name in QUESTION if chosen.get(name)},
+            "settings": {name: chosen[name] for name in names if chosen.get(name)},
         }
         model = self._model(shelves, None if staying else data)
         try:

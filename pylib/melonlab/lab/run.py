@@ -79,6 +79,11 @@ class Run:
         return {}
 
     @classmethod
+    def suit_recipe(cls, recipe: Settings, experiment: Experiment) -> Settings:
+        """The settings of the family's homework example, as far as they suit the user's own small table."""
+        return recipe
+
+    @classmethod
     def steadied(cls, settings: Settings, experiment: Experiment) -> Settings:
         """The settings that are worked out from the unedited rows, so that no edit moves them."""
         return {}

@@ -32,6 +32,7 @@ from .parts import Draft as Draft
 from .parts import Scene as Scene
 from .parts import conforms
 from .plane import check_held
+from .recipes import HOMEWORK_IN, can_be_homework, recipe
 from .run import Run, run_class
 
 OWN_TABLE = "table"  # the name of the data when the scene carries its own
@@ -112,6 +113,11 @@ class Resolved:
     @property
     def own_table(self) -> Table | None:
         return self.experiment.source if self.scene["data"] == OWN_TABLE else None
+
+    @property
+    def is_homework(self) -> bool:
+        """The user's own table is worked by the recipe of this family's example."""
+        return _is_homework(self.sheet, self.experiment.source, self.family)
 
     @cached_property
     def pixels(self) -> Pixels | None:
@@ -220,6 +226,8 @@ def resolve(
     version = draft.get("version", VERSION)
     sheet.former = MODELS[model].defaults_in(version) | run.formerly_suggested(experiment.base, version)
     suggested = run.suggest(experiment.base, model)
+    if _is_homework(sheet, source, family):
+        suggested = suggested | run.suit_recipe(recipe(family, usable), experiment.base)
     params = sheet.settle("model", usable, suggested)
     if not drawn and len(source) > HOMEWORK_ROWS:
         params = sheet.settle("model", usable, suggested | run.suggest_for_project(params))
@@ -251,6 +259,10 @@ def resolve(
     )
 
 
+def _is_homework(sheet: SettingsSheet, table: Table, family: Family) -> bool:
+    return family.name in sheet.values.get(HOMEWORK_IN.name, ()) and can_be_homework(table, family)
+
+
 def _check_parts(draft: Any) -> None:
     if not isinstance(draft, dict):
         raise MelonError("not_a_scene")
@@ -265,7 +277,7 @@ def _check_parts(draft: Any) -> None:
 
 
 def _source(data: str, sheet: SettingsSheet, table: Table | None, previous: Resolved | None) -> Table:
-    settings = sheet.settle("data", DATASETS[data].params if data in DATASETS else (), {})
+    settings = sheet.settle("data", DATASETS[data].params if data in DATASETS else (HOMEWORK_IN,), {})
     if data != OWN_TABLE:
         same = previous and previous.scene["data"] == data and previous.sheet.of("data") == settings
         return previous.experiment.source if previous and same else load_dataset(data, **settings)

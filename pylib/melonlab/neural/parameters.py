@@ -75,6 +75,11 @@ class OptimiserParam(PartParam):
         return value.name or value
 
 
+class _NotEmpty:
+    def __contains__(self, value: object) -> bool:
+        return bool(value)
+
+
 def _constant(name: str, **limits: Any) -> Param:
     """Shown while the optimiser is one that takes it."""
     takers = tuple(solver for solver, optimiser in OPTIMISERS.items() if name in optimiser.constants)
@@ -83,7 +88,15 @@ def _constant(name: str, **limits: Any) -> Param:
 
 SHARED = (
     Param("hidden_layer_sizes", "int", low=1, high=MOST_UNITS, many=True, place="main"),
-    ActivationParam("activation", "word", words=ACTIVATIONS, many=True, single=True, place="main"),
+    ActivationParam(
+        "activation",
+        "word",
+        words=ACTIVATIONS,
+        many=True,
+        single=True,
+        place="main",
+        when={"hidden_layer_sizes": _NotEmpty()},
+    ),
     OptimiserParam("solver", "word", words=OPTIMISERS, place="main"),
     RATE,
     Param("batch_size", "int", low=1, high=1e7, words=("auto",), slider=(1, 256), log=True),

@@ -110,7 +110,10 @@ def test_a_note_about_stray_cells_goes_when_all_of_them_are_corrected():
 
 
 def wanted(*pairs):
-    return [{"name": name, "source": source, "nominal": False} for name, source in pairs]
+    return [
+        {"name": name, "source": source, "nominal": False, "target": source in ("o1", "o2", "play")}
+        for name, source in pairs
+    ]
 
 
 def test_edited_columns_keep_the_books_exercise_as_far_as_it_still_fits():

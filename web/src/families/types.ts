@@ -54,6 +54,8 @@ export interface FamilyView<Picture = never> {
   nudge?: (lab: Lab, tag: string | undefined, event: KeyboardEvent) => boolean;
   /** One of the run's notices is on show beside its cause, and so is left out of the lab's messages. */
   tellsItself?: (lab: Lab, notice: Notice) => boolean;
+  /** Its own controls for some of its settings, by name, in place of the usual ones. */
+  settings?: Record<string, FunctionComponent>;
   /** Controls below the plot. */
   PlotTools?: FunctionComponent<{ picture: Picture }>;
   /** Controls on the timeline. */

@@ -1,5 +1,6 @@
 /** The settings: the few that matter most, and the rest folded away. */
 
+import { familyOf } from "../families";
 import type { Control } from "../generated/messages";
 import { useLab } from "../state/hooks";
 import type { Lab } from "../state/lab";
@@ -13,11 +14,13 @@ function shownControls(lab: Lab, groups: Control["group"][], place: Control["pla
 }
 
 export function SettingList({ groups, place }: { groups: Control["group"][]; place: Control["place"] }) {
+  const lab = useLab();
   return (
     <>
-      {shownControls(useLab(), groups, place).map(({ name }) => (
-        <Setting key={name} name={name} />
-      ))}
+      {shownControls(lab, groups, place).map(({ name }) => {
+        const Own = familyOf(lab).settings?.[name];
+        return Own ? <Own key={name} /> : <Setting key={name} name={name} />;
+      })}
     </>
   );
 }

@@ -6,7 +6,6 @@ import { isGlance } from "./history";
 import type { Lab } from "./lab";
 import { turnTo } from "./lesson";
 import type { Fields } from "./links";
-import { pick } from "./options";
 
 /** `family.py` explains the fields. */
 interface Welcome {
@@ -55,7 +54,8 @@ export function switchFamily(lab: Lab, family: Setup["family"]): void {
   if (to && isAtOpening(lab) && !lab.notes.peek().code) {
     lab.load(to.opening);
     lab.touched.value = true;
-  } else void lab.change(to && atHomework && !hasMade(scene) ? homeworkOf(to) : { family });
+  } else if (to && atHomework && !hasMade(scene)) void lab.change(homeworkOf(to));
+  else void lab.change({ family, homework: lab.checksHomework });
 }
 
 /** As a change, so that what she had is put aside and not lost. */
@@ -67,13 +67,12 @@ export function startHomework(lab: Lab): void {
   void lab.change(data === lab.scene.data && lab.scene.edits.length > 0 ? rest : { data, ...rest });
 }
 
-/** Her own table has replaced that of the `homework`. A small one is worked in the same way; a large one is a project. */
-export function followHomework(lab: Lab, homework: Scene): void {
+/** Her own table has replaced that of the homework. A small one is worked from its start; a large one is a project. */
+export function followHomework(lab: Lab): void {
   const welcome = welcomeOf(lab);
-  if (!welcome) return;
+  if (!welcome || lab.checksHomework) return;
   const { model } = lab.scene.model === welcome.homework.model ? welcome.opening : lab.scene;
-  const asHomework = { settings: pick(homework.settings, welcome.knobs), step: 0 };
-  void lab.change(lab.checksHomework ? asHomework : { model, settings: { data_tab: "" }, step: null });
+  void lab.change({ model, settings: { data_tab: "" }, step: null });
 }
 
 export async function startLearning(lab: Lab): Promise<void> {

@@ -2,7 +2,7 @@
 
 import { useSignal } from "@preact/signals";
 import { scaleLinear, scaleLog } from "d3-scale";
-import { useId } from "preact/hooks";
+import { useEffect, useId } from "preact/hooks";
 import type { Control as Declared, Notice } from "../generated/messages";
 import { useLab, useSetting } from "../state/hooks";
 import { OWN } from "../words";
@@ -139,19 +139,24 @@ export function Field(props: FieldProps) {
   );
 }
 
-function Typed({ id, control, family, value, onType }: FieldProps & { id: string }) {
+function Typed({ id, control, family, value, problem, onType }: FieldProps & { id: string }) {
   const { t, word } = useLab().words;
   // A word that stands for a number is shown, and may be typed, as its button has it.
   const labels = new Map<unknown, string>(
     control.kind === "word" ? [] : control.words.map((one) => [one, word(control.name, one, family)]),
   );
   const typing = useSignal<string | null>(null); // so that frames arriving meanwhile leave the text alone
+  const sent = useSignal<string | null>(null); // which stays, to be corrected, for as long as it is refused
+  useEffect(() => {
+    sent.value = null;
+  }, [JSON.stringify(value)]);
   const plain = Array.isArray(value) ? value.join(", ") : (labels.get(value) ?? String(value));
   const shown = value === null ? "" : control.kind === "json" ? JSON.stringify(value) : plain;
   const commit = () => {
     const text = typing.value?.normalize("NFKC").trim().replace("∞", "inf");
-    typing.value = null;
-    if (text === undefined || text === shown) return;
+    if (text === undefined) return;
+    [sent.value, typing.value] = [typing.value, null];
+    if (text === shown && !problem) return;
     const meant = control.words.find((one) => labels.get(one) === text) ?? text;
     onType(meant === "" && control.optional ? "none" : meant);
   };
@@ -160,8 +165,8 @@ function Typed({ id, control, family, value, onType }: FieldProps & { id: string
       id={id}
       type="text"
       class={control.many || control.kind === "json" || control.kind === "word" ? "long" : ""}
-      value={typing.value ?? (shown === "inf" ? "∞" : shown)}
-      placeholder={control.optional ? t("control.none") : ""}
+      value={typing.value ?? (problem ? sent.value : null) ?? (shown === "inf" ? "∞" : shown)}
+      placeholder={control.optional || (control.many && shown === "") ? t("control.none") : ""}
       autocomplete="off"
       spellcheck={false}
       onInput={(event) => (typing.value = event.currentTarget.value)}

@@ -50,6 +50,7 @@ class FilePreview(TypedDict):
 
 class OpenedFile(TypedDict):
     packed: str
+    shape: tuple[int, int]  # rows and columns
     doubtful: bool
     answers: bool  # it seems to be a class's answers to a worksheet
 
@@ -65,6 +66,7 @@ class WantedColumn(TypedDict):
     name: str
     source: str | None  # the column that it was, unless it is new
     nominal: bool
+    target: bool
 
 
 def open(session: Session, content: bytes | None, options: ReadOptions) -> OpenedFile:
@@ -74,7 +76,12 @@ def open(session: Session, content: bytes | None, options: ReadOptions) -> Opene
     PREVIEW.forget(session)
     names = " ".join(reading.table.names).lower()
     answers = all(re.search(column, names) for column in ("student|学号", r"\bvariant\b|份号"))
-    return {"packed": pack_table(reading.table), "doubtful": bool(reading.doubts), "answers": answers}
+    return {
+        "packed": pack_table(reading.table),
+        "shape": (len(reading.table), len(reading.table.columns)),
+        "doubtful": bool(reading.doubts),
+        "answers": answers,
+    }
 
 
 def preview(session: Session, content: bytes | None, options: ReadOptions, touches: Touches) -> FilePreview:
@@ -118,19 +125,32 @@ def with_columns(session: Session, rows: list[int], wanted: list[WantedColumn]) 
         # Filled in, since gaps would change the working, or stop it, before she has typed a thing.
         return Column(each["name"], np.zeros(len(rows)), ("a",) if each["nominal"] else None)
 
-    # It is still the same exercise, so the book's settings stay, unless they depend on the columns.
+    made = Table(tuple(map(column, wanted)), glossary=table.glossary)
     old, renamed = session.scene["settings"], {each["source"]: each["name"] for each in wanted}
-    same_shape = list(renamed) == table.names
+    target, *more = [each["name"] for each in wanted if each["target"]]
+    if more and any(made[name].categories is not None for name in (target, *more)):
+        raise MelonError("several_targets")
+    ignored = [renamed[name] for name in old["ignored"] if name in renamed]
     settings = {
-        param.name: old[param.name]
-        for param in session.resolved.sheet.groups["model"]
-        if param.among != "features" and (same_shape or not param.per_data)
+        "target": target,
+        "more_targets": more,
+        "ignored": [name for name in ignored if name not in (target, *more)],
+        "scale": old["scale"],
     }
-    settings |= {"target": renamed[session.experiment.target], "task": old["task"], "scale": old["scale"]}
-    for role in ("more_targets", "ignored"):
-        settings[role] = [renamed[name] for name in old[role] if name in renamed]
-    packed = pack_table(Table(tuple(map(column, wanted)), glossary=table.glossary))
-    return {"data": OWN_TABLE, "table": packed, "settings": settings, "step": 0}
+    if more or (session.experiment.task == "regression" and made[target].categories is None):
+        settings["task"] = "regression"
+    elif target == renamed.get(session.experiment.target):
+        settings["task"] = old["task"]
+    if settings.get("task") == old["task"]:
+        # It is still the same exercise, so the book's settings stay, unless they depend on the columns.
+        kept_targets = [renamed.get(name) for name in session.experiment.targets] == [target, *more]
+        same_shape = list(renamed) == table.names and kept_targets
+        settings |= {
+            param.name: old[param.name]
+            for param in session.resolved.sheet.groups["model"]
+            if param.among != "features" and (same_shape or not param.per_data)
+        }
+    return {"data": OWN_TABLE, "table": pack_table(made), "settings": settings, "homework": True, "step": 0}
 
 
 def columns(session: Session) -> list[ColumnFacts]:

@@ -50,6 +50,7 @@ class Setup(TypedDict):
     models: dict[str, FamilyName]
     products: list[str]  # the family's own forms of export
     printed_step: int | None  # of the figures in a printed solution; None is the last
+    several_targets: bool  # its models can predict several numbers at once
     has_images: bool  # the rows are images
     controls: list[Control]
     data: DataFacts | None  # None if it has not changed
@@ -122,6 +123,7 @@ def _setup(session: Session, lost: list[Notice], halted: bool, unfitted: bool) -
         "models": {name: family_of(name).name for name in MODELS},
         "products": list(family.products),
         "printed_step": family.printed_step,
+        "several_targets": family.several_targets,
         "has_images": session.resolved.pixels is not None,
         "controls": controls(session.resolved),
         "data": None if DESCRIBED.get(session, shown) else data_facts(*shown),

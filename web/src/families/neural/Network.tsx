@@ -18,6 +18,7 @@ import {
   toggleDerived,
 } from "./editing";
 import { NumberBox } from "./NumberBox";
+import { StartButton } from "./Start";
 import { useSignals } from "./signals";
 import { weightName, weightOf } from "./tags";
 import { WeightCurve } from "./WeightCurve";
@@ -70,6 +71,7 @@ export function Network({ picture }: { picture: NetworkPicture }) {
         <span class="network-weight">
           <WeightBox picture={picture} />
         </span>
+        {lab.checksHomework && <StartButton />}
         {editable && !weightOf(lab.focus) && <Shape picture={picture} />}
       </div>
     </>

@@ -18,6 +18,7 @@ import { isPaged } from "./layout";
 import { Network, RateTools } from "./Network";
 import styles from "./neural.css";
 import { Race } from "./Race";
+import { StartSetting } from "./Start";
 import { Sketch } from "./sketch";
 import { weightOf } from "./tags";
 
@@ -69,6 +70,7 @@ export const neural: FamilyView<NetworkPicture> = {
     atWork(picture)
       ? [{ label: words.t("neural.this_batch"), swatch: { kind: "marker", radius: 6, stroke: theme.ink } }]
       : [],
+  settings: { initial_weights: StartSetting },
   TimeTools: RateTools,
   StepTools: Followed,
   insets: { "worksheet.network": Sketch },

@@ -1,6 +1,5 @@
 /** The built-in sets: a few thumbnails in the panel, and all of them, with their credits, in a dialog. */
 
-import { useState } from "preact/hooks";
 import { classColor } from "../../figures/theme";
 import gallery from "../../generated/gallery.json";
 import { MEGABYTE } from "../../state/files";
@@ -110,27 +109,17 @@ function Card({ set, onClose }: { set: Entry; onClose: () => void }) {
 
 function OwnData({ opener, onClose }: Props) {
   const { t } = useLab().words;
-  const [text, setText] = useState("");
-  const read = () => {
+  const type = () => {
     onClose();
-    void opener.openPasted(text);
+    opener.typing.value = true;
   };
   return (
     <section class="own-data">
       <h3>{t("data.group.own")}</h3>
       <div>
         <Button label={t("data.open")} class="primary" onClick={opener.pick} />
+        <Button label={t("data.paste")} onClick={type} />
         <p class="remark">{t("data.formats", { limit: gallery.mostBytes / MEGABYTE })}</p>
-      </div>
-      <div>
-        <textarea
-          rows={2}
-          aria-label={t("data.paste")}
-          placeholder={t("data.paste")}
-          spellcheck={false}
-          onInput={(event) => setText(event.currentTarget.value)}
-        />
-        <Button label={t("data.paste.use")} disabled={text.trim() === ""} onClick={read} />
       </div>
     </section>
   );

@@ -5,6 +5,7 @@ import { useLab } from "../../state/hooks";
 import { takeFile } from "../../ui/FileButton";
 import { Gallery } from "./Gallery";
 import { listenForTables, openerOf } from "./opener";
+import { PasteBox } from "./PasteBox";
 import { Preview } from "./Preview";
 
 export function Intake() {
@@ -29,6 +30,7 @@ export function Intake() {
         onChange={(event) => picked(event.currentTarget)}
       />
       {opener.browsing.value && <Gallery opener={opener} onClose={() => (opener.browsing.value = false)} />}
+      {opener.typing.value && <PasteBox opener={opener} />}
       {previewing && <Preview opener={opener} upload={previewing} />}
       {dragging && <div class="drop-here">{lab.words.t("data.drop")}</div>}
     </>

@@ -111,6 +111,7 @@ export function Preview({ opener, upload }: { opener: Opener; upload: Upload }) 
               `${shapeText(words, countOf(rows), preview.columns.length)} · ${t("table.help")}`}
           </p>
           {running && upload.content && <Button label={t("action.stop")} onClick={stop} />}
+          {upload.text && <Button label={t("data.paste.edit")} onClick={() => opener.editText(upload)} />}
           <Button label={t("preview.use")} class="primary" disabled={!usable} onClick={use} />
         </div>
       </div>

@@ -3,11 +3,13 @@
 import { signal } from "@preact/signals";
 import { createRef } from "preact";
 import { noticeOf } from "../../engine/client";
+import gallery from "../../generated/gallery.json";
 import type { Change, FilePreview, ReadOptions, Touches } from "../../generated/messages";
 import { classroomOf } from "../../state/classroom";
 import { bytesOf } from "../../state/files";
 import type { Lab } from "../../state/lab";
 import { openSceneFile } from "../../state/scene-file";
+import { unusedName } from "../../state/tables";
 import { followHomework } from "../../state/welcome";
 
 /** A file and how to read it. With no content, it stands for the table that came with the scene. */
@@ -20,6 +22,8 @@ export interface Upload {
   again?: boolean;
   /** It is to be learnt from, although it looks like a class's answers. */
   isData?: boolean;
+  /** As it was typed or pasted. */
+  text?: string;
 }
 
 const UNTOUCHED: Touches = { options: {}, edits: [] };
@@ -30,9 +34,15 @@ export class Opener {
   readonly previewing = signal<Upload | null>(null);
   /** The dialog of all the data is open. */
   readonly browsing = signal(false);
+  /** The box for a typed table is open. */
+  readonly typing = signal(false);
+  /** What is in that box, until a table has been made of it with nothing in doubt. */
+  readonly draft = signal("");
   readonly picker = createRef<HTMLInputElement>();
   /** The last file that was read well, and the id of the table made from it. */
   private last?: { upload: Upload; source: string };
+  /** The id of the table whose text the draft is, and which it will replace. */
+  private corrected?: string;
 
   constructor(private readonly lab: Lab) {}
 
@@ -43,15 +53,17 @@ export class Opener {
     await (file.name.endsWith(".json") ? openSceneFile(this.lab, file, asTable) : asTable());
   }
 
-  async openPasted(text: string): Promise<void> {
+  openPasted(text: string): Promise<void> {
     // Cells that were pasted cannot have been cut short, which a missing line end would suggest.
     const content = new TextEncoder().encode(`${text}\n`);
-    await this.use({
-      name: this.lab.words.t("data.pasted"),
-      content,
-      options: { encoding: "utf-8" },
-      touches: UNTOUCHED,
-    });
+    const name = unusedName(this.lab, (number) => this.lab.words.t("data.pasted", { number }));
+    return this.use({ name, content, text, options: { encoding: "utf-8" }, touches: UNTOUCHED });
+  }
+
+  /** From the preview back to the text that it was read from. */
+  editText({ text = "", again }: Upload): void {
+    this.corrected = again ? this.lab.source.peek() : undefined;
+    [this.draft.value, this.previewing.value, this.typing.value] = [text, null, true];
   }
 
   openAsTable(name: string, content: Uint8Array): Promise<void> {
@@ -76,11 +88,14 @@ export class Opener {
   /** The scene's own table, with the roles and the edits that it has now. */
   get current(): Upload {
     const { file, settings, edits } = this.lab.fit.accepted.value;
-    const { content = null, options = {} } =
-      this.last?.source === this.lab.source.value ? this.last.upload : {};
+    const {
+      content = null,
+      options = {},
+      text = undefined,
+    } = this.last?.source === this.lab.source.value ? this.last.upload : {};
     const roles = { target: settings.target as string, ignored: settings.ignored as string[] };
     const name = file ?? this.lab.words.t("data.own");
-    return { name, content, options, touches: { options, edits, ...roles }, again: true };
+    return { name, content, text, options, touches: { options, edits, ...roles }, again: true };
   }
 
   /** With nothing `chosen` in the preview, the user is asked about what the reader had to guess. */
@@ -99,7 +114,7 @@ export class Opener {
       if (file) upload = { ...upload, content: await bytesOf(file) };
       if (!wanted()) return;
       inPython = true;
-      const { packed, doubtful, answers } = await lab.client.call("data.open", {
+      const { packed, shape, doubtful, answers } = await lab.client.call("data.open", {
         content: upload.content,
         options: upload.options,
       });
@@ -107,13 +122,29 @@ export class Opener {
       lab.reading.value = this.refused.value = null;
       if (answers && upload.content && !chosen && !upload.isData && !lab.hides("worksheet")) {
         classroomOf(lab).take({ name: upload.name, content: upload.content });
+        this.typing.value = false;
         lab.dialog.value = "worksheet";
         return;
       }
-      const homework = lab.checksHomework && lab.scene;
-      if (await lab.change({ data: "table", table: packed, file: upload.name, ...chosen })) return;
-      if (homework) followHomework(lab, homework);
+      const homework = lab.checksHomework;
+      const isDraft = upload.text === this.draft.peek();
+      const change: Change = {
+        data: "table",
+        table: packed,
+        file: upload.text && !upload.again ? `${upload.name} (${shape.join(" × ")})` : upload.name,
+        homework: homework && !upload.again,
+        ...(homework && shape[0] <= gallery.homeworkRows && { step: 0 }),
+        ...(isDraft && this.corrected === lab.source.peek() && { forget: this.corrected }),
+      };
+      if (await lab.change({ ...change, ...chosen })) return;
+      if (homework) followHomework(lab);
       this.last = { upload, source: lab.source.peek() };
+      if (isDraft) {
+        const settled = Boolean(chosen) || !doubtful;
+        this.corrected = settled ? undefined : this.last.source;
+        this.typing.value = false;
+        if (settled) this.draft.value = "";
+      }
       lab.note("unconfirmed", chosen ? undefined : lab.source.peek());
       if (doubtful && !chosen) this.preview(this.current);
     };
@@ -146,7 +177,11 @@ export function listenForTables(lab: Lab, opener: Opener, setDragging: (on: bool
     act: (event: DocumentEventMap[Name]) => void,
   ) => area.addEventListener(name, act as EventListener, { signal: listening.signal });
   const isOurs = (event: Event) =>
-    !event.defaultPrevented && !lab.locks("data") && !lab.dialog.peek() && !opener.previewing.peek();
+    !event.defaultPrevented &&
+    !lab.locks("data") &&
+    !lab.dialog.peek() &&
+    !opener.previewing.peek() &&
+    !opener.typing.peek();
   /** A file that is not taken is still caught, since the browser would leave the lab to show it. */
   const takes = (event: DragEvent) => {
     if (!event.dataTransfer?.types.includes("Files") || event.defaultPrevented) return false;

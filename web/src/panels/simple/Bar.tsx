@@ -57,7 +57,8 @@ function Knobs() {
   const lab = useLab();
   const label = lab.words.t("settings.algorithm");
   const algorithms = lab.checksHomework ? algorithmsOf(lab) : [];
-  const knobs = algorithms.length > 0 ? [] : (welcomeOf(lab)?.knobs ?? []);
+  const matters = (name: string) => lab.controls.some((one) => one.name === name && one.place !== "hidden");
+  const knobs = algorithms.length > 0 ? [] : (welcomeOf(lab)?.knobs.filter(matters) ?? []);
   return (
     <>
       {lab.scene.data === "table" && <Setting name="target" plain />}

@@ -91,7 +91,7 @@ function View({ name }: { name: PaneName }) {
           <Button
             label={t("welcome.paste")}
             class="textual"
-            onClick={() => (openerOf(lab).browsing.value = true)}
+            onClick={() => (openerOf(lab).typing.value = true)}
           />
         </p>
       )}

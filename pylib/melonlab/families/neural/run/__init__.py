@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from ....data.images import Pixels
+from ....data.limits import HOMEWORK_ROWS
 from ....errors import Notice, notice
 from ....estimator import Estimator
 from ....evaluate.experiment import Experiment
@@ -30,15 +31,16 @@ from ..worked.writing import label, write
 from . import checkpoint as checkpoints
 from .adapting import adapted, followed, with_ends
 from .curves import Recorder
-from .defaults import suggested, suggested_in_version_1
+from .defaults import suggested, suggested_in_version_1, suited
 from .interventions import as_change, check, weight_of
 from .loss_curve import loss_curve
-from .notices import limit_notices, scale_notices, training_notices
+from .notices import class_notices, limit_notices, scale_notices, training_notices
 from .picture import EVERY, HiddenView, NetworkPicture, Painter, hidden_layer
 from .pixels import first_layer
 
 SLICE = 0.005  # seconds
 WORTH_A_CHECKPOINT = 50  # slices of training
+EPOCHS_BY_HAND = 5  # so few, on a homework table, are there to be read phase by phase
 MOST_TO_FOLLOW = 256  # rows of a batch that the page is told of
 
 
@@ -74,6 +76,10 @@ class NetworkRun(Run):
     @classmethod
     def formerly_suggested(cls, experiment: Experiment, version: int) -> Settings:
         return suggested_in_version_1(experiment) if version <= 1 else {}
+
+    @classmethod
+    def suit_recipe(cls, recipe: Settings, experiment: Experiment) -> Settings:
+        return suited(recipe, experiment)
 
     @classmethod
     def adapt(cls, before: Resolved, after: Resolved) -> Settings:
@@ -159,9 +165,13 @@ class NetworkRun(Run):
             "last": self._last(),
             "label": notice("neural.step.best") if self._keeps_best(step) else label(self.setup, step),
             "strides": [{"name": name, "steps": steps} for name, steps in sizes.items()],
-            "usual": "phase" if self.history.planned == 1 else "epoch",
+            "usual": "phase" if self.history.planned == 1 or self._is_by_hand else "epoch",
             "endless": self.history.limit == np.inf,
         }
+
+    @property
+    def _is_by_hand(self) -> bool:
+        return len(self.experiment.table) <= HOMEWORK_ROWS and self.model.max_iter <= EPOCHS_BY_HAND
 
     def _keeps_best(self, step: int) -> bool:
         return step > STEPS * self.history.limit
@@ -217,6 +227,8 @@ class NetworkRun(Run):
         return int(places[0] if len(places) else view.get("followed", 0) % len(batch.numbers))
 
     def notices(self, step: int) -> list[Notice]:
+        if lone := class_notices(self.experiment):
+            return lone
         history, curves = self.history, self.recorder.curves
         spoilt = training_notices(history, curves, self.interventions, self._own_rate)
         unscaled = scale_notices(history, curves, self.model.schema_.names) if self._unscaled else []

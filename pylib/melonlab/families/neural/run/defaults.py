@@ -47,6 +47,15 @@ def suggested_in_version_1(experiment: Experiment) -> Settings:
     return epochs | stopping | {"hidden_layer_sizes": layers, "alpha": 0.01}
 
 
+def suited(recipe: Settings, experiment: Experiment) -> Settings:
+    """Sigmoid units and the squared error, but a linear output for a target that no sigmoid reaches."""
+    if experiment.task == "classification":
+        return recipe | {"output_activation": "auto", "loss": "squared_error"}
+    targets = experiment.y(experiment.train)
+    reachable = ((targets >= 0) & (targets <= 1)).all()
+    return recipe | {"clip_targets": False} | ({} if reachable else {"output_activation": "linear"})
+
+
 def _validating(experiment: Experiment) -> bool:
     return bool(experiment.settings["validation_share"] or experiment.settings["validation_rows"])
 

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from ....errors import Notice, notice
+from ....evaluate.experiment import Experiment
 from ....lab.doubts import as_notices
 from ....neural.history import History
 from ....neural.pace import FAR, input_doubts, rate_doubts, usual_rate
@@ -15,6 +16,15 @@ from .curves import NetworkCurves
 
 ENOUGH_EPOCHS = 10  # to judge a run that has not come to its end
 LARGE_WEIGHT = 10
+
+
+def class_notices(experiment: Experiment) -> list[Notice]:
+    """With one class there is nothing to tell apart. A number may have been meant as a value to reach."""
+    if len(experiment.classes) != 1:
+        return []
+    if experiment.table[experiment.target].categories is not None:
+        return [notice("neural.notice.one_class")]
+    return [notice("neural.notice.one_number", setting="task", suggested="regression")]
 
 
 def limit_notices(history: History) -> list[Notice]:

@@ -37,6 +37,7 @@ from ..worked.units import point_blocks, units_of
 from ..worked.update import SmoBox
 from .curves import Curves
 from .gram import mercer_notices
+from .homework import suited
 from .own_line import OWN_LINE
 from .picture import SvmPicture, picture_of
 from .pixels import support_vectors
@@ -96,6 +97,10 @@ class SvmRun(Run):
             if experiment.task == "regression"
             else suggested
         )
+
+    @classmethod
+    def suit_recipe(cls, recipe: Settings, experiment: Experiment) -> Settings:
+        return suited(recipe, experiment)
 
     @classmethod
     def formerly_suggested(cls, experiment: Experiment, version: int) -> Settings:
