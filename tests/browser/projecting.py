@@ -27,8 +27,9 @@ FAULTS = """(stage) => [...stage.querySelectorAll(":not(.katex *, .unseen, .unse
     const isText = (node) => node.nodeType === Node.TEXT_NODE && node.data.trim();
     const writes = element.matches(".katex") || [...element.childNodes].some(isText);
     const label = element.painted?.find(([text, size]) => text.trim() && size < 17.95);
+    // A table that is the picture has a figure's labels.
     const found = {
-      small: writes && parseFloat(style.fontSize) < 24,
+      small: writes && parseFloat(style.fontSize) < (element.closest(".projected .cells") ? 18 : 24),
       outside: writes && (box.right > innerWidth + 1 || box.bottom > innerHeight + 1),
       wide: style.overflowX !== "visible" && element.scrollWidth > element.clientWidth + 1,
       tall: style.overflowY === "auto" && element.scrollHeight > element.clientHeight + 1,

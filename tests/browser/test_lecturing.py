@@ -2,6 +2,7 @@
 
 from playwright.sync_api import expect
 
+from browser.acting import cell
 from browser.driving import Lab
 from browser.hosting import SUB_PATH, Host
 from browser.test_everyone import PHONE
@@ -57,6 +58,14 @@ def test_a_phone_pinches_the_tree_and_changes_c_in_sight_of_the_plot(open_lab):
     expect(lab.page.locator("[data-setting=C]")).to_be_in_viewport(ratio=1)
     seen = box_of(plot)
     assert -1 < seen["y"] < box_of(lab.page.locator(".side"))["y"] - seen["height"]
+
+    lab.element.evaluate("lab => lab.setAttribute('layout', 'simple')")
+    sunny = cell(lab.show({"data": "weather", "settings": {"data_tab": "table"}}), 0, 0)
+    expect(sunny).to_have_text("sunny")
+    assert box_of(sunny)["height"] >= 35
+    sunny.tap()
+    lab.page.keyboard.type("rainy\n")
+    expect(sunny).to_have_text("rainy")
 
 
 def test_formulas_are_typeset_in_a_course_page_that_has_no_doctype(browser):

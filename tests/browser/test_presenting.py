@@ -38,6 +38,9 @@ def read_on(lab, key="PageDown"):
 
 def test_the_answer_comes_last_in_words_table_and_picture(hall):
     present(hall.show(MELONS))
+    # One node says nothing, so the data leads, in an order that does not give the winner away.
+    expect(hall.page.locator("[data-figure=columns]")).to_have_accessible_name(re.compile("colour, root"))
+    hall.page.get_by_label("Picture").select_option("tree")
     tree, winner = hall.page.locator("[data-figure=tree]"), hall.page.locator(".reveal .chosen")
     weight = "row => getComputedStyle(row).fontWeight"
     assert settled(hall).strip() == "Which question parts these 17 rows best?"
@@ -48,6 +51,32 @@ def test_the_answer_comes_last_in_words_table_and_picture(hall):
     assert "with 1 nodes" not in tree.get_attribute("aria-label") and winner.evaluate(weight) == "600"
     assert read_on(hall)[-1].strip().endswith("Split node 1 on texture.")
     assert settled(hall).strip() == "Which question parts these 9 rows best?"
+
+
+def test_a_table_leads_with_the_columns_in_use_and_the_plot_is_of_one_moment(hall):
+    rows = "".join(f"{'abcdefgh'[n]}nn,{n}.5,{'uv'[n % 2]},{'xy'[n % 3 > 0]},{n > 4}\n" for n in range(8))
+    hall.open_file("passed.csv", f"id,Hours studied,Attends lectures,Sleep,Passed\n{rows}".encode())
+    present(hall.show(hall.scene() | {"step": 0, "notes": {}}))
+    heads = ["Hours studied", "Attends lectures", "Sleep", "Passed"]
+    expect(hall.page.locator(".cells th[scope=col]")).to_have_text(heads)
+    while "Threshold of Hours studied" not in click(hall):
+        assert faults(hall) == [] and caption(hall).startswith("Step 1")
+    hall.page.get_by_label("Picture").select_option("plot")
+    plot = hall.page.locator("[data-figure=plot]")
+    until(
+        lambda: "mistakes: 3" in dict(plot.evaluate("canvas => canvas.painted ?? []"))
+    )  # the split has none
+
+
+def test_the_books_table_fits_and_the_clicker_leafs_through_a_report(hall):
+    present(hall.show({"model": "cart", "data": "watermelon-2.0a"}))
+    hall.page.get_by_label("Picture").select_option("table")
+    expect(hall.page.get_by_role("gridcell", name="slightly hollow").first).to_be_visible()
+    assert faults(hall) == []
+    hall.page.get_by_label("Picture").select_option("rules")
+    last = hall.page.locator(".projected tr").last
+    expect(last).not_to_be_in_viewport()
+    until(lambda: click(hall) and box_of(last)["y"] < 600)
 
 
 def test_going_back_retraces_every_click_and_hurried_clicks_all_count(hall):

@@ -1,6 +1,7 @@
 """The Simple layout: a newcomer's first minute, and the ways out of it."""
 
 import re
+from itertools import pairwise
 
 import pytest
 from playwright.sync_api import expect
@@ -225,6 +226,22 @@ def test_a_phone_has_the_picture_then_play_then_the_working(first):
     assert tops == sorted(tops)
     expect(first.page.locator(".sheet h3")).to_be_in_viewport()
     assert first.element.evaluate(OVERFLOWING) == []
+
+    expect(button(first.page, "Practice")).to_be_in_viewport()
+    expect(press(first, "Practice").page.locator(".practice")).to_be_in_viewport()
+    press(press(first, "Network"), "Check my homework")
+    expect(first.page.locator(".worked-pane .sheet h3")).to_be_visible()
+    expect(first.page.locator(".practice")).to_have_count(0)
+    parts = (".knobs", ".cells", ".table-tools", ".timeline", ".the-rest", ".worked-pane")
+    for upper, lower in pairwise(box_of(first.page.locator(part)) for part in parts):
+        assert upper["y"] + upper["height"] <= lower["y"] + 1
+
+
+def test_beside_the_code_a_books_tree_has_the_whole_width(first):
+    for data_tab in ("", "table"):
+        first.show({"data": "watermelon-2.0", "settings": {"worked_tab": "code", "data_tab": data_tab}})
+        assert box_of(first.page.locator("[data-figure=tree]"))["width"] > 700
+        expect(first.page.get_by_role("grid")).to_have_count(1 if data_tab else 0)
 
 
 @pytest.mark.parametrize("layout", ["simple", "all"])

@@ -202,6 +202,15 @@ def test_the_way_to_a_rows_leaf_or_the_steps_node_is_open_and_its_end_in_sight_e
         assert {above + 1 for above in tree.path_to(node)} <= set(hints(lab))
 
 
+def test_the_view_keeps_nothing_of_the_sizes_that_the_pane_has_had(lab):
+    lab.show(noisy(4, 900, focus="row:5"))
+    before = written(lab)
+    for window in ({"width": 1010, "height": 480}, DESKTOP):
+        lab.page.set_viewport_size(window)
+        lab.wait()
+    until(lambda: written(lab) == before)
+
+
 def save(lab, kind):
     canvas(lab).hover()
     with lab.page.expect_download() as saving:

@@ -3,6 +3,7 @@
 A request is JSON: ``{"lab", "call", "args"}``, ``{"lab", "job"}`` to go on with a stream, ``{"lab",
 "cancel"}`` to drop one, or ``{"lab", "close"}``. A reply is JSON too, ``{"value", "job"?}`` or ``{"error"}``,
 beside one buffer that holds its arrays. An error in the user's own code comes with its ``"fault"``.
+Any call is answered about another step than the one on show if its arguments include ``"at_step"``.
 """
 
 import inspect
@@ -68,7 +69,8 @@ class Bridge:
             return _run_slice(jobs, request["job"], jobs.pop(request["job"], iter(())))
         module, name = request["call"].split(".")
         args = request["args"] | ({request["attached"]: attachment} if "attached" in request else {})
-        value = getattr(_module(module), name)(self.sessions[lab], **args)
+        session = self.sessions[lab].at(args.pop("at_step", None))
+        value = getattr(_module(module), name)(session, **args)
         if inspect.isgenerator(value):
             return _run_slice(jobs, next(self._job_numbers), value)
         return {"value": value}

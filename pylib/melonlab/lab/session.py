@@ -98,6 +98,14 @@ class Session:
         twin = Session(self.table) if self.fitting else copy(self)
         return twin.turn_to(replace(self.resolved, scene=self.scene.copy()))
 
+    def at(self, step: int | None) -> "Session":
+        """This session as it is at another step of its fit, to be looked at and not changed."""
+        if step is None or self.step in (None, step):
+            return self
+        twin = copy(self)
+        twin.step, twin._predicted = self.run.go(min(step, self.run.last or 0), math.inf), None
+        return twin
+
     @property
     def fitting(self) -> bool:
         """The fit has not reached its end, whether or not anything is still advancing it."""

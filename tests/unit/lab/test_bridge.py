@@ -30,6 +30,13 @@ def test_a_refusal_is_data_and_a_closed_lab_lets_go():
     assert not own.sessions
 
 
+def test_a_call_can_be_about_an_earlier_step_and_leaves_the_lab_where_it_is():
+    ask = asking(bridge.Bridge())
+    ask(call="scene.open", args={"draft": {"model": "id3", "data": "weather"}})
+    scores = [ask(call="scene.summary", args=args)["value"]["scores"] for args in ({}, {"at_step": -1}, {})]
+    assert [round(14 * each["train"]) for each in scores] == [14, 9, 14]
+
+
 def test_two_bridges_share_nothing():
     first, second = asking(bridge.Bridge()), asking(bridge.Bridge())
     first(call="scene.open", args={"draft": {"model": "id3", "data": "weather"}})

@@ -18,6 +18,8 @@ export interface Tab<Picture = never> {
   when?: (lab: Lab) => boolean;
   /** Until she chooses a tab, this one is shown in place of the first. */
   opensFirst?: (lab: Lab) => boolean;
+  /** It has next to nothing to show at this moment, so a lecture leads with the data. */
+  isBare?: (lab: Lab) => boolean;
   /** It can be shown while there is no model, and so no picture. */
   standsAlone?: boolean;
   /** A model's tab that has no use for the data beside it. In Simple it takes that room too. */

@@ -1,6 +1,6 @@
 /** How components reach their lab, and ask Python for more than a frame holds. */
 
-import type { ReadonlySignal } from "@preact/signals";
+import { computed, type ReadonlySignal } from "@preact/signals";
 import { createContext } from "preact";
 import { useContext, useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { type Callable, noticeOf } from "../engine/client";
@@ -67,8 +67,8 @@ export interface Answer<Value> {
  */
 export function useCall<Name extends Callable>(name: Name, args: Calls[Name]["args"] | null, key?: unknown) {
   const { client } = useLab();
-  return useAnswer<Calls[Name]["result"]>(name, args, key, async function* () {
-    if (args) yield await client.call(name, args);
+  return useAnswer<Calls[Name]["result"]>(name, args, key, async function* (moment) {
+    if (args) yield await client.call(name, { ...args, ...moment });
   });
 }
 
@@ -81,8 +81,8 @@ export function useStream<Name extends keyof Streams>(
   const { client, fit } = useLab();
   // Streams are long work, and would slow an unfinished fit several times over.
   const now = fit.fitting.value ? null : args;
-  return useAnswer<Streams[Name]["result"]>(name, now, key, async function* () {
-    if (now) yield* client.stream(name, now);
+  return useAnswer<Streams[Name]["result"]>(name, now, key, async function* (moment) {
+    if (now) yield* client.stream(name, { ...now, ...moment });
   });
 }
 
@@ -90,9 +90,12 @@ function useAnswer<Value>(
   name: string,
   args: object | null,
   key: unknown,
-  ask: () => AsyncGenerator<Value>,
+  ask: (moment: { at_step?: number }) => AsyncGenerator<Value>,
 ): Answer<Value> {
-  const { fit, client, transport } = useLab();
+  const lab = useLab();
+  const { fit, client, transport } = lab;
+  const heldStep = useMemo(() => computed(() => lab.heldStep), [lab]);
+  const stepAsked = key === undefined ? heldStep.value : undefined;
   const [answer, setAnswer] = useState<Answer<Value>>({ running: args !== null });
   const answeredBy = useRef<unknown>(null);
   const previous = useRef(Promise.resolve());
@@ -121,7 +124,7 @@ function useAnswer<Value>(
       let error: Notice | undefined;
       let passing = false;
       try {
-        for await (const value of ask()) {
+        for await (const value of ask({ at_step: heldStep.peek() })) {
           // Even a stale value is newer than the one on show, as questions are put one at a time.
           if (value !== null) setAnswer({ value, running: true, standsIn: !wanted });
           if (!wanted) return;
@@ -143,6 +146,6 @@ function useAnswer<Value>(
     return () => {
       wanted = false;
     };
-  }, [name, JSON.stringify(args), asked.current, worker.current]);
+  }, [name, JSON.stringify(args), asked.current, stepAsked, worker.current]);
   return isWithdrawn() ? { running: args !== null } : answer;
 }

@@ -106,6 +106,12 @@ export class Lab extends Work {
     );
   }
 
+  /** The step of `frame`, where a lecture holds that back from the scene's. */
+  get heldStep(): number | undefined {
+    const step = this.frame?.timeline.step;
+    return step === this.fit.frame.value?.timeline.step ? undefined : step;
+  }
+
   /** The chosen tag. */
   get focus(): string | null {
     return this.chosen.value;

@@ -63,6 +63,8 @@ export function startHomework(lab: Lab): void {
   const welcome = welcomeOf(lab);
   if (!welcome) return;
   const { data, ...rest } = homeworkOf(welcome);
+  // Whatever else was open would stand in place of the working, or of its picture.
+  Object.assign(rest.settings, { model_tab: "", worked_tab: "", scores_tab: "" });
   // Naming the data on show would turn to any earlier edits of it.
   void lab.change(data === lab.scene.data && lab.scene.edits.length > 0 ? rest : { data, ...rest });
 }

@@ -28,6 +28,9 @@ export function Menu({
     root?.addEventListener("focusin", leave, { signal: listening.signal });
     return () => listening.abort();
   }, []);
+  useEffect(() => {
+    box.current?.querySelector(".menu-items")?.scrollIntoView({ block: "nearest" });
+  }, [open.value]);
   const close = () => (open.value = false);
   // Before any dialog opens, which then gives the focus back to this button.
   const refocus = () => button.current?.focus();

@@ -98,17 +98,18 @@ def _ranked(session: Session) -> Work[list[str]]:
     return _rankings.keep(session, names, data)
 
 
-def distributions(session: Session, first: int) -> Iterator[Distributions | None]:
-    """Of the training rows, or of those in the chosen node. The most telling column there comes first."""
+def distributions(session: Session, first: int, ranked: bool = True) -> Iterator[Distributions | None]:
+    """Of the training rows, or of those in the chosen node. If ``ranked``, the most telling comes first."""
     experiment = session.experiment
     experiment.require_training_rows()
     node: int | None
     if chosen := session.step is not None and session.run.chosen_rows(session.moment):
         node, rows, weights = chosen
-        names = yield from quietly(most_telling(experiment, rows, weights))
+        ranking = most_telling(experiment, rows, weights)
     else:
         node, rows, weights = None, experiment.train, np.ones(len(experiment.train))
-        names = yield from quietly(_ranked(session))
+        ranking = _ranked(session)
+    names = (yield from quietly(ranking)) if ranked else experiment.features
     first, columns = first if first < len(names) else 0, []
     for name in names[first : first + MOST_DISTRIBUTIONS]:
         columns.append(distribution(experiment, name, rows, weights))

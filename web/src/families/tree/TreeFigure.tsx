@@ -14,7 +14,7 @@ import { isAtOpening } from "../../state/welcome";
 import { Figure } from "../../ui/Figure";
 import { IconButton } from "../../ui/widgets";
 import { type Emphasis, isFolded } from "./boxes";
-import { limited, showing } from "./camera";
+import { isSame, limited, showing } from "./camera";
 import { movedBox, placesToCome, type Sheet, seenBy, sheetMarks, sheetOf, wholeMarks } from "./diagram";
 import { fallingRows, runningRow } from "./falling";
 import type { Direction } from "./fitting";
@@ -65,6 +65,8 @@ export function TreeFigure({ name, diagram, emphasis, onOpen, tools }: Props) {
   const nodes = useMemo(() => nodesOf(diagram, data, words), [diagram, data, words]);
   const strip = useRef<HTMLDivElement>(null);
   const view = useSignal(HOME);
+  /** What the scene and the stage call for. `view` is another only once she has panned or zoomed. */
+  const unasked = useRef(HOME);
   const shown = useSignal<{ sheet: Sheet; stage: Stage; nodes: TreeNode[]; key: string } | null>(null);
   const zooming = useMemo(() => {
     const limit = (to: View) => {
@@ -73,13 +75,15 @@ export function TreeFigure({ name, diagram, emphasis, onOpen, tools }: Props) {
     };
     return { view, limit };
   }, []);
-  const bringIntoSight = (id: number | undefined, withChildren: boolean, from = view.peek()) => {
+  const viewOf = (id: number | undefined, withChildren: boolean, from: View) => {
     const now = shown.peek();
     const box = now && surroundings(now.sheet, id, withChildren);
-    const [to, { k, x, y }] = [zooming.limit(box ? showing(from, box, now.stage) : HOME), view.peek()];
-    if (to.k !== k || to.x !== x || to.y !== y) view.value = to;
+    return zooming.limit(box ? showing(from, box, now.stage) : HOME);
   };
-  useEffect(() => bringIntoSight(inHand(nodes, emphasis), true, HOME), [lab.fitKey.value]);
+  const moveTo = (to: View) => {
+    if (!isSame(to, view.peek())) view.value = to;
+  };
+  useEffect(() => moveTo(unasked.current), [lab.fitKey.value]);
 
   const row = emphasis.path.size > 1 ? rowOf(String(lab.fit.accepted.value.settings.focus)) : undefined;
   const running = useMotion(row ?? null, Math.min(LONGEST_RUN_MS, BRANCH_MS * emphasis.path.size));
@@ -93,10 +97,13 @@ export function TreeFigure({ name, diagram, emphasis, onOpen, tools }: Props) {
     const key = `${stage.width} ${stage.height} ${wanted}`;
     let now = shown.peek();
     if (now?.nodes !== nodes || now.key !== key) {
-      const [before, printed] = [now, Boolean(strip.current?.closest(".paper"))];
-      const sheet = sheetOf(stage, nodes, emphasis, printed, asked === "auto" ? undefined : asked);
+      const [before, isHers] = [now, !isSame(view.peek(), unasked.current)];
+      const medium = strip.current?.closest(".paper") ? "paper" : lab.presenting.peek() ? "slide" : "pane";
+      const sheet = sheetOf(stage, nodes, emphasis, medium, asked === "auto" ? undefined : asked);
       shown.value = now = { sheet, stage, nodes, key };
-      if (before?.key !== key) bringIntoSight(inHand(nodes, emphasis), true);
+      unasked.current = viewOf(inHand(nodes, emphasis), true, HOME);
+      if (!isHers) moveTo(unasked.current);
+      else if (before?.key !== key) moveTo(viewOf(inHand(nodes, emphasis), true, view.peek()));
     }
     const seen = zooming.limit(view.value);
     const { k, x, y } = seenBy(now.sheet, seen);
@@ -136,7 +143,7 @@ export function TreeFigure({ name, diagram, emphasis, onOpen, tools }: Props) {
     if (key.startsWith("Arrow"))
       queueMicrotask(() => {
         const node = tagged(lab.hover.peek());
-        if (node) bringIntoSight(node.id, false);
+        if (node) moveTo(viewOf(node.id, false, view.peek()));
       });
     return false;
   };

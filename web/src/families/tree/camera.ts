@@ -3,6 +3,10 @@
 import type { Box, View } from "../../figures/marks";
 import type { Size } from "./boxes";
 
+export function isSame(a: View, b: View): boolean {
+  return a.k === b.k && a.x === b.x && a.y === b.y;
+}
+
 /** The nearest view that shows nothing beyond the sheet. */
 export function limited({ k, x, y }: View, sheet: Size, stage: Size): View {
   const held = (shift: number, side: keyof Size) =>

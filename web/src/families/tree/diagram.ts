@@ -45,18 +45,19 @@ function moved(part: Part, by: View): Part {
   return { ...part, points, strokeWidth: k * (part.strokeWidth ?? 1) };
 }
 
-/** What is `printed` cannot be panned, so it shrinks if it must. */
+/** Only a pane is panned. On paper a tree shrinks if it must, and on a slide it folds. */
 export function sheetOf(
   stage: Stage,
   nodes: TreeNode[],
   emphasis: Emphasis,
-  printed: boolean,
+  medium: "pane" | "paper" | "slide",
   direction?: Direction,
 ): Sheet {
   const room = { width: stage.width - 2 * MARGIN, height: stage.height - 2 * MARGIN };
-  const fitted = fit(nodes, emphasis, stage.words, room, direction);
+  const fitted = fit(nodes, emphasis, stage.words, room, direction, medium === "slide");
   const { drawing, size } = fitted;
-  const k = printed ? Math.min(size, room.width / drawing.width, room.height / drawing.height) : size;
+  const k =
+    medium === "paper" ? Math.min(size, room.width / drawing.width, room.height / drawing.height) : size;
   const width = Math.max(stage.width, k * drawing.width + 2 * MARGIN);
   const height = Math.max(stage.height, k * drawing.height + 2 * MARGIN);
   const y = MARGIN + (height - k * drawing.height - 2 * MARGIN) / 3;

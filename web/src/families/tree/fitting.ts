@@ -64,6 +64,7 @@ export function fit(
   words: Words,
   room: Size,
   asked?: Direction,
+  foldsHomework = false,
 ): Fitted {
   const root = nodes[0] as TreeNode;
   const wanted = wantedOpen(nodes, emphasis);
@@ -89,8 +90,8 @@ export function fit(
     const wholes = directions.map((direction) =>
       sized(direction, all, direction === "down" ? SMALLEST : USUAL),
     );
-    // The tree of so few rows is somebody's homework, and is never folded for her.
-    const homework = root.weight <= gallery.homeworkRows + 0.01;
+    // The tree of so few rows is somebody's homework, which she would rather pan than unfold.
+    const homework = !foldsHomework && root.weight <= gallery.homeworkRows + 0.01;
     const whole = wholes.find(fits) ?? (homework && (wholes.find((each) => !tooWide(each)) ?? wholes.at(-1)));
     if (whole) return whole;
   }

@@ -20,9 +20,12 @@ addStyles(styles);
 
 const hasSequence = (lab: Lab) => Boolean((lab.frame?.picture as TreePicture | undefined)?.has_sequence);
 
+const isBare = (lab: Lab) =>
+  !lab.outcome && (lab.frame?.picture as TreePicture | undefined)?.diagram.size === 1;
+
 export const tree: FamilyView<TreePicture> = {
   modelTabs: [
-    { id: "tree", label: "tree.tab.tree", View: TreeView },
+    { id: "tree", label: "tree.tab.tree", View: TreeView, isBare },
     { id: "node-images", label: "tree.tab.images", View: LearntImages, when: hasImages },
     { id: "rules", label: "tree.tab.rules", View: Rules },
     { id: "importances", label: "tree.tab.importances", View: Importances },

@@ -17,9 +17,11 @@ function ColumnsOfData() {
   const { t, name } = lab.words;
   const room = useSignal(1);
   const narrowed = lab.focus?.startsWith("node:");
+  // In a lecture, their order would answer the question that is being asked.
+  const ranked = !lab.presenting.value || lab.outcome !== null;
   const { value, error } = useStream(
     "columns.distributions",
-    { first: (lab.scene.settings.first_column as number) - 1 },
+    { first: (lab.scene.settings.first_column as number) - 1, ranked },
     narrowed ? undefined : lab.dataKey.value,
   );
   if (error) return <Message notice={error} />;
@@ -39,7 +41,9 @@ function ColumnsOfData() {
     <>
       <div class="toolbar columns-tools">
         <p class="columns-caption">
-          {node === null ? t("columns.all", { rows, target }) : t("columns.node", { rows, node: node + 1 })}
+          {node === null
+            ? t(ranked ? "columns.all" : "columns.unranked", { rows, target })
+            : t("columns.node", { rows, node: node + 1 })}
         </p>
         {node !== null && <Button label={t("columns.widen")} class="chip" onClick={() => lab.choose(null)} />}
         {shown.length < count && (

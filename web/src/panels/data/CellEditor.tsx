@@ -8,11 +8,12 @@ interface Props {
   column: ColumnFacts;
   line: number;
   text: string;
+  selected?: boolean;
   /** The cell (null if emptied, undefined if given up) and, if a key ended it, where to move. */
   onFinish: (cell: string | null | undefined, step?: [number, number]) => void;
 }
 
-export function CellEditor({ column, line, text, onFinish }: Props) {
+export function CellEditor({ column, line, text, selected, onFinish }: Props) {
   const { words } = useLab();
   const id = useId();
   const input = useRef<HTMLInputElement>(null);
@@ -22,6 +23,7 @@ export function CellEditor({ column, line, text, onFinish }: Props) {
     const box = input.current as HTMLInputElement;
     box.value = text;
     box.focus({ preventScroll: true });
+    if (selected) box.select();
   }, []);
 
   const typed = () => {

@@ -17,6 +17,8 @@ interface Props extends Omit<Extent, "rows"> {
   /** Changes when the preview's cells do. The scene's are followed anyway. */
   version?: unknown;
   columns: ColumnFacts[];
+  /** The names of all the table's columns, if `columns` are only some. */
+  among?: string[];
   /** How many rows there are, or which of them to show. */
   rows: number | number[];
   corner: ComponentChildren;
@@ -29,6 +31,8 @@ interface Props extends Omit<Extent, "rows"> {
   onPoint?: (row: number | null) => void;
   onChoose?: (row: number) => void;
   onEdit?: (edit: Edit) => void;
+  /** On a touch screen, one tap on a cell begins to type over it. */
+  typesOver?: boolean;
   /** Typed cells that their columns cannot hold. */
   refused: RefusedCell[];
 }
@@ -39,6 +43,8 @@ interface Cursor {
   column: number;
   /** While editing: the first character typed, or "" to keep the cell's text. */
   typed?: string;
+  /** The text is selected, so that typing replaces it. */
+  over?: boolean;
 }
 
 export function Grid(props: Props) {
@@ -90,8 +96,10 @@ export function Grid(props: Props) {
     const here = cursor?.place === place && cursor.column === index;
     const label = text && column.nominal ? words.name(text) : text;
     const click = () => {
-      if (!here && row !== chosen) onChoose?.(row);
-      setCursor({ place, column: index, typed: here && onEdit ? (cursor.typed ?? "") : undefined });
+      const over = props.typesOver && onEdit && matchMedia("(pointer: coarse)").matches;
+      if (!over && !here && row !== chosen) onChoose?.(row);
+      const typed = here && onEdit ? (cursor.typed ?? "") : over ? "" : undefined;
+      setCursor({ place, column: index, typed, over });
     };
     const finish = (value: string | null | undefined, step?: [number, number]) => {
       if (value !== undefined && value !== text) write({ place, column: index }, value);
@@ -120,6 +128,7 @@ export function Grid(props: Props) {
             column={column}
             line={lineOf(row)}
             text={cursor.typed || label || ""}
+            selected={cursor.over}
             onFinish={finish}
           />
         ) : text === null ? (
@@ -237,7 +246,7 @@ function moveOf({ key, ctrlKey, metaKey }: KeyboardEvent, page: number): [number
 }
 
 function useCells(
-  { of, version }: Props,
+  { of, version, columns, among }: Props,
   view: ReturnType<typeof useWindow>,
   count: number,
   rowAt: (place: number) => number,
@@ -245,7 +254,8 @@ function useCells(
   const around = (first: number, last: number, block: number) =>
     [Math.max(0, Math.floor(first / block) - 1) * block, (Math.floor(last / block) + 2) * block] as const;
   const [top, bottom] = around(view.firstRow, view.lastRow, BLOCK_ROWS);
-  const [first, last] = around(view.firstColumn, view.lastColumn, BLOCK_COLUMNS);
+  const inTable = (index: number) => among?.indexOf((columns[index] ?? columns.at(-1))?.name ?? "") ?? index;
+  const [first, last] = around(inTable(view.firstColumn), inTable(view.lastColumn), BLOCK_COLUMNS);
   const rows = range(top, Math.min(count, bottom)).map(rowAt);
   const { value } = useCall("data.cells", { of, rows, first, last }, version);
   return useMemo(() => {

@@ -2,14 +2,14 @@ import { useMemo, useState } from "preact/hooks";
 import { outline } from "../../figures/outline";
 import { rowOf } from "../../figures/points";
 import { classColor, classShape } from "../../figures/theme";
-import { type ColumnFacts, type Edit, Role } from "../../generated/messages";
+import { type ColumnFacts, type DataFacts, type Edit, Role } from "../../generated/messages";
 import { useCall, useLab } from "../../state/hooks";
 import type { Lab } from "../../state/lab";
 import { Button, IconButton, Tick } from "../../ui/widgets";
 import type { Words } from "../../words";
 import { ColumnEditor } from "./ColumnEditor";
 import { Grid } from "./Grid";
-import { countOf, roughWidth, rowsLeft } from "./window";
+import { countOf, type Extent, roughWidth, rowsLeft } from "./window";
 
 const MOST_WIDTH = 16;
 /** How much wider a heading or a target is than plain text. */
@@ -28,12 +28,33 @@ export function shapeText({ t }: Words, rows: number, columns: number): string {
   return t(rows === 1 ? "data.shape.one" : "data.shape", { rows: rows.toLocaleString("en"), columns });
 }
 
+/** Which columns a table shows, and its sizes in em. */
+export interface Shape extends Omit<Extent, "rows"> {
+  columns: ColumnFacts[];
+}
+
+/** The room for a row's marker and its role, beside its number. */
+export function badgeWidth({ task, counts }: DataFacts): number {
+  return (task === "classification" ? 1.2 : 0) + (counts[1] + counts[2] > 0 ? 2.8 : 0);
+}
+
+export function targetsOf({ data, scene }: Lab): string[] {
+  return [data.target, ...(scene.settings.more_targets as string[])];
+}
+
 export function TableView() {
   const lab = useLab();
   const { words, data } = lab;
-  const { t } = words;
   const columns = useColumns(lab);
   const widths = useMemo(() => columns.map((column) => widthOf(column, words)), [columns, words]);
+  const sideWidth = Math.max(2.5, roughWidth(String(data.roles.length))) + 1 + badgeWidth(data);
+  return <ShapedTable {...{ columns, widths, sideWidth }} headHeight={2} />;
+}
+
+export function ShapedTable(shape: Shape) {
+  const lab = useLab();
+  const { words, data } = lab;
+  const { t } = words;
   const features = useMemo(() => new Set(data.features), [data]);
   const [filtering, setFiltering] = useState(false);
   const [editingColumns, setEditingColumns] = useState(false);
@@ -45,7 +66,7 @@ export function TableView() {
   const editable = !["data", "table", "points"].some(lab.locks);
   const split = data.counts[1] + data.counts[2] > 0;
 
-  const targets = [data.target, ...(lab.scene.settings.more_targets as string[])];
+  const targets = targetsOf(lab);
   const roleOf = (name: string) => (targets.includes(name) ? "target" : features.has(name) ? "" : "left_out");
   const heading = ({ name }: ColumnFacts) => {
     const column = words.name(name);
@@ -69,14 +90,13 @@ export function TableView() {
     lab.choose(null);
     if (chosen !== undefined) void lab.edit({ row: chosen, cells: {}, erased: true });
   };
-  const numberWidth = Math.max(2.5, roughWidth(String(data.roles.length)));
   return (
     <>
       <Grid
         of="scene"
-        {...{ columns, widths, rows, heading, badge, rowClass, chosen, refused }}
-        headHeight={2}
-        sideWidth={numberWidth + 1 + (data.task === "classification" ? 1.2 : 0) + (split ? 2.8 : 0)}
+        {...{ ...shape, rows, heading, badge, rowClass, chosen, refused }}
+        among={data.columns}
+        typesOver={lab.checksHomework}
         corner={t("table.row")}
         columnClass={roleOf}
         onPoint={(row) => (lab.hover.value = row === null ? null : `row:${row}`)}
@@ -106,7 +126,7 @@ export function TableView() {
 }
 
 /** Asked for when the data changes, not at every step. Until then, the names alone. */
-function useColumns(lab: Lab): ColumnFacts[] {
+export function useColumns(lab: Lab): ColumnFacts[] {
   const { data } = lab;
   const { value } = useCall("data.columns", {}, data);
   return useMemo(() => {

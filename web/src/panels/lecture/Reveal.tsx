@@ -4,7 +4,7 @@ import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { useLab } from "../../state/hooks";
 import type { Clicker, Direction } from "./clicker";
-import { cueAt, readScript, type Script, showClick } from "./lines";
+import { cueAt, leaf, readScript, type Script, showClick } from "./lines";
 
 const END = Number.POSITIVE_INFINITY;
 
@@ -49,9 +49,7 @@ export function Reveal(props: Props) {
   const turn = (direction: Direction) => {
     const { clicks, box } = script.current as Script;
     // One paragraph may be taller than the whole screen.
-    const scrolled = box.scrollTop;
-    box.scrollBy(0, direction * 0.8 * box.clientHeight);
-    if (Math.abs(box.scrollTop - scrolled) > 2) return true;
+    if (leaf(box, direction)) return true;
     const shown = Math.min(place.current.click, clicks.length - 1);
     const cue = direction > 0 && cueAt(script.current as Script, shown);
     if (cue) {

@@ -26,6 +26,9 @@ export class Clicker {
   /** The lab as the pictures see it. */
   readonly audience: Lab;
 
+  /** A report that is longer than the picture's half goes on after the last line. */
+  report: Reader | null = null;
+
   private reader: Reader | null = null;
   /** Clicks made while Python was still writing the next step. */
   private waiting: Direction[] = [];
@@ -100,7 +103,8 @@ export class Clicker {
     while (this.reader && !this.lab.fit.busy.peek() && this.waiting.length > 0) {
       const direction = this.waiting.shift() as Direction;
       this.racing.value = false;
-      if (!this.reader.turn(direction)) this.moveOn(direction);
+      const readers = direction > 0 ? [this.reader, this.report] : [this.report, this.reader];
+      if (!readers.some((reader) => reader?.turn(direction))) this.moveOn(direction);
     }
   }
 

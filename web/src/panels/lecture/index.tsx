@@ -1,7 +1,8 @@
 /** Presenting: a picture, the working a line at a time beside it, and a bar below. */
 
-import { type Signal, useSignal } from "@preact/signals";
+import { computed, type Signal, useSignal } from "@preact/signals";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { Tab } from "../../families/types";
 import { LabContext, useLab } from "../../state/hooks";
 import { addStyles } from "../../styles";
 import { IconButton } from "../../ui/widgets";
@@ -11,7 +12,8 @@ import { Settings, ShownSettings } from "../Settings";
 import { Pace, PlayButton } from "../Timeline";
 import { Clicker } from "./clicker";
 import styles from "./lecture.css";
-import { MainPicture, PictureChoice, SecondPicture } from "./Pictures";
+import { leaf } from "./lines";
+import { MainPicture, PictureChoice, SecondPicture, usePictures } from "./Pictures";
 import { Script } from "./Script";
 import { takeKeys, takeScreen } from "./screen";
 
@@ -22,13 +24,18 @@ export function Lecture() {
   const [clicker] = useState(() => new Clicker(lab));
   const stage = useRef<HTMLDivElement>(null);
   const drawer = useSignal(false);
+  const pictures = usePictures(clicker.audience);
   useLayoutEffect(() => {
     const element = stage.current as HTMLElement;
     const root = element.parentElement as HTMLElement;
     const { audience } = clicker;
+    const picture = () => element.querySelector(".projected > .pane-body");
+    clicker.report = { turn: (direction) => leaf(picture() ?? element, direction) };
+    const place = computed(() => `${lab.frame?.timeline.step} ${lab.lessonPage.value?.number}`);
     const undoings = [
       takeScreen(lab, root),
       takeKeys(lab, clicker, element),
+      place.subscribe(() => picture()?.scrollTo(0, 0)),
       audience.motion.follow(audience),
     ];
     return () => {
@@ -36,18 +43,18 @@ export function Lecture() {
     };
   }, []);
   return (
-    <div ref={stage} class="lecture" tabIndex={-1}>
+    <div ref={stage} class="lecture" tabIndex={-1} style={pictures.table.sizes}>
       <div class="projected">
         <LabContext.Provider value={clicker.audience}>
           <Messages />
-          <MainPicture />
+          <MainPicture {...pictures} />
         </LabContext.Provider>
         <ShownSettings />
       </div>
       <div class="script">
         <Script clicker={clicker} />
         <LabContext.Provider value={clicker.audience}>
-          <SecondPicture />
+          <SecondPicture {...pictures} />
         </LabContext.Provider>
       </div>
       {drawer.value && (
@@ -57,7 +64,7 @@ export function Lecture() {
           <DataPanel />
         </div>
       )}
-      <Bar clicker={clicker} drawer={drawer} />
+      <Bar clicker={clicker} drawer={drawer} shown={pictures.shown} />
     </div>
   );
 }
@@ -76,7 +83,7 @@ function Caption() {
   return <p class="caption">{places.join(" · ")}</p>;
 }
 
-function Bar({ clicker, drawer }: { clicker: Clicker; drawer: Signal<boolean> }) {
+function Bar({ clicker, drawer, shown }: { clicker: Clicker; drawer: Signal<boolean>; shown: Tab[] }) {
   const lab = useLab();
   const { t } = lab.words;
   const timeline = lab.frame?.timeline;
@@ -98,7 +105,7 @@ function Bar({ clicker, drawer }: { clicker: Clicker; drawer: Signal<boolean> })
         </fieldset>
       )}
       <Caption />
-      <PictureChoice />
+      <PictureChoice shown={shown} />
       {!lab.hides("settings") && (
         <IconButton
           icon="settings"

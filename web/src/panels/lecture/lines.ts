@@ -42,6 +42,13 @@ function belongTogether(before: HTMLElement, line: HTMLElement): boolean {
   return whole !== null && whole === before.closest(WHOLES) && opened === before.closest(".opened");
 }
 
+/** Moves on by most of a screenful. False if there is no more that way. */
+export function leaf(box: Element, direction: 1 | -1): boolean {
+  const scrolled = box.scrollTop;
+  box.scrollBy(0, direction * 0.8 * box.clientHeight);
+  return Math.abs(box.scrollTop - scrolled) > 2;
+}
+
 const overflows = (box: HTMLElement) => box.scrollHeight > box.clientHeight + 1;
 
 /** Hides all but these lines, their heads and the groups that hold them. */

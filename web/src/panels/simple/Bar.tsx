@@ -1,6 +1,7 @@
 /** The Simple layout's one bar: the timeline, the data, the settings that matter most, and the way to the rest. */
 
 import { useLab } from "../../state/hooks";
+import type { Lab } from "../../state/lab";
 import { welcomeOf } from "../../state/welcome";
 import { Setting } from "../../ui/Control";
 import { revealPane } from "../../ui/focus";
@@ -14,6 +15,8 @@ import { Timeline } from "../Timeline";
 import { viewsOf } from "./views";
 
 const PANES: PaneName[] = ["data", "model", "worked", "scores"];
+/** The views in which she does something, and does not just look. */
+const ACTIVITIES = ["practice", "code", "predict"];
 
 export function Bar() {
   const lab = useLab();
@@ -27,14 +30,17 @@ export function Bar() {
     <div class="control-bar">
       {!lab.hides("timeline") && <Timeline />}
       <div class="choices">
-        {!drawer.value && !lab.hides("data") && (
-          <div class="knob">
-            <span>{t("panel.data")}</span>
-            <Chooser plain />
-          </div>
-        )}
-        {!drawer.value && !lab.hides("settings") && <Knobs />}
+        <div class="knobs">
+          {!drawer.value && !lab.hides("data") && (
+            <div class="knob">
+              <span>{t("panel.data")}</span>
+              <Chooser plain />
+            </div>
+          )}
+          {!drawer.value && !lab.hides("settings") && <Knobs />}
+        </div>
         <div class="the-rest">
+          {!lab.hides("tabs") && <Shortcuts />}
           {!(lab.hides("settings") && lab.hides("data")) && (
             <Button label={t("panel.settings")} class="quiet" aria-pressed={drawer.value} onClick={adjust} />
           )}
@@ -80,15 +86,36 @@ function Knobs() {
   );
 }
 
+function toggleView(lab: Lab, name: PaneName, id: string): void {
+  lab.set(`${name}_tab`, id === viewsOf(lab, name).shown?.id ? "" : id);
+  revealPane(lab, name);
+}
+
+/** Only a phone shows them, where a menu is easily missed. */
+function Shortcuts() {
+  const lab = useLab();
+  const buttons = PANES.flatMap((name) => {
+    const { tabs, shown } = viewsOf(lab, name);
+    return tabs
+      .filter(({ id }) => ACTIVITIES.includes(id))
+      .map(({ id, label }) => (
+        <Button
+          key={id}
+          label={lab.words.t(label)}
+          class="quiet shortcut"
+          aria-pressed={id === shown?.id}
+          onClick={() => toggleView(lab, name, id)}
+        />
+      ));
+  });
+  return <>{buttons}</>;
+}
+
 function ViewList({ name }: { name: PaneName }) {
   const lab = useLab();
   const { t } = lab.words;
   const { tabs, shown } = viewsOf(lab, name);
   if (tabs.length === 0) return null;
-  const show = (id: string) => {
-    lab.set(`${name}_tab`, id === shown?.id ? "" : id);
-    revealPane(lab, name);
-  };
   return (
     <div>
       <h2>{t(`views.${name}`)}</h2>
@@ -99,7 +126,7 @@ function ViewList({ name }: { name: PaneName }) {
           class="quiet"
           data-view={id}
           aria-pressed={id === shown?.id}
-          onClick={() => show(id)}
+          onClick={() => toggleView(lab, name, id)}
         />
       ))}
     </div>

@@ -58,12 +58,15 @@ function Pictures() {
   // Where the plot is the model's only picture, it stays beside the table that she types in.
   const plot =
     typing && !viewsOf(lab, "model").shown && viewsOf(lab, "data").tabs.find(({ id }) => id === "plot");
+  const [data, model, worked] = (["data", "model", "worked"] as const).map(
+    (name) => viewsOf(lab, name).shown,
+  );
+  // The code takes more of the width, and what is left will not hold a table and the model side by side.
+  const crowded = model && data?.id === "table" && worked?.id === "code";
+  const layout = crowded ? "stacked" : typing && lab.data.columns.length <= FEW_COLUMNS ? "few-columns" : "";
   return (
-    <div
-      class={typing && lab.data.columns.length <= FEW_COLUMNS ? "shown few-columns" : "shown"}
-      style={{ "--rows": lab.data.roles.length }}
-    >
-      {(lab.scene.settings.data_tab || !viewsOf(lab, "model").shown?.wide) && <View name="data" />}
+    <div class={`shown ${layout}`}>
+      {(lab.scene.settings.data_tab || !(model?.wide || crowded)) && <View name="data" />}
       {plot ? <Pane name="model" tabs={[]} only={plot} /> : <View name="model" />}
     </div>
   );

@@ -160,8 +160,10 @@ class Scores:
         options, terms = candidate.alternatives, self.terms
         if options is None:
             return []
-        kind = "subsets" if options.subsets else "cuts"
-        blocks: list[Block] = [self.writer.paragraph(f"tree.{kind}", count=len(options.gains))]
+        kind, feature = "subsets" if options.subsets else "cuts", terms.feature(candidate.feature)
+        blocks: list[Block] = [
+            self.writer.paragraph(f"tree.{kind}", feature=feature, count=len(options.gains))
+        ]
         scores = self._alternative_scores(candidate, options)
         if options.subsets or len(scores) <= MOST_ALTERNATIVES:
             best_first = (-options.gains).argsort(kind="stable")[:MOST_ALTERNATIVES].tolist()
@@ -170,7 +172,7 @@ class Scores:
                 for i in sorted({options.best, *best_first})
             ]
             head = terms.gain() if self.notation.lists_gains else terms.after(D)
-            blocks += terms.grid([kind, head], rows, len(scores))
+            blocks += terms.grid([kind, head], rows, len(scores), feature=feature)
         if not (self.facts.chosen and self.facts.chosen.feature == candidate.feature):  # shown unopened
             blocks += self.curve(candidate)
         if options.ties > 1:

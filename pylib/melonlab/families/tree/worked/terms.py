@@ -161,9 +161,12 @@ class Terms:
             return []
         return [self.writer.note("tree.class_tie", label=self.answer(part.prediction))]
 
-    def grid(self, heads: Sequence[str], rows: list[GridRow], of: int = 0) -> list[Block]:
+    def grid(self, heads: Sequence[str], rows: list[GridRow], of: int = 0, **values: object) -> list[Block]:
         """A head is a symbol, or the message ``tree.head.<name>``. A note says if ``of`` is more rows."""
-        header = [math_span(h) if isinstance(h, Tex) else self.writer.rich(f"tree.head.{h}") for h in heads]
+        header = [
+            math_span(h) if isinstance(h, Tex) else self.writer.rich(f"tree.head.{h}", **values)
+            for h in heads
+        ]
         grid: Grid = {"kind": "grid", "header": header, "rows": rows}
         return [grid, self.writer.note("tree.some_of", shown=len(rows), all=of)] if of > len(rows) else [grid]
 
