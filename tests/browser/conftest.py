@@ -8,6 +8,7 @@ from browser.hosting import Host
 from web.tools.shell import SITE
 
 expect.set_options(timeout=PATIENCE_MS)  # not 5 s, which a fit can exceed on a busy machine
+STILL = {"reduced_motion": "reduce"}  # so that no test catches a picture halfway. Tests of motion ask for it
 
 
 @pytest.fixture(scope="session")
@@ -32,7 +33,7 @@ def open_lab(browser, host):
     labs = []
 
     def open_lab(fragment="", *, url=None, status="ready", **options):
-        labs.append(Lab(browser, host.url, **options))
+        labs.append(Lab(browser, host.url, **STILL | options))
         return labs[-1].open(fragment, url=url, status=status)
 
     yield open_lab
@@ -44,7 +45,7 @@ def open_lab(browser, host):
 
 @pytest.fixture(scope="module")
 def shared_lab(browser, host):
-    lab = Lab(browser, host.url)
+    lab = Lab(browser, host.url, **STILL)
     yield lab.open()
     lab.context.close()
 
@@ -53,4 +54,5 @@ def shared_lab(browser, host):
 def lab(shared_lab):
     """A started page that the tests of one file share. Begin with ``lab.show(scene)``."""
     yield shared_lab
+    shared_lab.page.emulate_media(**STILL)
     shared_lab.check()

@@ -242,4 +242,3 @@ def test_signals_cross_the_diagram_unless_motion_is_reduced(lab, motion, start):
     else:
         until(lambda: network.evaluate("canvas => canvas.film.size") > 3)
     network.evaluate("canvas => { canvas.film = null; }")
-    lab.page.emulate_media(reduced_motion="no-preference")

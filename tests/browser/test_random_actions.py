@@ -108,7 +108,7 @@ def assert_same_screen(lab, other, deeds):
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_random_actions(open_lab, seed):
-    draw, lab, deeds = random.Random(seed), open_lab("size=60"), []
+    draw, lab, deeds = random.Random(seed), open_lab("size=60", reduced_motion="no-preference"), []
     other = open_lab(url="about:blank", status=None)
     for _ in range(ROUNDS):
         for _ in range(ACTIONS):

@@ -176,10 +176,10 @@ def test_rows_fall_down_the_branches_unless_motion_is_reduced(lab, motion):
         assert tree.evaluate("canvas => canvas.film.size") <= 2  # before and after
     else:
         until(lambda: tree.evaluate("canvas => canvas.film.size") > 2)
-    lab.page.emulate_media(reduced_motion="no-preference")
 
 
 def test_a_saved_figure_is_at_rest_and_has_no_handle(lab):
+    lab.page.emulate_media(reduced_motion="no-preference")
     plot = figure(lab.show(SCENE | {"step": -1})).locator("..")
     lab.page.evaluate(STOP_CLOCK)
     button(lab.page, "Step forward").click()
@@ -193,6 +193,7 @@ def test_a_saved_figure_is_at_rest_and_has_no_handle(lab):
 
 
 def test_a_chosen_row_runs_down_to_its_leaf(lab):
+    lab.page.emulate_media(reduced_motion="no-preference")
     tree = figure(lab.show(SCENE), "tree")
     tree.evaluate(FILM)
     lab.show(SCENE | {"settings": SCENE["settings"] | {"focus": "row:2"}})

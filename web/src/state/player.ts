@@ -74,7 +74,8 @@ export class Player {
       if (due < 1 || turn !== this.turn || this.work.fit.busy.peek()) continue;
       since = Math.max(since + (1000 * due) / this.speed, performance.now() - 50);
       const steps = this.stepAfter(timeline.step, due) - timeline.step;
-      if (!(await this.work.fit.play(steps, FRAME_SECONDS).catch(() => false))) break;
+      const moving = this.work.during(this.work.fit.play(steps, FRAME_SECONDS)); // it may outlast a pause
+      if (!(await moving.catch(() => false))) break;
       this.work.history.amend(this.work.entry());
     }
     if (turn === this.turn) this.pause();
