@@ -96,7 +96,10 @@ def test_a_file_goes_through_edits_a_reload_and_a_link_with_nothing_lost(open_la
     theirs = open_lab(url=link)
     assert theirs.summary() == summary
     narrowed = {"table": None, "settings": scene["settings"] | {"ignored": []}}
-    if family == "SVM":  # "scale" went by the cell that she typed over, which stays at home
+    # The first axes and "scale" went by the cell that she typed over, which stays at home.
+    across, up = lab.element.evaluate("({ lab: { data: { plot } } }) => [plot.x.name, plot.y.name]")
+    narrowed["settings"] |= {"x_axis": across, "y_axis": up}
+    if family == "SVM":
         narrowed["settings"]["gamma"] = float(theirs.scene()["settings"]["gamma"])
     assert theirs.scene() | {"table": None} == scene | narrowed
     share(lab, "Files").get_by_label("Include the other columns too: PassengerId, Name").check()

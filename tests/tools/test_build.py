@@ -48,7 +48,7 @@ def test_overlapping_builds_share_the_first_result(empty_cache):
 
 def test_an_edit_that_no_longer_fits_the_runtime_stops_the_build():
     with pytest.raises(BuildError, match=r"trimming\.py"):
-        trimming.as_commonjs("a later version")
+        trimming.trimmed_glue("a later version")
 
 
 def test_a_missing_node_is_named(tmp_path):

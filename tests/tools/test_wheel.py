@@ -32,9 +32,13 @@ def test_it_is_pure_python_and_holds_the_whole_library(release):
 
 
 def test_the_page_in_pyodide_does_not_carry_the_notebooks(release):
+    names = []
     for pack in (release / "site" / "packs").iterdir():
-        with tarfile.open(pack) as archive:
-            assert not [name for name in archive.getnames() if name.startswith("melonlab/notebook/")]
+        if not pack.name.startswith("pyodide-"):  # which is one wasm file
+            with tarfile.open(pack) as archive:
+                names += archive.getnames()
+    assert any(name.startswith("melonlab/lab/") for name in names)
+    assert not [name for name in names if name.startswith("melonlab/notebook/")]
 
 
 @pytest.mark.parametrize("source", ["dist", "git", pytest.param("git with Node", marks=pytest.mark.full)])
