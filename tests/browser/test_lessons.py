@@ -178,8 +178,10 @@ def test_links_live_numbers_the_books_and_a_lecturers_file(open_lab):
     button(lab, "lessons.reset").click()
     expect(lesson).to_contain_text("w = (0.5, 0.5)")
 
+    lab.show({"data": "iris"}).page.wait_for_url("**data=iris*")  # as in a copy with a scene inside
     page.evaluate("location.hash = 'lesson=entropy'")
     page.get_by_role("slider").fill("20")
+    assert lab.wait().scene()["data"] == find_lesson("entropy").pages[0].scene["data"] != "iris"
     expect(page.locator(".lesson-widget canvas")).to_have_accessible_name(
         say("en", "lessons.mix.description", share="20%", entropy="0.722", gini="0.320")
     )

@@ -52,7 +52,12 @@ export class Address {
 
   private draft(): Draft {
     const { kept: _, ...fields } = this.fields;
-    return Object.keys(fields).length > 0 ? draftOf(fields) : this.own().draft;
+    const own = this.own();
+    // The element's scene is not for a lesson that only the fragment names.
+    const { lesson = own.options.lesson } = readFragment(this.fragment);
+    return Object.keys(fields).length > 0 || (lesson && lesson !== own.options.lesson)
+      ? draftOf(fields)
+      : own.draft;
   }
 
   private restart(options: Fields): void {
