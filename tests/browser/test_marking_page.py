@@ -82,6 +82,11 @@ def test_answers_dropped_on_the_page_become_a_gradebook(lab):
     assert lab.scene()["data"] != "table"
     assert "Zelda" not in page.evaluate("JSON.stringify([location.href, localStorage, sessionStorage])")
 
+    dialog.evaluate(DROP, text.replace("5-Feb", "6-Feb"))
+    expect(dialog.locator(".marks[aria-busy=false]")).to_contain_text("Corrections that do not apply")
+    dialog.get_by_label("Seed").fill(SEED + "1")
+    expect(dialog.locator(".marks[aria-busy=false]")).not_to_contain_text("Corrections that do not apply")
+
     dialog.evaluate(DROP, "student,variant,score\n" + "a,A,1\nb,B,2\n" * 4)  # somebody's experiment
     expect(dialog.locator(".marks h3")).to_have_count(0)
     button(dialog, "homework.as_table").click()

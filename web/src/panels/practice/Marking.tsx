@@ -130,7 +130,7 @@ function Products({ content, marking, marked, stale }: MarksProps) {
   };
   const save = () => {
     download(`${marking.model}-gradebook.csv`, marked.csv, "text/csv;charset=utf-8");
-    classroomOf(lab).saved = marking.corrections;
+    classroomOf(lab).noteSaved(marking, marked.rows);
   };
   const pack = async () => {
     const { archive } = await outcome(lab.client.stream("homework.archive", { content, marking }));

@@ -2,7 +2,7 @@
 
 import { useEffect, useRef, useState } from "preact/hooks";
 import { cssVariables, LIGHT } from "../../figures/theme";
-import type { Chart, Document, Doubt, MarkedStudent } from "../../generated/messages";
+import type { Chart, Document, Doubt, MarkedStudent, Marking } from "../../generated/messages";
 import { classroomOf } from "../../state/classroom";
 import { useLab, useTask } from "../../state/hooks";
 import { Button, Dialog, Message } from "../../ui/widgets";
@@ -41,13 +41,13 @@ export function Marks({ content, marking, marked, stale }: MarksProps) {
           {doubts.slice(0, MOST_DOUBTS).map(({ student, doubt }) => (
             <ToCheck
               key={[student.row, student.student, doubt.about, JSON.stringify(doubt.notice)].join()}
-              {...{ student, doubt }}
+              {...{ student, doubt, marking }}
             />
           ))}
         </ul>
       )}
       <Rest shown={MOST_DOUBTS} all={doubts.length} />
-      <Corrections rows={marked.rows} />
+      <Corrections marking={marking} rows={marked.rows} />
       <div class="tallies">
         {marked.charts.map((chart) => (
           <Tally key={chart.title} {...chart} />
@@ -105,12 +105,12 @@ function Rest({ shown, all }: { shown: number; all: number }) {
 }
 
 /** Those that apply to the file's rows. The others wait, in case she has opened the wrong file. */
-function Corrections({ rows }: { rows: string[] }) {
+function Corrections({ marking, rows }: { marking: Marking; rows: string[] }) {
   const lab = useLab();
   const { t } = lab.words;
   const { corrections } = classroomOf(lab);
   const applied = corrections.value.filter(({ row }) => rows.includes(row));
-  const lapsed = corrections.value.length - applied.length;
+  const lapsed = classroomOf(lab).lapsed(marking, rows).length;
   const undo = () => (corrections.value = corrections.value.filter((each) => each !== applied.at(-1)));
   return (
     <>
@@ -129,16 +129,16 @@ function Corrections({ rows }: { rows: string[] }) {
 function ToCheck({
   student: { line, row, student, score },
   doubt,
+  marking,
 }: {
   student: MarkedStudent;
   doubt: Doubt;
+  marking: Marking;
 }) {
   const lab = useLab();
   const { t, tell } = lab.words;
-  const { corrections } = classroomOf(lab);
   const [text, setText] = useState(doubt.likely);
-  const correct = (about: string, text = "") =>
-    (corrections.value = [...corrections.value, { row, about, text }]);
+  const correct = (about: string, text = "") => classroomOf(lab).correct({ row, about, text }, marking);
   const where = { line, student: student || "?", doubt: tell(doubt.notice) };
   const isAnswer = !["", "student", "variant"].includes(doubt.about);
   const kind = isAnswer ? "answer" : doubt.about;
