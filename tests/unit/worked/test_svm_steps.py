@@ -114,3 +114,15 @@ def test_another_fit_is_not_explained_in_the_models_name(model, y, other):
     assert len(ml.explain(model.fit(X, y), X, y)) > 2
     with pytest.raises(ml.MelonError, match="does not arrive at this model"):
         ml.explain(model, **other)
+
+
+def test_a_row_on_the_margin_shows_no_slack_and_the_lagrangian_has_a_line_for_each_row():
+    points = np.array([[1, 2], [2, 1], [2, 3], [3, 1.5], [4, 5], [5, 3.5], [6, 5], [5, 6]])
+    labels = np.repeat([0, 1], 4)
+    model = ml.SVC(kernel="linear").fit(points, labels)
+    problem, *_, solution = ml.explain(model, points, labels)
+    assert 0 < model.slack_.max() < model.tol and model.alpha_.max() < model.C
+    lines = solution.to_markdown().splitlines()
+    assert [line.split(" | ")[-2] for line in lines if line.endswith("on the margin |")] == ["0"] * 3
+    assert any("remainders" in line for line in lines)
+    assert sum(line.startswith(r"\quad {} - ") for line in problem.to_markdown().splitlines()) == 8

@@ -73,18 +73,21 @@ def expansion_blocks(facts: ExpansionFacts, target: float | None, writer: Writer
         filled = rf"\frac{{{number(abs(facts.f))}}}{{{number(norm)}}}"
         blocks.append(formula(name, rule, filled, number(abs(facts.f) / norm)))
     if target is not None:
-        blocks.append(_slack(facts, target, writer))
+        blocks += _slack(facts, target, writer)
     return [*blocks, _terms(facts, writer)] if facts.terms else blocks
 
 
-def _slack(facts: ExpansionFacts, y: float, writer: Writer) -> Block:
+def _slack(facts: ExpansionFacts, y: float, writer: Writer) -> list[Block]:
     number, factor, epsilon = writer.number, writer.factor, facts.subject.epsilon
     if facts.subject.classes:
         rule, filled, value = f"1 - y {F}", rf"1 - {factor(y)}\times{factor(facts.f)}", 1 - y * facts.f
     else:
         rule, value = rf"|y - {F}| - \varepsilon", abs(y - facts.f) - epsilon
         filled = f"|{number(y)} - {factor(facts.f)}| - {number(epsilon)}"
-    return formula(r"\xi", rf"\max(0,\ {rule})", rf"\max(0,\ {filled})", number(max(0.0, value)))
+    slack = formula(r"\xi", rf"\max(0,\ {rule})", rf"\max(0,\ {filled})", number(max(0.0, value)))
+    if writer.noise < value <= facts.subject.tol:
+        return [slack, writer.note("svm.prediction.remainder", tol=facts.subject.tol)]
+    return [slack]
 
 
 def _terms(facts: ExpansionFacts, writer: Writer) -> Grid:

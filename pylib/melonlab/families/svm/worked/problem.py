@@ -18,6 +18,7 @@ from .parts import (
 )
 
 MOST_EXPANDED = 8  # rows whose objectives are written term by term
+MOST_UNFOLDED = 4  # the dual has a term for each pair of rows, so beyond these it is folded away
 
 
 def write_problem(facts: ProblemFacts, writer: Writer) -> Document:
@@ -105,19 +106,24 @@ def _lagrangian(facts: ProblemFacts, writer: Writer) -> list[Block]:
     subject = facts.subject
     kind = "hard" if subject.hard else task(subject)
     terms = {
-        "hard": rf"\sum_i \alpha_i [y_i({_score(subject, 'i')}) - 1]",
-        "svc": rf"\sum_i \alpha_i [y_i({_score(subject, 'i')}) - 1 + \xi_i] - \sum_i \mu_i\xi_i",
-        "svr": r"\sum_i \hat\alpha_i [f(\mathbf{x}_i) - y_i + \varepsilon + \hat\xi_i]"
-        r" - \sum_i \alpha_i [y_i - f(\mathbf{x}_i) + \varepsilon + \xi_i]"
-        r" - \sum_i (\mu_i\xi_i + \hat\mu_i\hat\xi_i)",
+        "hard": [rf"\sum_i \alpha_i [y_i({_score(subject, 'i')}) - 1]"],
+        "svc": [rf"\sum_i \alpha_i [y_i({_score(subject, 'i')}) - 1 + \xi_i]", r"\sum_i \mu_i\xi_i"],
+        "svr": [
+            r"\sum_i \hat\alpha_i [f(\mathbf{x}_i) - y_i + \varepsilon + \hat\xi_i]",
+            r"\sum_i \alpha_i [y_i - f(\mathbf{x}_i) + \varepsilon + \xi_i]",
+            r"\sum_i (\mu_i\xi_i + \hat\mu_i\hat\xi_i)",
+        ],
     }[kind]
-    forms = [terms]
+    start = f"L = {_objective(subject)}"
+    # A line never breaks inside braces, so each term stays whole and keeps its sign.
+    blocks: list[Block] = [formula(start + "".join(rf"\allowbreak{{{{}} - {term}}}" for term in terms))]
     if 0 < len(facts.variables) <= MOST_EXPANDED:
-        forms.append(" - ".join(_priced(subject, v, writer) for v in facts.variables))
+        lines = (formula(rf"\quad {{}} - {_priced(subject, v, writer)}") for v in facts.variables)
+        blocks += [writer.paragraph("svm.lagrangian.rows"), formula(start), *lines]
     weight = coefficient(subject)
     stationary = rf"\mathbf{{w}} = \sum_i {weight} {_mapped(subject, 'i')},\quad \sum_i {weight} = 0"
     return [
-        formula("L", *(f"{_objective(subject)} - {form}" for form in forms)),
+        *blocks,
         writer.paragraph("svm.lagrangian.hard" if subject.hard else "svm.lagrangian.soft"),
         formula(stationary + ("" if subject.hard else r",\quad \alpha_i + \mu_i = C")),
     ]
@@ -134,8 +140,13 @@ def _dual(facts: ProblemFacts, writer: Writer) -> list[Block]:
     gain = r"\alpha_i" if subject.classes else rf"[y_i{weight} - \varepsilon(\hat\alpha_i + \alpha_i)]"
     forms = [rf"\sum_i {gain} - \tfrac12 \sum_i\sum_j {weight} {coefficient(subject, 'j')} K_{{ij}}"]
     balance = [rf"\sum_i {weight}"]
+    folded: list[Block] = []
     if 0 < len(facts.variables) <= MOST_EXPANDED:
-        forms.append(_expanded_dual(facts, writer))
+        expanded = _expanded_dual(facts, writer)
+        if len(facts.variables) <= MOST_UNFOLDED:
+            forms.append(expanded)
+        else:
+            folded = [writer.details("svm.dual.terms", [formula(r"W(\alpha)", expanded)])]
         balance.append(combination([(v.sign, alpha_symbol(subject, v)) for v in facts.variables], writer))
     bound = "" if subject.hard else r" \le " + ("C_i" if subject.C is None else writer.number(subject.C))
     multipliers = r"\alpha_i" if subject.classes else r"\alpha_i, \hat\alpha_i"
@@ -143,6 +154,7 @@ def _dual(facts: ProblemFacts, writer: Writer) -> list[Block]:
         writer.paragraph("svm.dual.intro"),
         formula(r"W(\alpha)", *forms),
         formula(rf"\text{{s.t.}}\ \ 0 \le {multipliers}{bound},\quad {balance[0]}", *balance[1:], "0"),
+        *folded,
         *kernel_definition(subject.kernel, writer),
     ]
     if facts.variables:

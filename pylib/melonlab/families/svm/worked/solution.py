@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable
 
+from ....svm.dual import Standing
 from ....worked.document import Block, Document, Grid, with_id
 from ....worked.writer import Tex, Writer, formula, math_span, tagged
-from .facts import SolutionFacts
+from .facts import SolutionFacts, Variable
 from .parts import (
     HALF_NORM,
     MOST_COMPONENTS,
@@ -56,7 +57,7 @@ def _support(facts: SolutionFacts, writer: Writer) -> list[Block]:
             {
                 "cells": [
                     row_cell(subject, v),
-                    *map(writer.cell, (signed(v.sign), v.alpha, v.f, v.slack)[:columns]),
+                    *map(writer.cell, (signed(v.sign), v.alpha, v.f, _slack(v))[:columns]),
                     writer.rich(f"svm.standing.{task(subject)}.{v.standing.name.lower()}"),
                 ],
                 "tag": f"row:{v.row}",
@@ -64,12 +65,19 @@ def _support(facts: SolutionFacts, writer: Writer) -> list[Block]:
             for v in facts.listed
         ],
     }
+    is_inexact = not subject.hard and any(v.slack - _slack(v) > writer.noise for v in facts.listed)
+    notes = [writer.note("svm.solution.remainder", tol=subject.tol)] if is_inexact else []
     if count <= MOST_UNFOLDED:
-        return [{"kind": "paragraph", "spans": summary}, *([grid] if count else [])]
+        return [{"kind": "paragraph", "spans": summary}, *([grid] if count else []), *notes]
     partial = (
         [writer.note("svm.solution.first", count=len(facts.listed))] if len(facts.listed) < count else []
     )
-    return [{"kind": "details", "summary": summary, "blocks": [grid, *partial]}]
+    return [{"kind": "details", "summary": summary, "blocks": [grid, *partial, *notes]}]
+
+
+def _slack(variable: Variable) -> float:
+    """A row on its margin has none. What the solver's tolerance leaves of it is no part of the solution."""
+    return 0.0 if variable.standing == Standing.ON else variable.slack
 
 
 def _weights(facts: SolutionFacts, writer: Writer) -> list[Block]:
