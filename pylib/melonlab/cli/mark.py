@@ -4,7 +4,7 @@ import sys
 from argparse import Namespace
 from pathlib import Path
 
-from ..errors import notice
+from ..errors import Notice, notice
 from ..lab.exports import EXTENSIONS, PAPERS, Paper, on_pages
 from ..pausing import Work
 from ..teach.homework.chart import as_svg, as_text, charts
@@ -44,10 +44,11 @@ def run(arguments: Namespace) -> None:
     pupils = handed_out(pupils, variants) if pupils else []
     book = follow(mark_class(batch, collected, variants, pupils), say(lang, "homework.marking"))
     write([gradebook_csv(book)], arguments.output)
+    stale: list[Notice] = []
     if arguments.feedback:
-        follow(
-            _write_feedback(book, Path(arguments.feedback), arguments.format), say(lang, "homework.writing")
-        )
+        folder = Path(arguments.feedback)
+        written = follow(_write_feedback(book, folder, arguments.format), say(lang, "homework.writing"))
+        stale = _left_over(folder, written)
     if arguments.chart:
         write([as_svg(charts(book))], arguments.chart)
     if sys.stderr.isatty():
@@ -62,13 +63,22 @@ def run(arguments: Namespace) -> None:
         for entry in book.entries
         for doubt in entry.doubts
     ]
-    tell([*book.notes, *doubts, *summary(book), *book.warnings], lang)
+    tell([*book.notes, *doubts, *summary(book), *book.warnings, *stale], lang)
 
 
-def _write_feedback(book: Gradebook, folder: Path, paper: Paper) -> Work[None]:
+def _write_feedback(book: Gradebook, folder: Path, paper: Paper) -> Work[set[Path]]:
     folder.mkdir(parents=True, exist_ok=True)
-    named = [*file_names(book)]
-    for done, (name, entry) in enumerate(named, 1):
+    named = {folder / f"{name}.{EXTENSIONS[paper]}": entry for name, entry in file_names(book)}
+    for done, (path, entry) in enumerate(named.items(), 1):
         text = on_pages([feedback(book, entry)], paper, book.batch.lang)
-        write([text], str(folder / f"{name}.{EXTENSIONS[paper]}"))
+        write([text], str(path))
         yield done / len(named)
+    return set(named)
+
+
+def _left_over(folder: Path, written: set[Path]) -> list[Notice]:
+    """What could be taken for feedback, and was not written now. It is hers, so it is only named."""
+    found = {path for paper in PAPERS for path in folder.glob(f"*.{EXTENSIONS[paper]}") if path.is_file()}
+    # Where letter case is ignored, a file that was written over keeps its old spelling.
+    names = sorted(path.name for path in found - written if not any(map(path.samefile, written)))
+    return [notice("homework.left_over", folder=str(folder), names=", ".join(names))] if names else []

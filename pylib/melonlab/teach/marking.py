@@ -120,6 +120,8 @@ class Number:
     def mark(self, text: str) -> Verdict:
         value, unit = read_number(text, self.value)
         verdict = self._verdict(value, unit)
+        if verdict.slip and len(self.alike(verdict.slip)) > 1:
+            return Verdict("wrong")
         # As it would read with its % sign taken away or, for a share, put in.
         factor = 100 if "%" in _bare(text) else 0.01 if self.share else 1
         if verdict.outcome == "wrong" and self._verdict(value * factor, unit * factor).outcome == "right":
@@ -145,6 +147,10 @@ class Number:
         """Those that such working can tell from the right answer."""
         near = self.tolerance + 10.0**-self.places / 2
         return {name: slip for name, slip in self.slips.items() if near < abs(slip - self.value) < math.inf}
+
+    def alike(self, slip: str) -> list[str]:
+        """The slips that give the same value as this one, itself included. This answer cannot part them."""
+        return [name for name, value in self.slips.items() if math.isclose(value, self.slips[slip])]
 
     def roundings(self, target: float) -> set[float]:
         """What working that ends on ``target`` gives when it is written with fewer places."""

@@ -109,3 +109,12 @@ def test_the_brief_key_has_a_row_for_each_variant_and_no_seed(session):
     rows = [line.strip("| ").split(" | ") for line in text.splitlines() if line.startswith("|")]
     assert [cells[-3:] for cells in rows[2:]] == [[*row("", k).values()][-3:] for k in (1, 2, 3)]
     assert SEED not in text
+
+
+@pytest.mark.parametrize("variants", [13, 12, 5])
+@pytest.mark.parametrize("source", [5, 7])
+def test_a_late_joiner_hides_no_copier_when_the_variants_go_round(marked, variants, source):
+    rows = [row(student, place % variants + 1) for place, student in enumerate(CLASS)]
+    rows[6] = row("0106", source % variants + 1)
+    found = doubts(marked(rows, ["099", *CLASS], variants))
+    assert found["0106"] == ["shared"] and set(found) <= {"099", "0106", CLASS[source]}

@@ -181,9 +181,10 @@ def test_the_key_earns_every_mark_and_no_known_slip_earns_one(model):
         assert [*key] == batch_of(model).ids
         assert set(results(model, variant, key).values()) == {"right"}
         for question in (q for q in questions if isinstance(q.answer, Number)):
-            for value in question.answer.telling_slips.values():
+            for name, value in question.answer.telling_slips.items():
                 found = results(model, variant, key | {question.id: f"{value:.4f}"})[question.id]
-                assert found in question.answer.slips, (variant, question.id, value)
+                is_shared = len(question.answer.alike(name)) > 1  # then neither may be named
+                assert found in question.answer.slips or (is_shared and found == "wrong"), (variant, name)
                 slips += 1
     assert slips > 60
 

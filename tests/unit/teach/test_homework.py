@@ -402,3 +402,11 @@ def test_the_page_marks_as_the_command_does_and_takes_corrections(run):
     ]
     *_, key = worksheet.text(session, **order, part="key", paper="csv")
     assert key == run("worksheet", "--variants", "3", "--format", "csv", "--key").out
+
+
+def test_feedback_left_from_an_earlier_marking_is_named_and_kept(mark):
+    _, said = mark([row("ann", 1), row("bob", 2)], "--feedback", "out")
+    assert ".md" not in said
+    _, said = mark([row("ann", 1), row("rob", 2)], "--feedback", "out")
+    assert [name for name in ("ann.md", "bob.md", "rob.md") if name in said] == ["bob.md"]
+    assert Path("out/bob.md").exists()

@@ -51,6 +51,7 @@ def mark_answers(batch: Batch, variant: int, typed: Mapping[str, str]) -> dict[s
     guessing = 2 * max(numbers.values(), default=0) > max(numbers.total(), 3)
     marks: dict[str, Mark] = {}
     hers: dict[str, float | frozenset[int]] = {}
+    fillers: set[str] = set()  # the zeros that no slip explains
     for question in questions:
         id, text, reading = question.id, typed[question.id], read.get(question.id)
         if reading is None:
@@ -62,7 +63,8 @@ def mark_answers(batch: Batch, variant: int, typed: Mapping[str, str]) -> dict[s
         if verdict.outcome != "right" and isinstance(reading, Typed) and _may_be_date(text, reading):
             marks[id] = Mark(text, "date")
             continue
-        result: Result = "right" if verdict.outcome == "right" else "slip" if verdict.slip else "wrong"
+        slip = verdict.slip and _likeliest(question, verdict.slip, questions, read)
+        result: Result = "right" if verdict.outcome == "right" else "slip" if slip else "wrong"
         number = reading.value if isinstance(reading, Typed) else math.nan
         if (
             result != "right"
@@ -72,13 +74,15 @@ def mark_answers(batch: Batch, variant: int, typed: Mapping[str, str]) -> dict[s
         ):
             before = [marks[need] for need in question.follows.needs]
             # A 0 that only fills a blank leads to another 0, or to no change, with no working at all.
-            from_nothing = any(mark.result == "wrong" and mark.number == 0 for mark in before)
+            from_nothing = not fillers.isdisjoint(question.follows.needs)
             if isinstance(question.answer, Number) and all(mark.result == "right" for mark in before):
                 result = "right"  # only her rounding has added up
             elif not (from_nothing and (number == 0 or verdict.slip == UNCHANGED)):
                 result = "followed"
+        if result == "wrong" and number == 0 and not verdict.slip:
+            fillers.add(id)
         hers[id] = reading.value if isinstance(reading, Typed) else reading
-        marks[id] = Mark(text, result, verdict.slip if result == "slip" else None, number)
+        marks[id] = Mark(text, result, slip if result == "slip" else None, number)
     return marks
 
 
@@ -155,6 +159,23 @@ def _verdict(answer: Number | Count | Choice | Selection, reading: Reading, habi
         return answer.mark([reading] if isinstance(reading, int) else [*reading])
     assert isinstance(reading, Typed)
     return answer.settle(reading, habits) if isinstance(answer, Number) else answer.settle(reading)
+
+
+def _likeliest(
+    question: Question, slip: str, questions: list[Question], read: Mapping[str, Reading | None]
+) -> str | None:
+    """Of the slips that give one value, that which her other answers bear out best, if any."""
+    if not isinstance(question.answer, Number) or len(alike := question.answer.alike(slip)) < 2:
+        return slip
+    support = dict.fromkeys(alike, 0)
+    for other in questions:
+        answer, hers = other.answer, read.get(other.id)
+        if other is not question and isinstance(answer, Number) and isinstance(hers, Typed):
+            for name in support.keys() & answer.slips.keys():
+                slipped = replace(answer, value=answer.slips[name], slips={})
+                support[name] += 1 if slipped.settle(hers).outcome == "right" else -1
+    best, second, *_ = sorted(alike, key=lambda name: -support[name])
+    return best if support[best] > max(support[second], 0) else None
 
 
 def _follows(question: Question, hers: Mapping[str, object], reading: Reading, habits: Habits) -> bool:

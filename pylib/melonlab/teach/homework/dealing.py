@@ -6,8 +6,9 @@ list is therefore only a first guess, which a student's own answers overrule.
 
 from bisect import bisect
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import groupby
+from math import ceil
 
 from .entry import Entry, shortened
 from .handout import Pupil, highest_variant
@@ -47,8 +48,10 @@ def settle_variants(entries: Sequence[Entry], pupils: Sequence[Pupil], likeness:
             _guess(entry, {(each - 1) % last + 1 if is_round else each for each in guesses}, likeness)
         elif entry.script.variant and said != own:
             entry.doubt("not_hers", "variant", typed=shortened(entry.script.variant), variant=own)
-    if moved and not is_round:
-        _find_shared([entry for entry in listed if entry in shown or not entry.doubts])
+    if moved:
+        settled = [entry for entry in listed if entry in shown or not entry.doubts]
+        shifts = {entry: (variant - dealt[entry]) % last for entry, variant in shown.items()}
+        _find_shared(settled, _out_of_step(shifts) if is_round else settled, ceil(len(pupils) / last))
     return moved
 
 
@@ -68,9 +71,18 @@ def _guess(entry: Entry, guesses: set[int], likeness: Likeness) -> None:
         entry.doubt("guessed", "variant", variant=entry.variant)
 
 
-def _find_shared(listed: Sequence[Entry]) -> None:
-    """Or else one who copied would pass for one who has moved."""
+def _out_of_step(shifts: Mapping[Entry, int]) -> list[Entry]:
+    """Those who have not moved as far as their neighbours. Any before the first change have not moved."""
+    runs = [(shift, [*run]) for shift, run in groupby(shifts, shifts.__getitem__)]
+    runs = runs if runs[0][0] else runs[1:]
+    return [entry for _, run in runs if len(run) < LEAST_RUN for entry in run]
+
+
+def _find_shared(listed: Sequence[Entry], suspects: Sequence[Entry], rounds: int) -> None:
+    """Or else one who copied would pass for one who has moved. A variant was dealt ``rounds`` times."""
+    # In a list that was sorted anew nobody is in step, and only a variant with too many takers tells.
+    allowed = rounds if 2 * len(suspects) > len(listed) else 1
     takers = Counter(variant for variant, _ in {(entry.variant, entry.student) for entry in listed})
-    for entry in listed:
-        if takers[entry.variant] > 1 and not entry.doubts:
+    for entry in suspects:
+        if takers[entry.variant] > allowed and not entry.doubts:
             entry.doubt("shared", "variant", entry.variant, variant=entry.variant)

@@ -49,6 +49,8 @@ def feedback(book: Gradebook, entry: Entry) -> list[Document]:
             if mark.slip:
                 blocks.append(writer.note(f"practice.slip.{mark.slip}"))
             new = [block for block in question.working if block not in blocks]
+            if new and question.working[-1] not in new:  # two workings may end on the same total
+                new.append(question.working[-1])
             blocks += new or [writer.paragraph("homework.see_above")]
     return [Document(writer.rich("homework.feedback_for", student=entry.in_full), blocks)]
 

@@ -54,7 +54,8 @@ def _bands(answer: Number, writer: Writer) -> Iterator[str]:
             slips[name] = slip
     for name, slip in slips.items():
         nearest = min(abs(slip - other) for other in (answer.value, *slips.values()) if other != slip)
-        yield _band(NO_MARK, slip, min(ROUGHLY * answer.tolerance, nearest / 2)) + _feedback(name, writer)
+        if len(answer.alike(name)) == 1:  # Moodle cannot ask her other answers which slip she made
+            yield _band(NO_MARK, slip, min(ROUGHLY * answer.tolerance, nearest / 2)) + _feedback(name, writer)
 
 
 def _one_of(options: list[str], answer: Choice, writer: Writer) -> Iterator[str]:

@@ -65,7 +65,9 @@ def update_questions(facts: UpdateFacts, writer: Writer) -> Iterator[Question]:
 
         bounds = {"C": first.C} if first.C == second.C else {"C_1": first.C, "C_2": second.C}
         given = ask.known(alphas | bounds | {unclipped: peak})
-        slips = {"unclipped": peak, "box_only": min(second.C, max(0.0, peak))}
+        slips = {"unclipped": peak}
+        if not 0 <= peak <= second.C:
+            slips["box_only"] = min(second.C, max(0.0, peak))
         answer = Number(new, slips, max(new, second.alpha, first.alpha))
         name = "clipped.same" if first.sign == second.sign else "clipped.opposite"
         working = find(worked, "L", "H", "new_second")

@@ -92,8 +92,13 @@ def smo_questions(facts: UpdateFacts, f: Block, writer: Writer) -> Iterator[Ques
         ["error1", "error2", "eta"], lambda E1, E2, eta: second.alpha + second.sign * (E1 - E2) / eta
     )
     yield unclipped.scaled(EXACT).on_sheet("d", "unclipped", follows, 1.0)
-    for id, symbol, value, box in (("low", "L", facts.low, 0.0), ("high", "H", facts.high, second.C)):
-        answer = Number(value, {"box_only": box}, EXACT)
+    # By the rule for the other case of labels, α₂ would have a range of length C that ends here.
+    end = second.alpha + (second.C - first.alpha if first.sign == second.sign else first.alpha)
+    for id, symbol, value, box, other in (
+        ("low", "L", facts.low, 0.0, max(0.0, end - second.C)),
+        ("high", "H", facts.high, second.C, min(second.C, end)),
+    ):
+        answer = Number(value, {"box_only": box, "other_case": other}, EXACT)
         yield ask.number(id, symbol, answer, [], find(worked, symbol)).on_sheet("e", id)
     follows = Follows(["unclipped", "low", "high"], lambda peak, low, high: min(high, max(low, peak)))
     yield clipped.scaled(EXACT).on_sheet("e", "new2", follows)

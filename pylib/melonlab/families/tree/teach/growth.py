@@ -44,16 +44,17 @@ class GrowthQuestions:
         self.scores = Scores(facts, self.terms)
         self.part, self.notation = facts.node.part, self.terms.notation
         self.impurity = self.terms.shown(self.part.impurity, self.part.weight)
-        self._sums: dict[int, list[Block]] = {}
+        self._sums: dict[tuple[int, float | None], list[Block]] = {}
 
     @cached_property
     def worked(self) -> list[Block]:
         return write_growth(self.facts, self.writer).blocks
 
     def sum(self, candidate: Candidate) -> list[Block]:
-        if candidate.feature not in self._sums:
-            self._sums[candidate.feature] = self.scores.sum(candidate)
-        return self._sums[candidate.feature]
+        key = candidate.feature, candidate.threshold  # a sheet may ask about several cuts of one feature
+        if key not in self._sums:
+            self._sums[key] = self.scores.sum(candidate)
+        return self._sums[key]
 
     def __iter__(self) -> Iterator[Question]:
         facts = self.facts

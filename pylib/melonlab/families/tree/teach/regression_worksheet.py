@@ -158,7 +158,10 @@ class RegressionProblem:
                 for v, (branch, targets) in enumerate(zip(candidate.branches, sides, strict=True), 1)
             ]
             working = [split.working[0], *sums, *find(split.working, "after")]
-            yield replace(split, symbol="", working=working).scaled(_scale(*sides)).on_sheet("b", id)
+            # Practice gives each branch's variance to be weighted. Here she works from the rows.
+            slips = {"averaged": candidate.conditional, "each_averaged": sum(float(s.var()) for s in sides)}
+            total = Number(candidate.conditional * ROWS, slips, _scale(*sides))
+            yield replace(split, symbol="", working=working, answer=total).on_sheet("b", id)
         errors = [candidate.conditional * ROWS for candidate in self.candidates]
         tests = [practice.scores.test(candidate) for candidate in self.candidates]
         working = [
@@ -172,6 +175,7 @@ class RegressionProblem:
         ask, rules, prediction = Asker(writer), self.steps.rules(self.steps.history.tree), self.prediction
         errors = [leaf.part.squared_error for leaf in rules.leaves]
         slips = {"averaged": sum(errors) / ROWS, "one_level": self.candidates[self.root].conditional * ROWS}
+        slips["each_averaged"] = sum(leaf.part.impurity for leaf in rules.leaves)
         working = [
             *write_rules(rules, writer).blocks,
             formula(summed([*map(writer.number, errors)]), writer.number(sum(errors))),
