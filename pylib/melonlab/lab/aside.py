@@ -3,7 +3,8 @@
 ``general`` holds those that suit any data, by family. ``here`` holds those about the data on show, and
 ``elsewhere`` the same for other data, by its id. Within these two, a family's choices belong to one question,
 such as "<family> classification species". The key "" stands for every family. Choices about the model of the
-user's own homework belong to that table whatever the question, under "<family>".
+user's own homework belong to that table whatever the question, under "<family>". ``detour`` holds
+the general choices that a lesson or a book's example displaced.
 """
 
 from collections.abc import Iterator, Mapping
@@ -14,7 +15,7 @@ from typing import TypeVar, cast
 from ..data.builtin import DATASETS
 from ..errors import MelonError
 from ..params import Param, Settings
-from .parts import Aside, Choices
+from .parts import Aside, Choices, Detour
 from .run import run_class
 from .scenes import VIEW, Group, Resolved
 
@@ -29,13 +30,42 @@ class Shelves:
         copy = deepcopy(aside)
         self.general, self.here = copy.get("general", {}), copy.get("here", {})
         self.elsewhere = copy.get("elsewhere", {})
+        detour = copy.get("detour", {})
+        self.back, self.lent = detour.get("back", ""), detour.get("lent", {})
+        self.displaced = detour.get("displaced", {})
 
     def as_aside(self) -> Aside:
         elsewhere = {source: _tidied(shelf) for source, shelf in self.elsewhere.items()}
         whole: Aside = {"general": _tidied(self.general), "here": _tidied(self.here)}
         # One's own table is listed even with no choice about it, so that the page can offer it again.
         whole["elsewhere"] = {key: shelf for key, shelf in elsewhere.items() if shelf or key not in DATASETS}
+        detour: Detour = {
+            "back": self.back if self.back in whole["elsewhere"] else "",
+            "displaced": {key: was for key, was in self.displaced.items() if key in whole["elsewhere"]},
+            "lent": self.lent,
+        }
+        whole["detour"] = _filled(detour)
         return _filled(whole)
+
+    def displace(self, model: str) -> None:
+        """A detour begins. Data that an earlier one displaced still waits with the choices of that time."""
+        for source in self.elsewhere:
+            self.displaced.setdefault(source, {"model": model, "general": _tidied(self.general)})
+
+    def end_detour(self, source: str) -> str | None:
+        """She turns to work of her own. Returns the model that it had, if a detour displaced it."""
+        for choices in self.general.values():
+            settings = choices.get("settings", {})
+            for name in settings.keys() & self.lent.keys():
+                if settings[name] == self.lent[name]:
+                    del settings[name]
+        self.back, self.lent = "", {}
+        if (was := self.displaced.get(source)) is None:
+            return None
+        # Her other tables shared these choices, and from now on follow them again.
+        self.displaced = {key: other for key, other in self.displaced.items() if other != was}
+        self.general = was["general"]
+        return was["model"]
 
     def put(self, resolved: Resolved) -> None:
         """All that the user has made or chosen in this scene."""

@@ -29,6 +29,7 @@ class Change(TypedDict, total=False):
     data: str
     table: str  # packed, with ``data`` "table"
     file: str
+    resume: bool  # a built-in set comes with the model that a detour displaced, as her own table always does
     reread: bool  # the table is the one on show, read in another way
     homework: bool  # made while checking homework, so that a small table of one's own gets the recipe
     source: str  # the id of the data that the change was made on, if it means nothing on other data
@@ -76,6 +77,7 @@ class _Changing:
         self.asked = change.get("settings", {}) | typed | parsed
         self.table = unpack_table(change["table"]) if "table" in change else old.own_table
         self.lost: list[Notice] = []
+        self.resumed_model: str | None = None
 
     def adjusted(self) -> Resolved:
         """The same question, put to the same model."""
@@ -114,10 +116,12 @@ class _Changing:
         staying = (source == old.ids["source"] and not to_earlier) or change.get("reread", False)
         if not staying:
             self._leave(shelves, source)
+            if data == OWN_TABLE or change.get("resume") or source == old.ids["source"]:
+                self.resumed_model = shelves.end_detour(source)
         shelves.elsewhere.pop(change.get("forget", ""), None)
         begun = self._homework_begun(shelves) if data == OWN_TABLE and change.get("homework") else {}
         bare = self._bare(shelves, data, staying, begun)
-        if begun and not staying and bare.family is old.family:
+        if begun and not staying and not self.resumed_model and bare.family is old.family:
             self._bring_choices(shelves, bare)
         settings = shelves.settings_for(bare)
         if staying and old.scene["settings"]["focus"].startswith("row:"):
@@ -172,10 +176,12 @@ class _Changing:
         old = self.old
         before, now = ((len(one.experiment.features), len(one.experiment.targets)) for one in (old, bare))
         values = old.scene["settings"]
+        lent = Shelves(old.scene.get("aside", {})).lent.items()
         choices = {
             param.name: values[param.name]
             for param in old.sheet.groups["model"]
             if not param.among
+            and (param.name, values[param.name]) not in lent
             and (before == now if param.per_data else values[param.name] != param.plain(param.default))
         }
         shelves.offer(bare, choices)
@@ -221,6 +227,8 @@ class _Changing:
             last = shelves.general.get(family, {}).get("model", "")
             return last if last in MODELS else FAMILIES[family].usual_model
         of_book = DATASETS[new_data].model if new_data in DATASETS else None
+        if self.resumed_model in MODELS:
+            return self.resumed_model
         return of_book or self.old.scene["model"]
 
     def _settled(self, draft: Draft) -> Resolved:

@@ -1,4 +1,4 @@
-"""A lesson's page or a book's example takes the scene's place, and the user's tables and edits wait aside."""
+"""A lesson's page or a book's example takes the scene's place, and the user's own work waits aside."""
 
 from ..data.builtin import DATASETS
 from ..data.packing import unpack_table
@@ -13,19 +13,32 @@ from .scenes import DATA, Resolved
 def bring_along(old: Resolved, place: Fields, new: Resolved) -> None:
     """``place`` names the lesson's page that the old scene was on, if any.
 
-    Mere settings stay behind, since a lesson's text counts on the defaults.
+    Her settings wait with her tables and edits, since a lesson's text counts on the defaults.
     """
     shelves = Shelves(old.scene.get("aside", {}))
     if old.ids["source"] != source_of_page(place):
         shelves.put(old)
         shelves.of_data.setdefault("settings", {})["target"] = old.experiment.target
         shelves.turn(old.ids["source"], to="")
+        shelves.displace(old.scene["model"])
+        if old.own_table is not None or not shelves.back:
+            shelves.back = old.ids["source"]
     arriving = Shelves(new.scene.get("aside", {}))
+    arriving.back, arriving.displaced = shelves.back, shelves.displaced
     for source, shelf in shelves.elsewhere.items():
         if source not in DATASETS or _has_made(shelf):
             arriving.elsewhere[source] = shelf
     if aside := arriving.as_aside():
         new.scene["aside"] = aside
+
+
+def mark_as_lent(page: Resolved) -> None:
+    """The settings of a lesson's page suit its example, and are not to follow her to a table of her own."""
+    made, shelves = Shelves({}), Shelves(page.scene.get("aside", {}))
+    made.put(page)
+    shelves.lent = made.general.get(page.family.name, {}).get("settings", {})
+    if aside := shelves.as_aside():
+        page.scene["aside"] = aside
 
 
 def source_of_page(place: Fields) -> str | None:

@@ -27,12 +27,26 @@ class Choices(TypedDict, total=False):
     file: str
 
 
+class Displaced(TypedDict):
+    """The model on show, and the choices that suit any data, as they were when a detour began."""
+
+    model: str
+    general: dict[str, Choices]
+
+
+class Detour(TypedDict, total=False):
+    back: str  # the id of the data that she was working on, until she takes up work of her own again
+    displaced: dict[str, Displaced]  # by the id of the data that it returns with
+    lent: dict[str, Any]  # the settings that a lesson's page came with, which are not her choices
+
+
 class Aside(TypedDict, total=False):
     """``aside.py`` explains the keys."""
 
     general: dict[str, Choices]
     here: dict[str, Choices]
     elsewhere: dict[str, dict[str, Choices]]
+    detour: Detour
 
 
 class NotedEntrant(TypedDict):

@@ -105,6 +105,7 @@ def without_other_tables(scene: Scene, in_lesson: bool = False) -> Scene:
     shared = set() if in_lesson else DATASETS.keys() - {scene["data"]}
     shelves = Shelves(scene.get("aside", {}))
     shelves.elsewhere = {source: shelf for source, shelf in shelves.elsewhere.items() if source in shared}
+    shelves.back, shelves.displaced, shelves.lent = "", {}, {}
     return _with_aside(scene, shelves.as_aside())
 
 

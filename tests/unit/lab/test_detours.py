@@ -1,6 +1,9 @@
 """A lesson or a book's example leaves the user's tables and edits within reach."""
 
 import json
+from copy import deepcopy
+
+import pytest
 
 import melonlab as ml
 from melonlab.data.packing import pack_table
@@ -11,6 +14,7 @@ from melonlab.teach.lessons.library import find_page
 TABLE = pack_table(ml.read_table(b"size,secret,kind\n1,a,x\n2,b,y\n3,a,x\n4,b,y\n"))
 FOGGY = [{"row": 0, "cells": {"outlook": "foggy"}}]
 LESSON = {"lesson": "parts-of-a-tree", "page": "1"}
+STUMP = {"lesson": "entropy", "page": "1"}
 
 
 def started(draft):
@@ -68,4 +72,42 @@ def test_what_she_tries_on_a_page_and_mere_settings_are_not_kept():
     session = started({"data": "iris", "settings": {"test_share": 0.5}})
     scene.open(session, {"typed": LESSON}, detour_from={})
     scene.change(session, {"edits": FOGGY})
-    assert "aside" not in scene.open(session, {"typed": LESSON}, detour_from=LESSON)["scene"]
+    again = scene.open(session, {"typed": LESSON}, detour_from=LESSON)["scene"]
+    assert again == started({"typed": LESSON}).scene
+
+
+def at_work():
+    session = started({"table": TABLE, "model": "cart", "settings": {"max_depth": 4, "ignored": ["secret"]}})
+    for change in ({"family": "svm"}, {"settings": {"kernel": "linear"}}, {"family": "tree"}):
+        scene.change(session, change)
+    return session
+
+
+def test_her_model_and_every_familys_settings_return_with_her_table_after_two_lessons():
+    session = at_work()
+    before = deepcopy(session.scene)
+    session = take_lesson(session)
+    scene.open(session, {"typed": STUMP}, detour_from={})
+    assert session.scene["aside"]["detour"]["back"] in session.scene["aside"]["elsewhere"]
+    assert "linear" not in json.dumps(share.stored(session, None, {}, {}, "whole")["scene"])
+    back = scene.change(session, {"data": "table", "table": TABLE})["scene"]
+    assert (back["model"], back["settings"]) == ("cart", before["settings"])
+    assert "detour" not in back["aside"]
+    assert scene.change(session, {"family": "svm"})["scene"]["settings"]["kernel"] == "linear"
+
+
+@pytest.mark.parametrize("homework", [False, True])
+def test_a_lessons_settings_stay_behind_when_she_opens_a_new_table(homework):
+    session = started({"typed": STUMP})
+    assert session.scene["settings"]["max_depth"] == 1
+    assert scene.change(session, {"data": "weather"})["scene"]["settings"]["max_depth"] == 1
+    opened = scene.change(session, {"data": "table", "table": TABLE, "homework": homework})["scene"]
+    assert opened["settings"]["max_depth"] is None
+
+
+def test_the_way_back_to_an_edited_set_brings_her_model():
+    session = take_lesson(
+        started({"data": "weather", "model": "cart", "edits": FOGGY, "settings": {"max_depth": 4}})
+    )
+    back = scene.change(session, {"data": session.scene["aside"]["detour"]["back"], "resume": True})["scene"]
+    assert (back["model"], back["settings"]["max_depth"], back["edits"]) == ("cart", 4, FOGGY)

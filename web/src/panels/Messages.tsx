@@ -5,6 +5,8 @@ import { familyOf } from "../families";
 import { useLab } from "../state/hooks";
 import { save } from "../state/saving";
 import { saveSceneFile } from "../state/scene-file";
+import { tablesAside } from "../state/storage";
+import { fileOf, turnToTable } from "../state/tables";
 import { passFocus } from "../ui/focus";
 import { Button, IconButton, Message, Select } from "../ui/widgets";
 import { CodeMessage, pageAtFault } from "./code";
@@ -49,6 +51,7 @@ export function Messages() {
         )}
         {!unstarted && lab.history.canUndo && <Button label={t("action.take_back")} onClick={lab.undo} />}
       </Message>
+      <WayBack />
       <Lost />
       <Unstored />
       {strange.length > 0 && (
@@ -61,6 +64,29 @@ export function Messages() {
           .filter((notice) => !familyOf(lab).tellsItself?.(lab, notice))
           .map((notice) => <Remark key={JSON.stringify(notice)} notice={notice} />)}
     </div>
+  );
+}
+
+/** After a lesson or a book's example, to the work that it displaced. */
+function WayBack() {
+  const lab = useLab();
+  const { t } = lab.words;
+  const dismissedIn = useSignal(-1);
+  const { scene } = lab;
+  const back = scene.aside?.detour?.back;
+  if (!back || !scene.aside?.elsewhere?.[back] || lab.options.value.lesson || lab.locks("data")) return null;
+  if (dismissedIn.value === lab.serial.value) return null;
+  const isTable = tablesAside(scene).includes(back);
+  const name = isTable ? (fileOf(scene, back) ?? t("data.own")) : t(`dataset.${back}`);
+  const goBack = () => {
+    passFocus(lab, ".timeline .play");
+    void (isTable ? turnToTable(lab, back) : lab.change({ data: back, resume: true }));
+  };
+  return (
+    <Message notice={{ key: "work.waiting", values: { file: name } }} quiet>
+      <Button label={t("work.back")} onClick={goBack} />
+      <Dismiss onClick={() => (dismissedIn.value = lab.serial.value)} />
+    </Message>
   );
 }
 

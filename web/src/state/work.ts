@@ -132,7 +132,7 @@ export class Work {
 
   /**
    * Open a whole piece of work. Options that it brings replace the lab's, but for how she likes to see any.
-   * On a `detour`, such as a lesson, her tables and edits are put aside in it.
+   * On a `detour`, such as a lesson, her own work is put aside in it.
    */
   load({ options, ...draft }: Draft, { goesOn = false, detour = false } = {}): void {
     const optionsBefore = this.options.peek();

@@ -12,7 +12,7 @@ from ...registry import MODELS, FamilyName, family_of
 from ...worked.document import Document
 from ..changes import Change, changed, with_model_laid_over
 from ..describe import Control, DataFacts, controls, data_facts
-from ..detours import bring_along
+from ..detours import bring_along, mark_as_lent
 from ..ids import Ids
 from ..links import Fields, read_fields, with_lessons_table
 from ..memo import Memo
@@ -77,13 +77,15 @@ def open(
     """With ``same_table`` the draft is on the table on show, which saves sending that again.
 
     The scene stays ``unfitted`` while a sandbox does the fitting, with the user's own code. A detour keeps
-    her tables and edits; it comes from that page of a lesson, or with no fields from outside any.
+    her own work; it comes from that page of a lesson, or with no fields from outside any.
     """
     table = session.resolved.own_table if same_table else session.table
     whole = read_fields(with_model_laid_over(draft))
     resolved = resolve(whole if same_table else with_lessons_table(whole), table, session.before)
     if detour_from is not None and session.before:
         bring_along(session.before, detour_from, resolved)
+    if draft.get("typed", {}).get("lesson"):
+        mark_as_lent(resolved)
     setup = _setup(session.turn_to(resolved), [], False, unfitted)
     # The page holds these, and they would only be sent back with every change.
     setup["scene"] = resolved.scene.copy()
