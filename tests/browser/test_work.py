@@ -246,9 +246,17 @@ def test_my_work_reopens_and_deletes_from_the_bare_address(open_lab):
     expect(button(page, "Dark theme")).to_have_attribute("aria-pressed", "true")
     button(page, "My work").click()
     expect(page.locator("[data-stored=scenes] li")).to_contain_text(["CART · ship.csv"])
+    expect(page.locator("[data-stored=tables] li")).to_contain_text(["rows × "])
     page.locator("[data-stored=tables] button", has_text="ship.csv").click()
     page.wait_for_function("document.querySelector('melon-lab').scene.file")
     assert lab.wait().scene() == scene
+
+    button(page, "Lessons").click()
+    page.get_by_text("Entropy and conditional entropy").first.click()
+    button(page, "Leave the lesson").click()
+    button(page, "Back to my work").click()
+    page.wait_for_function("document.querySelector('melon-lab').scene.file")
+    assert lab.wait().scene()["settings"] == scene["settings"]
 
     button(page, "My work").click()
     button(page, "Delete ship.csv").click()

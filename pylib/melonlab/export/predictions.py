@@ -19,6 +19,7 @@ from ..words import say
 from .matching import Matched
 from .prepared import PreparedModel
 
+PREVIEW_FIGURES = 5
 PREVIEW_ROWS, PREVIEW_COLUMNS = 20, 30
 
 
@@ -83,6 +84,17 @@ def _cells(column: Column) -> Iterable[str | None]:
 def preview(result: Table, added: int) -> tuple[list[str], list[list[str]]]:
     """The header and the first rows as text, with the ``added`` columns moved to the front."""
     first = result.take(range(min(len(result), PREVIEW_ROWS))).columns
-    shown = [*first[-added:], *first[:-added][:PREVIEW_COLUMNS]]
+    shown = [*map(_rounded, first[-added:]), *first[:-added][:PREVIEW_COLUMNS]]
     texts = ([cell or "" for cell in column.as_nominal().cells().tolist()] for column in shown)
     return [column.name for column in shown], [list(row) for row in zip(*texts, strict=True)]
+
+
+def _rounded(column: Column) -> Column:
+    """For reading, as the page shows a single prediction. A whole part keeps all its digits."""
+    if column.categories is not None:
+        return column
+    values = [
+        np.rint(value) if abs(value) >= 10**PREVIEW_FIGURES else float(f"{value:.{PREVIEW_FIGURES}g}")
+        for value in column.values.tolist()
+    ]
+    return replace(column, values=np.array(values, dtype=float))

@@ -14,6 +14,7 @@ from ..errors import Notice, notice
 from ..evaluate.experiment import Experiment
 from ..params import Kind, Param
 from .axes import plottable
+from .own import in_force_for
 from .plane import Axis, Plane, cells_of
 from .run import run_class
 from .scenes import Group, Resolved
@@ -133,7 +134,9 @@ def _matters(param: Param, resolved: Resolved) -> bool:
         return resolved.experiment.validating and not resolved.sheet.values["validation_rows"]
     if not param.when:
         return True
-    own = [part.setting for part in resolved.own_parts]  # which may take any of the settings
+    if any(param.name in written.unused for written in in_force_for(resolved.own_parts).values()):
+        return False
+    own = [part.setting for part in resolved.own_parts]  # which may take any other setting
     return all(
         name in own or resolved.sheet.values.get(name) in values for name, values in param.when.items()
     )

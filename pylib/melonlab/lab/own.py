@@ -4,14 +4,14 @@ The word is allowed in any Python, so that a scene can be opened, changed and sh
 in which she has run the code, which in the page is her lab's sandbox, can fit with it.
 """
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from ..errors import MelonError
 from ..family import Family, OwnPart
 from ..params import Param, Settings
-from ..parts import OWN
+from ..parts import OWN, name_of
 from ..registry import FAMILIES
 
 SCRATCH = "scratch"  # the page of code that is no part of any model
@@ -22,6 +22,8 @@ class Written(NamedTuple):
     part: Any
     text: str = ""
     namespace: dict[str, Any] | None = None  # the globals that the text left
+    called: str = ""  # by her; empty if its function has no name
+    unused: tuple[str, ...] = ()  # the settings that other parts of its kind take, and it does not
 
 
 IN_FORCE: dict[str, Written] = {}  # by the part's name
@@ -38,7 +40,14 @@ def recipe_of(name: str) -> Any:
 
 def use(name: str, given: Any, text: str = "", namespace: dict[str, Any] | None = None) -> None:
     """From now on "own" stands for this, in the sessions that are opened."""
-    IN_FORCE[name] = Written(recipe_of(name).made_of(given), text, namespace)
+    recipe = recipe_of(name)
+    part = recipe.made_of(given)
+    IN_FORCE[name] = Written(part, text, namespace, name_of(recipe.function_of(part)), recipe.unused(part))
+
+
+def in_force_for(parts: Iterable[OwnPart]) -> dict[str, Written]:
+    """Those of them that have been run, by their settings."""
+    return {part.setting: IN_FORCE[part.name] for part in parts if part.name in IN_FORCE}
 
 
 @dataclass(frozen=True)

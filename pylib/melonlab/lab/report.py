@@ -7,9 +7,11 @@ from math import isnan
 from ..data.table import listed
 from ..evaluate.reports import ClassReport, nearest_rows, report
 from ..evaluate.scores import score_text
+from ..parts import OWN
 from ..words import catalogue
 from ..worked.document import Block, Document
 from ..worked.writer import Writer, table
+from .own import in_force_for
 from .result import write_result
 from .session import Session
 from .variants import tunable
@@ -73,11 +75,14 @@ def _method(session: Session, writer: Writer) -> Iterator[Block]:
 def _settings(session: Session, writer: Writer) -> Iterator[list[str]]:
     """The main ones, and any other that was changed."""
     params = session.resolved.sheet.params()
+    own = in_force_for(session.resolved.own_parts)
     for control in tunable(session.resolved):
         name = control["name"]
         value = session.scene["settings"][name]
         if control["place"] == "main" or value != control["default"]:
             spelt = writer.word("control.none") if value is None else params[name].spell(value)
+            if spelt == OWN:
+                spelt = (own[name].called if name in own else "") or writer.word("own.word")
             yield [_label(session, writer, name, name), _label(session, writer, f"{name}.is.{spelt}", spelt)]
 
 

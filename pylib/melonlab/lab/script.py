@@ -54,7 +54,7 @@ def _own_code(session: Session) -> Iterator[tuple[str, str]]:
     """Each page had globals of its own. In a script they share ours, where one could replace another's."""
     taken: dict[str, object] = dict.fromkeys(OUR_NAMES) | {"ml": import_module("melonlab")}
     for part in session.resolved.own_parts:
-        _, text, namespace = written(part)
+        _, text, namespace, *_ = written(part)
         for name, value in (namespace or {}).items():
             if not name.startswith("__") and taken.setdefault(name, value) is not value:
                 raise MelonError("own_name_clash", name=name)

@@ -20,6 +20,7 @@ class Recipe:
     made_of: Callable[[Any], Any]  # from what her code gave to the part, or a MelonError
     function_of: Callable[[Any], Any]  # the one whose name the part goes by
     examine: Callable[[Any, Experiment, Settings], list[Finding]]
+    unused: Callable[[Any], tuple[str, ...]] = lambda part: ()  # the settings that it is known not to take
 
 
 def finding(key: str, sound: bool, /, **values: float | str) -> Finding:

@@ -235,3 +235,12 @@ def test_a_row_that_gets_no_answer_raises_no_caution():
 
     assert cautions("4,green") == ["unseen"]
     assert cautions("4,5,red") == []
+
+
+def test_predictions_are_rounded_on_screen_and_whole_in_the_download():
+    table = read_file(b"x,rent\n" + b"1,1906.5038282\n2,1234567.891\n" * 10).table
+    draft = {"table": pack_table(table), "model": "cart", "settings": {"task": "regression"}}
+    session = Session().open(draft).finish()
+    result = for_file(session, "x\n1\n2\n")
+    assert [row[0] for row in result["preview"]] == ["1906.5", "1234568"]
+    assert float(downloaded(result)[1][-1]) == pytest.approx(1906.5038282, abs=1e-6)

@@ -15,6 +15,7 @@ from melonlab.lab.bridge import Bridge
 from melonlab.lab.calls import code, compare, own, scene, share, sweeps
 from melonlab.lab.exports import exported
 from melonlab.lab.own import IN_FORCE, LONGEST_CODE, own_parts, recipe_of
+from melonlab.lab.report import write_report
 from melonlab.lab.running import fault_of
 from melonlab.lab.session import Session
 from melonlab.words import LANGUAGES, say
@@ -61,6 +62,15 @@ def test_a_caret_in_a_part_is_explained_when_the_fit_meets_it():
         ran("impurity", "def impurity(p):\n    return 1 - sum(p^2)")
     fault = fault_of(raised.value)
     assert (fault["notice"]["key"], fault["line"]) == ("code.caret", 2)
+
+
+def test_a_report_names_her_kernel_and_only_the_settings_that_it_takes():
+    text = "def cauchy(x, z, gamma=1):\n    return 1 / (1 + gamma * sum((x - z) ** 2))\nkernel = cauchy"
+    session = ran("kernel", text)
+    report = to_markdown([write_report(session, session.writer("en"))])
+    assert "cauchy" in report.split("Setting")[-1] and "Kernel scale" in report
+    assert "Degree" not in report and "Constant" not in report
+    assert own.in_force(session)[0]["unused"] == ["degree", "coef0"]
 
 
 def test_every_part_is_tested_here():

@@ -37,6 +37,8 @@ export interface Layers extends Pick<PlotStage, "motion"> {
   litRows?: ReadonlySet<number> | null;
 }
 
+/** The legend leaves the corner to the buttons that save the figure, unless the figure is narrow. */
+const [TOOLS_WIDTH, NARROW] = [70, 420];
 /** The room that a legend of the classes usually needs as a column, and as rows. */
 const LEGEND_WIDTH = 128;
 const LEGEND_HEIGHT = 38;
@@ -113,7 +115,8 @@ export function plotLayout(stage: Stage, data: DataFacts, plot: Plot, layers: La
     };
     return { ...frame, marks: [...frame.marks, ...legend(stage, entries, place).marks] };
   }
-  const rows = { lines: 4 };
+  const room = width > NARROW ? width - TOOLS_WIDTH : width;
+  const rows = { lines: 4, width: room - 12 };
   const area = {
     x: 0,
     y: 0,
@@ -121,7 +124,7 @@ export function plotLayout(stage: Stage, data: DataFacts, plot: Plot, layers: La
     height: height - Math.max(NOTE_HEIGHT, legend(stage, entries, rows).height),
   };
   const frame = within(area);
-  const x = Math.max(8, Math.min(frame.box.x - 4, width - sum(entries, entryWidth)));
+  const x = Math.max(8, Math.min(frame.box.x - 4, room - sum(entries, entryWidth)));
   const key = legend(stage, entries, { ...rows, x, y: frame.box.y + frame.box.height + 40 });
   return { ...frame, marks: [...frame.marks, ...key.marks] };
 }

@@ -6,7 +6,7 @@ import type { Tab } from "../families/types";
 import { useLab } from "../state/hooks";
 import type { Lab } from "../state/lab";
 import { Button, IconButton } from "../ui/widgets";
-import { unrunPart } from "./code";
+import { Unrun, unrunPart } from "./code";
 
 export type PaneName = "model" | "data" | "worked" | "scores";
 
@@ -96,12 +96,10 @@ export function Pane({ name, tabs: all, only, children }: Props) {
       >
         {lab.frame || shown.standsAlone ? (
           <shown.View key={`${lab.fit.setup.value.family}${shown.id}`} picture={picture} />
+        ) : !lab.fit.busy.value && unrunPart(lab) ? (
+          <Unrun />
         ) : (
-          <p class="empty">
-            {t(
-              lab.fit.busy.value ? "status.training" : unrunPart(lab) ? "own.waiting" : "error.no_model_yet",
-            )}
-          </p>
+          <p class="empty">{t(lab.fit.busy.value ? "status.training" : "error.no_model_yet")}</p>
         )}
       </div>
     </section>

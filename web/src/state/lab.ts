@@ -4,8 +4,8 @@ import { computed, signal, untracked } from "@preact/signals";
 import type { Platform } from "../engine/platform";
 import { DARK, LIGHT, prefersDark, type Theme } from "../figures/theme";
 import gallery from "../generated/gallery.json";
-import type { Change, Draft, LessonPage, Notice } from "../generated/messages";
-import { chooseLanguage, Words } from "../words";
+import type { Change, Control, Draft, LessonPage, Notice } from "../generated/messages";
+import { chooseLanguage, OWN, Words } from "../words";
 import { Code } from "./code";
 import { Desk } from "./desk";
 import { StepMotion } from "./motion";
@@ -81,6 +81,14 @@ export class Lab extends Work {
   override close(): void {
     super.close();
     this.code.end();
+  }
+
+  /** Only the sandbox knows which settings her own part takes. */
+  override get controls(): Control[] {
+    const chosen = this.desk.parts.value.filter(({ setting }) => this.scene.settings[setting] === OWN);
+    const unused = chosen.flatMap((part) => part.unused);
+    if (unused.length === 0) return super.controls;
+    return super.controls.map((one) => (unused.includes(one.name) ? { ...one, place: "hidden" } : one));
   }
 
   get words(): Words {

@@ -6,7 +6,7 @@ from typing import Literal, TypedDict
 
 import numpy as np
 
-from ...data.packing import pack_table
+from ...data.packing import pack_table, unpack_table
 from ...data.read import Reading, read_file, retyped
 from ...data.reading.roles import Reason
 from ...data.reading.sheet import ReadOptions
@@ -201,3 +201,9 @@ def _facts(column: Column) -> ColumnFacts:
         "distinct": len(column.categories or ()),
         "examples": [example[:200] for example in examples],
     }
+
+
+def size(session: Session, table: str) -> tuple[int, int]:
+    """The rows and columns of a packed table."""
+    unpacked = unpack_table(table)
+    return len(unpacked), len(unpacked.columns)

@@ -3,7 +3,6 @@
 from typing import TypedDict
 
 from ...export.source import Cell, to_script
-from ...parts import name_of
 from ...registry import FamilyName
 from ...teach.own_parts import Finding
 from ...words import say
@@ -25,6 +24,7 @@ class PartInForce(TypedDict):
     name: str
     setting: str
     called: str  # by her; empty if its function has no name
+    unused: list[str]  # settings
 
 
 def pages(session: Session) -> list[PartPage]:
@@ -39,7 +39,8 @@ def in_force(session: Session) -> list[PartInForce]:
         {
             "name": name,
             "setting": own_parts()[name][1].setting,
-            "called": name_of(recipe_of(name).function_of(written.part)),
+            "called": written.called,
+            "unused": list(written.unused),
         }
         for name, written in IN_FORCE.items()
     ]

@@ -10,10 +10,11 @@ import { Figure } from "../../ui/Figure";
 import { Message } from "../../ui/widgets";
 import { brief } from "../../words";
 
-function errorAxis({ words, data }: Lab, series: Series[]) {
+function errorAxis({ words, data }: Lab, { height }: Stage, series: Series[]) {
+  const mse = textWidth(words.t("tree.axis.mse")) > height - 30 ? "tree.axis.mse.short" : "tree.axis.mse";
   const flawless = series.every(({ ys }) => !Array.from(ys).some((error) => error > 0));
   return {
-    title: words.t(data.task === "regression" ? "tree.axis.mse" : "tree.axis.error"),
+    title: words.t(data.task === "regression" ? mse : "tree.axis.error"),
     low: 0,
     ...(flawless && { high: 1 }),
   };
@@ -36,7 +37,7 @@ export function ErrorCurves() {
     return chart(stage, {
       series,
       across: { title: t("tree.axis.step"), whole: true },
-      up: errorAxis(lab, series),
+      up: errorAxis(lab, stage, series),
       cursor,
     });
   };
@@ -80,9 +81,10 @@ function sequenceChart(lab: Lab, stage: Stage, subtrees: Subtrees) {
   const series: Series[] = [
     { label: t("rows.train"), xs, ys: held(train), stepped: true, ...lookOf(stage.theme, "train") },
   ];
+  const saysParts = in_parts && textWidth(t("tree.cross_validated_in_parts")) < stage.width / 2;
   if (cross_validated)
     series.push({
-      label: t(in_parts ? "tree.cross_validated_in_parts" : "tree.cross_validated"),
+      label: t(saysParts ? "tree.cross_validated_in_parts" : "tree.cross_validated"),
       xs,
       ys: held(cross_validated),
       stepped: true,
@@ -94,7 +96,7 @@ function sequenceChart(lab: Lab, stage: Stage, subtrees: Subtrees) {
     ...chart(stage, {
       series,
       across: { title: "ccp_alpha", log: true },
-      up: errorAxis(lab, series),
+      up: errorAxis(lab, stage, series),
       cursor,
     }),
   };

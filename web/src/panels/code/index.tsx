@@ -38,6 +38,21 @@ function showCode(lab: Lab, page: string): void {
   }
 }
 
+/** In place of a picture. It leads to the code, which she may want to read before she runs it. */
+export function Unrun() {
+  const lab = useLab();
+  const { t } = lab.words;
+  const page = unrunPart(lab);
+  return (
+    <div class="empty">
+      <p>{t("own.waiting")}</p>
+      {page && lab.code.available && (
+        <Button label={t("own.go_to_code")} onClick={() => showCode(lab, page)} />
+      )}
+    </div>
+  );
+}
+
 function CodePane() {
   const lab = useLab();
   const { pages, error } = usePages();

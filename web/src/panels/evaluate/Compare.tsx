@@ -2,6 +2,7 @@
 
 import { useSignal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
+import { isSliced } from "../../figures/slice";
 import type { Finisher, NotedEntrant } from "../../generated/messages";
 import { useCall, useLab } from "../../state/hooks";
 import { Figure } from "../../ui/Figure";
@@ -30,7 +31,8 @@ function Comparison() {
   const noted = lab.notes.value.line_up ?? null;
   const { value: entrants, error } = useCall("compare.line_up", { noted }, lab.fitKey.value);
   const finished = useSignal<Record<string, Finisher | null>>({});
-  const errors = useSignal(false);
+  // A slice seldom has regions to show, and then only the predictions tell one model from another.
+  const errors = useSignal(task === "regression" && Boolean(plot && isSliced(plot)));
   if (!entrants) return error ? <Message notice={error} /> : <p class="empty">{t("evaluate.working")}</p>;
 
   const lineUp = () => lab.notes.peek().line_up ?? entrants.map((entrant) => entrant.noted);

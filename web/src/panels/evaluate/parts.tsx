@@ -16,7 +16,12 @@ export function spreadText({ mean, spread }: FoldScores, task: Task): string {
 }
 
 /** A setting's value as its control would show it. */
-export function valueText(words: Words, family: string, control: Control, value: unknown): string {
+export function valueText(
+  words: Words,
+  family: string,
+  control: Pick<Control, "name" | "words">,
+  value: unknown,
+): string {
   if (Array.isArray(value))
     return value.map((item) => valueText(words, family, control, item)).join(", ") || words.t("control.none");
   if (value === null) return words.t("control.none");

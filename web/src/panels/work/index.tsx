@@ -19,6 +19,8 @@ import { fileOf, turnToTable } from "../../state/tables";
 import { addStyles } from "../../styles";
 import { Button, Dialog, IconButton } from "../../ui/widgets";
 import { languageTag } from "../../words";
+import { shapeText } from "../data/TableView";
+import { differences } from "./differences";
 import { StoredHere } from "./StoredHere";
 import styles from "./work.css";
 
@@ -45,6 +47,28 @@ async function discard(lab: Lab, id: string): Promise<void> {
   await deleteTable(id);
 }
 
+const listed = (parts: unknown[]) => parts.filter(Boolean).join(" · ");
+
+/** In words, by the table's id, as each becomes known. Tables of one name may differ in nothing else. */
+function useSizes(ids: string[]): Record<string, string> {
+  const lab = useLab();
+  const sizes = useSignal<Record<string, string>>({});
+  const measure = async (id: string) => {
+    const table = await keptTable(id);
+    if (!table) return;
+    const [rows, columns] = await lab.client.call("data.size", { table });
+    sizes.value = {
+      ...sizes.peek(),
+      [id]: shapeText(lab.words, rows, columns),
+    };
+  };
+  useEffect(() => {
+    // A damaged table is still listed, so that it can be deleted.
+    for (const id of ids) if (!sizes.peek()[id]) measure(id).catch(() => {});
+  }, [ids.toSorted().join()]);
+  return sizes.value;
+}
+
 export function WorkDialog() {
   const lab = useLab();
   const { t } = lab.words;
@@ -55,6 +79,7 @@ export function WorkDialog() {
   };
   useEffect(() => void look(), [storageChanges.value]);
   const { tables = [], scenes = [] } = found.value ?? {};
+  const sizes = useSizes(tables);
   const latest = (id: string) => scenes.find(usesTable(id));
   const when = (time = 0) =>
     time
@@ -69,14 +94,20 @@ export function WorkDialog() {
   };
   const sceneName = ({ work, kept }: StoredWork) =>
     `${lab.words.word("model", work.model)} · ${kept ? (work.file ?? t("data.own")) : t(`dataset.${work.data}`)}`;
-  const about = ({ work: { edits = [], options }, time }: StoredWork) =>
-    [
+  const about = (stored: StoredWork) => {
+    const { work, kept, time } = stored;
+    const { edits = [], options, model = "" } = work;
+    const namesakes = scenes.filter((other) => sceneName(other) === sceneName(stored));
+    const works = namesakes.map((other) => other.work);
+    return listed([
       when(time),
+      namesakes.length > 1 && namesakes[0] === stored && t("work.newest"),
+      kept && namesakes.some((other) => other.kept !== kept) && sizes[kept],
       options?.lesson && t("work.in_lesson"),
       edits.length > 0 && t("data.edited", { count: edits.length }),
-    ]
-      .filter(Boolean)
-      .join(" · ");
+      ...differences(lab.words, work, works, lab.fit.setup.value.models[model] ?? ""),
+    ]);
+  };
   return (
     <Dialog title={t("action.work")}>
       <div class="my-work">
@@ -89,7 +120,7 @@ export function WorkDialog() {
               <Item
                 key={id}
                 name={tableName(id)}
-                remark={when(latest(id)?.time)}
+                remark={listed([sizes[id], when(latest(id)?.time)])}
                 onOpen={() => reopen(lab, latest(id), id)}
                 onDelete={() => discard(lab, id)}
               />

@@ -57,4 +57,10 @@ def _examine(given: Kernel, experiment: Experiment, settings: Settings) -> list[
     ]
 
 
-KERNEL = Recipe(EXAMPLE, _made_of, lambda kernel: kernel.function, _examine)
+def _unused(kernel: Kernel) -> tuple[str, ...]:
+    """A plain function has only its arguments, while a subclass may read any setting that it declares."""
+    taken = [*kernel.named(), *(() if type(kernel) is Kernel else kernel.uses)]
+    return tuple(name for name in SETTINGS if name not in taken)
+
+
+KERNEL = Recipe(EXAMPLE, _made_of, lambda kernel: kernel.function, _examine, _unused)
