@@ -14,7 +14,7 @@ from browser.driving import Lab
 from browser.hosting import Host
 from web.tools.shell import run
 
-CASES = 12
+CASES = 36
 PEERS = Path(__file__).parent / "peers"
 PEERS_PAGE = """<!doctype html>
 <script src="/courses/ml/lab/@tensorflow/tfjs/dist/tf.min.js"></script>

@@ -12,7 +12,7 @@ from sklearn.svm import SVC, SVR
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 from threadpoolctl import threadpool_limits
 
-CASES = 24
+CASES = 72  # with a third as many, a mean varies by half from seed to seed
 
 
 def named_as_theirs(kind):
