@@ -5,6 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from browser.acting import let_time_pass
 from browser.test_main_job import COLOURS_ON_CANVAS
 from browser.test_tree_cuts_page import FILM
 from browser.waiting import until
@@ -232,7 +233,7 @@ def test_signals_cross_the_diagram_unless_motion_is_reduced(lab, motion, start):
     lab.page.emulate_media(reduced_motion=motion)
     show(lab, "mazur", start)
     wait_until_drawn(lab, "network")
-    lab.page.wait_for_timeout(200)  # steps that come sooner are taken to be hurried
+    let_time_pass(lab)
     network = figure(lab, "network")
     network.evaluate(FILM)
     press(lab, "Step forward")

@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 import melonlab as ml
-from browser.acting import button, link_of, reload
+from browser.acting import button, let_time_pass, link_of, reload
 from browser.waiting import box_of, until
 from melonlab.data.packing import pack_table
 
@@ -95,9 +95,7 @@ def test_a_drag_has_live_numbers_and_is_one_undo_however_long_it_rests(lab):
     mouse.down()
     mouse.move(across(lab, 35), y)
     until(lambda: {"rows: 3", "rows: 5", "0.3", "0.5"} <= set(written(lab)))
-    lab.page.evaluate(
-        "() => { const now = performance.now.bind(performance); performance.now = () => now() + 9e3 }"
-    )
+    let_time_pass(lab, 9000)
     mouse.move(across(lab, 25), y)
     until(lambda: {"rows: 2", "rows: 6", "0.167"} <= set(written(lab)))
     mouse.up()
@@ -170,6 +168,7 @@ def test_rows_fall_down_the_branches_unless_motion_is_reduced(lab, motion):
     lab.page.emulate_media(reduced_motion=motion)
     tree = figure(lab.show(SCENE | {"step": -1}), "tree")
     tree.evaluate(FILM)
+    let_time_pass(lab)
     button(lab.page, "Step forward").click()
     until(lambda: "melon" in written(lab, "tree"))
     if motion == "reduce":

@@ -95,10 +95,10 @@ def test_a_split_chosen_on_a_finished_tree_shows_it_regrown_and_keeps_a_refused_
     expect(root).to_contain_text("Split node 1 on density")
     assert lab.wait().scene()["step"] is None and lab.summary()["scores"]["train"] == 1
     for typed, said in (("5", "at least 0.243 and below 0.774"), ("0.5", "You chose density ≤ 0.5")):
-        root.get_by_label("Threshold", exact=True).fill(typed)
+        root.get_by_label("Threshold of density", exact=True).fill(typed)
         lab.page.keyboard.press("Enter")
         expect(root).to_contain_text(said)
-        expect(root.get_by_label("Threshold", exact=True)).to_have_value(typed)
+        expect(root.get_by_label("Threshold of density", exact=True)).to_have_value(typed)
 
 
 def test_the_alpha_slider_moves_along_the_sequence(lab):

@@ -47,6 +47,12 @@ def test_every_key_named_in_the_source_exists():
     assert {*(f"error.{code}" for code in codes), *keys, *page_keys} <= {*ENGLISH, *messages("en")}
 
 
+def test_the_page_gives_no_message_without_the_values_that_it_needs():
+    bare = re.findall(r'\bt\("([\w.-]+)"\)', PAGE)
+    assert len(bare) > 50
+    assert [key for key in bare if PLACEHOLDER.search(ENGLISH[key])] == []
+
+
 @pytest.mark.parametrize(
     ("model", "data"), [(model, "blobs") for model in MODELS] + [(m, "sine") for m in ("cart", "mlp", "svm")]
 )

@@ -181,15 +181,13 @@ export function Dialog({ title, wide, onClose, children }: DialogProps) {
     if (onClose) onClose();
     else lab.dialog.value = null;
   };
+  // The close event comes late, and would shut whatever has been opened since. A file input's cancel bubbles.
+  const cancelled = ({ target }: Event) => target === dialog.current && closed();
   return (
-    <dialog ref={dialog} class={wide ? "wide" : ""} aria-label={title} onClose={closed}>
+    <dialog ref={dialog} class={wide ? "wide" : ""} aria-label={title} onCancel={cancelled} onClose={closed}>
       <div class="dialog-head">
         <h2>{title}</h2>
-        <IconButton
-          icon="close"
-          label={lab.words.t("action.close")}
-          onClick={() => dialog.current?.close()}
-        />
+        <IconButton icon="close" label={lab.words.t("action.close")} onClick={closed} />
       </div>
       <div class="dialog-body">{children}</div>
     </dialog>

@@ -44,7 +44,7 @@ export function ChooseSplit({ data: { place, features, chosen, missed } }: { dat
             <input
               type="number"
               step="any"
-              aria-label={t("tree.head.cuts")}
+              aria-label={t("tree.head.cuts", { feature: name(chosen.feature) })}
               value={chosen.threshold}
               onChange={({ currentTarget: { valueAsNumber: threshold } }) =>
                 choose({ feature: chosen.feature, ...(Number.isFinite(threshold) && { threshold }) })
