@@ -18,7 +18,14 @@ def require_same(hers: Estimator, X: Table, session: Session) -> None:
     alike = _labels(hers) == _labels(again)
     alike = alike and _same(_answers(hers, X.take(rows)), _answers(again, experiment.inputs(rows)))
     if not (alike and session.run.arrives_at(hers)):
-        raise MelonError("notebook_other_fit")
+        raise MelonError("notebook_weighted_draw" if _drew_unweighted(session) else "notebook_other_fit")
+
+
+def _drew_unweighted(session: Session) -> bool:
+    """Rows that a fit holds out itself keep their weights, but the lab's are handed over with none."""
+    experiment = session.experiment
+    drew = len(experiment.validation) > 0 and not experiment.settings["validation_rows"]
+    return drew and experiment.weights is not None and np.ptp(experiment.weights.values) > 0
 
 
 def _labels(model: Estimator) -> list[str]:

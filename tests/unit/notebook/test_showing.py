@@ -208,6 +208,14 @@ def test_other_rows_are_refused(name):
             Showing(model, X, other, {})
 
 
+def test_a_weighted_tree_that_drew_its_validation_rows_is_told_what_to_do():
+    model = ml.CARTClassifier(pruning="reduced_error").fit(NUMBERS, KIND, WEIGHTS)
+    with pytest.raises(ml.MelonError, match=r"^A fit with sample_weight that draws.*X_val and y_val"):
+        Showing(model, NUMBERS, KIND, {"sample_weight": WEIGHTS})
+    advised = {"sample_weight": WEIGHTS, **VALIDATION}
+    Display(model.fit(NUMBERS, KIND, **advised), NUMBERS, KIND, **advised).assert_shows(model, NUMBERS)
+
+
 @pytest.mark.parametrize(
     ("arguments", "attributes", "advice"),
     [
