@@ -25,7 +25,7 @@ def _drew_unweighted(session: Session) -> bool:
     """Rows that a fit holds out itself keep their weights, but the lab's are handed over with none."""
     experiment = session.experiment
     drew = len(experiment.validation) > 0 and not experiment.settings["validation_rows"]
-    return drew and experiment.weights is not None and np.ptp(experiment.weights.values) > 0
+    return drew and experiment.weights is not None and len(np.unique(experiment.weights.values)) > 1
 
 
 def _labels(model: Estimator) -> list[str]:
