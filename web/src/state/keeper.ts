@@ -2,6 +2,7 @@
 
 import { untracked } from "@preact/signals";
 import type { Change, Draft } from "../generated/messages";
+import type { Texts } from "./drafts";
 import type { Fields } from "./links";
 import { type Saved, save } from "./saving";
 import { attempt, deletions, keepScene, keepTable, STORAGE_PREFIX, tablesAside } from "./storage";
@@ -14,9 +15,10 @@ const PAUSE_MS = 350;
 export interface Left {
   /** What the lab may have been asked to show for this work to be its own. */
   sources: string[];
-  /** Nothing if only the options were changed. */
+  /** Nothing if she has only changed the options, or typed a draft. */
   scene?: Draft;
   options: Fields;
+  drafts?: Record<string, Texts>;
   /** The id of the scene's table. */
   kept?: string;
   /** The changes that Python had not yet answered. */
@@ -30,6 +32,7 @@ export class Keeper {
   onStored: (saved: Saved | null, tableKept: boolean) => void = () => {};
   private readonly slot: string;
   private readonly names = new Map<number, string>();
+  private found?: Left;
   private checkpoint?: string;
   private listing?: Promise<void>;
   private timer = 0;
@@ -53,6 +56,7 @@ export class Keeper {
     const returned = type !== "navigate" || parent !== window; // a frame is not told of its page's reload
     if (!left || !(reloaded || (returned && left.sources?.includes(source)))) return undefined;
     if (left.name) this.names.set(this.visit.lab.serial.peek() + 1, left.name);
+    this.found = left;
     return left;
   }
 
@@ -65,7 +69,7 @@ export class Keeper {
       if (lab.touched.value) untracked(() => lab.tables.size > 0 && lab.during(this.keepTables()));
     });
     visit.watch(() => {
-      void [deletions.value, lab.notes.value, lab.options.value, lab.touched.value];
+      void [deletions.value, lab.notes.value, lab.drafts.all.value, lab.options.value, lab.touched.value];
       clearTimeout(this.timer);
       // If the worker dies meanwhile, the lab settles again on the next one and this is repeated.
       if (visit.settled.value) this.timer = setTimeout(() => this.store().catch(() => {}), PAUSE_MS);
@@ -109,20 +113,34 @@ export class Keeper {
 
   /** Says whether the tab has the work now. */
   private put(): boolean {
-    const { lab, sources, given } = this.visit;
-    if (!lab.fit.opened.peek()) return true; // work that is still being reopened stays as it was left
+    const { lab, given } = this.visit;
+    const [left, drafts] = [this.gather(), lab.drafts.all.peek()];
+    const changed = left.scene || JSON.stringify(left.options) !== JSON.stringify(given);
+    const hers = this.visit.isCurrent() && (changed || Object.keys(drafts).length > 0);
+    const write = (whole: Left) => {
+      if (hers) sessionStorage.setItem(this.slot, JSON.stringify(whole));
+      else sessionStorage.removeItem(this.slot);
+      return true;
+    };
+    // A pasted text that is too long to keep must not take the rest with it.
+    return (
+      attempt(() => write({ ...left, drafts })) ?? attempt(() => write({ ...left, drafts: {} })) ?? false
+    );
+  }
+
+  /** It is also listed among the last scenes. Work that is still being reopened stays as it was left. */
+  private gather(): Left {
+    const { lab, sources } = this.visit;
     const { table, options, ...scene } = lab.work;
     const left: Left = { sources, options };
+    if (!lab.fit.opened.peek()) return this.found ?? left;
     if (lab.touched.peek()) {
       const [work, kept] = [{ ...scene, checkpoint: this.checkpoint }, table && lab.source.peek()];
       const pending = lab.fit.pending.peek().filter((change) => !change.table);
       Object.assign(left, { scene: work, kept, pending, name: this.name });
       this.listing = keepScene({ name: this.name, time: Date.now(), work: { ...work, options }, kept });
     }
-    const hers = this.visit.isCurrent() && (left.scene || JSON.stringify(options) !== JSON.stringify(given));
-    const write = () =>
-      hers ? sessionStorage.setItem(this.slot, JSON.stringify(left)) : sessionStorage.removeItem(this.slot);
-    return attempt(() => write() ?? true) ?? false;
+    return left;
   }
 
   private get name(): string {

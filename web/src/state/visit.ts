@@ -72,7 +72,7 @@ export class Visit {
     const left = this.keeper?.left(source);
     this.sources = left?.sources ?? [source];
     this.given = lab.options.peek();
-    if (left) lab.options.value = left.options;
+    if (left) [lab.options.value, lab.drafts.all.value] = [left.options, left.drafts ?? {}];
     if (left?.scene) void this.open(left.scene, { ...left, touched: true });
     else void this.open(draft, { kept });
     this.keeper?.follow();

@@ -15,6 +15,7 @@ import type {
   RefusedCell,
   Scene,
 } from "../generated/messages";
+import { Drafts } from "./drafts";
 import { Fit } from "./fit";
 import { type Entry, History, isGlance } from "./history";
 import type { Fields } from "./links";
@@ -29,6 +30,7 @@ export class Work {
   readonly fit: Fit;
   readonly history = new History();
   readonly player = new Player(this);
+  readonly drafts = new Drafts();
 
   /** With the scene, these two are the user's work. The options say how it is presented. */
   readonly options = signal<Fields>({});

@@ -3,6 +3,7 @@
 import { range } from "d3-array";
 import { useState } from "preact/hooks";
 import type { NetworkLayer, NetworkPicture, Notice } from "../../generated/messages";
+import type { Texts } from "../../state/drafts";
 import { useCall, useLab } from "../../state/hooks";
 import type { Lab } from "../../state/lab";
 import { Setting } from "../../ui/Control";
@@ -10,9 +11,6 @@ import { Button, Dialog, Message } from "../../ui/widgets";
 import { numberOf, unitName, type Weight, weightName, weightTag } from "./tags";
 
 const SETTING = "initial_weights";
-
-/** What she has typed, by the weight's tag. */
-type Texts = Record<string, string>;
 
 /** The network's shape, if the picture holds every weight. */
 function smallShape(lab: Lab): string | undefined {
@@ -29,19 +27,20 @@ export function StartSetting() {
 export function StartButton() {
   const lab = useLab();
   const shape = smallShape(lab);
-  return shape && !lab.hides(SETTING) ? <Draft key={`${lab.source.value} ${shape}`} /> : null;
+  const form = `weights ${lab.source.value} ${shape}`;
+  return shape && !lab.hides(SETTING) ? <Draft key={form} form={form} /> : null;
 }
 
-/** What she has typed outlasts the dialog, until it is used. */
-function Draft() {
+/** What she has typed, by the weight's tag, outlasts the dialog until it is used. */
+function Draft({ form }: { form: string }) {
   const lab = useLab();
   const [open, setOpen] = useState(false);
-  const [texts, setTexts] = useState<Texts>({});
+  const onType = (texts: Texts) => lab.drafts.write(form, texts);
   const label = lab.words.t("neural.typing.open");
   return (
     <div class="network-start-button">
       <Button label={label} disabled={lab.locksSetting(SETTING)} onClick={() => setOpen(true)} />
-      {open && <Start texts={texts} onType={setTexts} onClose={() => setOpen(false)} />}
+      {open && <Start texts={lab.drafts.of(form)} onType={onType} onClose={() => setOpen(false)} />}
     </div>
   );
 }

@@ -15,8 +15,8 @@ export function PasteBox({ opener }: { opener: Opener }) {
   const [tried, setTried] = useState<string>();
   useLayoutEffect(() => box.current?.focus(), []);
   const read = () => {
-    setTried(draft.value);
-    void opener.openPasted(draft.value);
+    setTried(opener.draft);
+    void opener.openPasted(opener.draft);
   };
   return (
     <Dialog title={t("data.paste.title")} onClose={() => (typing.value = false)}>
@@ -30,15 +30,15 @@ export function PasteBox({ opener }: { opener: Opener }) {
         placeholder={EXAMPLE}
         spellcheck={false}
         autocapitalize="off"
-        value={draft.value}
-        onInput={(event) => (draft.value = event.currentTarget.value)}
+        value={draft}
+        onInput={(event) => (opener.draft = event.currentTarget.value)}
       />
-      <Message notice={tried === draft.value ? lab.fit.problem.value : null} />
+      <Message notice={tried === draft ? lab.fit.problem.value : null} />
       <div class="toolbar">
         <Button
           label={t("data.paste.use")}
           class="primary"
-          disabled={draft.value.trim() === ""}
+          disabled={draft.trim() === ""}
           aria-busy={lab.reading.value !== null}
           onClick={read}
         />

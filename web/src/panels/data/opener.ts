@@ -36,8 +36,6 @@ export class Opener {
   readonly browsing = signal(false);
   /** The box for a typed table is open. */
   readonly typing = signal(false);
-  /** What is in that box, until a table has been made of it with nothing in doubt. */
-  readonly draft = signal("");
   readonly picker = createRef<HTMLInputElement>();
   /** The last file that was read well, and the id of the table made from it. */
   private last?: { upload: Upload; source: string };
@@ -45,6 +43,15 @@ export class Opener {
   private corrected?: string;
 
   constructor(private readonly lab: Lab) {}
+
+  /** What is in the box for a typed table, until a table has been made of it with nothing in doubt. */
+  get draft(): string {
+    return this.lab.drafts.of("table").text ?? "";
+  }
+
+  set draft(text: string) {
+    this.lab.drafts.write("table", text ? { text } : {});
+  }
 
   pick = (): void => this.picker.current?.click();
 
@@ -63,7 +70,7 @@ export class Opener {
   /** From the preview back to the text that it was read from. */
   editText({ text = "", again }: Upload): void {
     this.corrected = again ? this.lab.source.peek() : undefined;
-    [this.draft.value, this.previewing.value, this.typing.value] = [text, null, true];
+    [this.draft, this.previewing.value, this.typing.value] = [text, null, true];
   }
 
   openAsTable(name: string, content: Uint8Array): Promise<void> {
@@ -120,14 +127,15 @@ export class Opener {
       });
       if (!wanted()) return;
       lab.reading.value = this.refused.value = null;
+      const isDraft = upload.text === this.draft;
       if (answers && upload.content && !chosen && !upload.isData && !lab.hides("worksheet")) {
         classroomOf(lab).take({ name: upload.name, content: upload.content });
+        if (isDraft) this.draft = ""; // a class's answers are never stored
         this.typing.value = false;
         lab.dialog.value = "worksheet";
         return;
       }
       const homework = lab.checksHomework;
-      const isDraft = upload.text === this.draft.peek();
       const change: Change = {
         data: "table",
         table: packed,
@@ -143,7 +151,7 @@ export class Opener {
         const settled = Boolean(chosen) || !doubtful;
         this.corrected = settled ? undefined : this.last.source;
         this.typing.value = false;
-        if (settled) this.draft.value = "";
+        if (settled) this.draft = "";
       }
       lab.note("unconfirmed", chosen ? undefined : lab.source.peek());
       if (doubtful && !chosen) this.preview(this.current);

@@ -18,7 +18,7 @@ export function StoredHere() {
     asking.value = false;
     lab.host.reset();
     await lab.fit.idle();
-    lab.notes.value = {};
+    [lab.notes.value, lab.drafts.all.value] = [{}, {}];
     lab.forgetPast();
     await clearStorage();
   };
