@@ -9,10 +9,11 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from browser.acting import close, share
+from browser.acting import close, reload, share
 from browser.waiting import until
 from melonlab.data.packing import pack_table
 from melonlab.data.read import read_file
+from melonlab.lab.links import read_fields
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 
@@ -199,3 +200,24 @@ def test_a_table_that_version_1_stored_opens_from_its_address_and_is_in_my_work(
     lab.page.goto("about:blank")
     expected = json.loads(stem.with_suffix(".expected.json").read_bytes())["summary"]
     assert lab.open(urlencode(fields | {"kept": "k3x9q1"})).summary() == expected
+
+
+def test_the_address_tells_nothing_of_a_file_put_aside_but_returns_to_it(lab):
+    edits = [{"row": 1, "cells": {"sugar #1": 0.5}}]
+    notes = {"row": {"start": 0, "cells": {"sugar #1": "3"}}}
+    lab.show({**own_data(40), "file": "private.csv", "edits": edits, "notes": notes})
+    lab.page.get_by_label("Data set", exact=True).select_option("iris")
+    address_has(lab, "data=iris")
+    scene, address = lab.wait().scene(), lab.page.url
+    fields = dict(parse_qsl(urlsplit(address).fragment, True))
+    assert not re.search("private|sugar", str(read_fields({"typed": fields})))
+
+    assert follow(lab, "#data=xor").scene()["data"] == "xor"
+    lab.page.go_back()
+    lab.page.wait_for_function("document.querySelector('melon-lab').scene.data === 'iris'")
+    assert lab.wait().scene() == scene
+    assert reload(lab).scene() == scene
+
+    earlier = fields | {part: json.dumps(scene[part]) for part in ("aside", "notes")}
+    follow(lab, "#data=xor")
+    assert follow(lab, "#" + urlencode(earlier)).scene() == scene

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from browser.acting import button, cell, setting, tab, type_into
+from browser.acting import button, cell, setting, tab, type_into, type_setting
 from browser.test_scenes import follow
 from melonlab.words import say
 
@@ -61,3 +61,15 @@ def test_a_model_opened_from_compare_leaves_a_locked_setting_alone(lab):
     button(card, "Open in the lab").click()
     settings = lab.wait().scene()["settings"]
     assert (settings["C"], settings["gamma"]) == (5, 0.25)
+
+
+def test_settings_on_a_built_in_set_wait_behind_a_lesson(lab):
+    follow(lab, "#model=cart&data=iris")
+    type_setting(lab, "max_depth", "2")
+    before = lab.wait().scene()
+    button(lab.page, "Lessons").click()
+    lab.page.get_by_text("Entropy and conditional entropy").first.click()
+    button(lab.page, "Leave the lesson").click()
+    button(lab.page, "Back to my work").click()
+    after = lab.wait().scene()
+    assert (after["model"], after["data"], after["settings"]) == ("cart", "iris", before["settings"])

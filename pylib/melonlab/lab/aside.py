@@ -32,7 +32,7 @@ class Shelves:
         self.elsewhere = copy.get("elsewhere", {})
         detour = copy.get("detour", {})
         self.back, self.lent = detour.get("back", ""), detour.get("lent", {})
-        self.displaced = detour.get("displaced", {})
+        self.displaced, self.example = detour.get("displaced", {}), detour.get("example", "")
 
     def as_aside(self) -> Aside:
         elsewhere = {source: _tidied(shelf) for source, shelf in self.elsewhere.items()}
@@ -42,6 +42,7 @@ class Shelves:
         detour: Detour = {
             "back": self.back if self.back in whole["elsewhere"] else "",
             "displaced": {key: was for key, was in self.displaced.items() if key in whole["elsewhere"]},
+            "example": self.example,
             "lent": self.lent,
         }
         whole["detour"] = _filled(detour)
@@ -52,6 +53,10 @@ class Shelves:
         for source in self.elsewhere:
             self.displaced.setdefault(source, {"model": model, "general": _tidied(self.general)})
 
+    def forget(self, source: str) -> None:
+        self.elsewhere.pop(source, None)
+        self.displaced.pop(source, None)
+
     def end_detour(self, source: str) -> str | None:
         """She turns to work of her own. Returns the model that it had, if a detour displaced it."""
         for choices in self.general.values():
@@ -59,7 +64,7 @@ class Shelves:
             for name in settings.keys() & self.lent.keys():
                 if settings[name] == self.lent[name]:
                     del settings[name]
-        self.back, self.lent = "", {}
+        self.back, self.example, self.lent = "", "", {}
         if (was := self.displaced.get(source)) is None:
             return None
         # Her other tables shared these choices, and from now on follow them again.

@@ -118,7 +118,7 @@ class _Changing:
             self._leave(shelves, source)
             if data == OWN_TABLE or change.get("resume") or source == old.ids["source"]:
                 self.resumed_model = shelves.end_detour(source)
-        shelves.elsewhere.pop(change.get("forget", ""), None)
+        shelves.forget(change.get("forget", ""))
         begun = self._homework_begun(shelves) if data == OWN_TABLE and change.get("homework") else {}
         bare = self._bare(shelves, data, staying, begun)
         if begun and not staying and not self.resumed_model and bare.family is old.family:

@@ -37,6 +37,7 @@ class Displaced(TypedDict):
 class Detour(TypedDict, total=False):
     back: str  # the id of the data that she was working on, until she takes up work of her own again
     displaced: dict[str, Displaced]  # by the id of the data that it returns with
+    example: str  # the id of the fit that it opened with, which is not her work
     lent: dict[str, Any]  # the settings that a lesson's page came with, which are not her choices
 
 

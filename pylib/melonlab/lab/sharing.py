@@ -11,10 +11,11 @@ from ..data.builtin import DATASETS
 from ..data.table import Column, Table
 from ..evaluate.experiment import Experiment
 from ..params import Settings
+from ..registry import FAMILIES, estimator_class
 from .aside import Shelves
 from .axes import chosen_axes, plottable
 from .ids import only
-from .parts import Aside, Choices, Scene
+from .parts import Aside, Choices, NotedEntrant, Notes, Scene
 from .run import run_class
 from .scenes import Draft, Resolved, resolve
 from .session import Session
@@ -105,8 +106,32 @@ def without_other_tables(scene: Scene, in_lesson: bool = False) -> Scene:
     shared = set() if in_lesson else DATASETS.keys() - {scene["data"]}
     shelves = Shelves(scene.get("aside", {}))
     shelves.elsewhere = {source: shelf for source, shelf in shelves.elsewhere.items() if source in shared}
-    shelves.back, shelves.displaced, shelves.lent = "", {}, {}
+    shelves.back, shelves.displaced, shelves.example, shelves.lent = "", {}, "", {}
     return _with_aside(scene, shelves.as_aside())
+
+
+def notes_for_others(notes: Notes, experiment: Experiment) -> Notes:
+    """Notes outlast a change of data, so they may still quote another table."""
+    shared = notes.copy()
+    shared.pop("unconfirmed", None)
+    if "row" in notes:
+        shared["row"] = {**notes["row"], "cells": only(notes["row"]["cells"], experiment.features)}
+    if "line_up" in notes:
+        present = [*experiment.features, *experiment.classes]
+        shared["line_up"] = [_naming_only(entrant, present) for entrant in notes["line_up"]]
+    return shared
+
+
+def _naming_only(entrant: NotedEntrant, present: list[str]) -> NotedEntrant:
+    """Without an order of features or classes that has other names than these."""
+    kinds = (estimator_class(model.name, "classification") for model in FAMILIES[entrant["family"]].models)
+    naming = {name for kind in kinds for name, param in kind.declared().items() if param.among}
+    settings = {
+        name: value
+        for name, value in entrant["settings"].items()
+        if not (name in naming and isinstance(value, list) and any(item not in present for item in value))
+    }
+    return {**entrant, "settings": settings}
 
 
 def narrowed(resolved: Resolved, also: Collection[str] = ()) -> Resolved:

@@ -1,12 +1,19 @@
 """The scenes with which the families meet a newcomer."""
 
 from ..family import Welcome
-from .scenes import Draft, Resolved
+from .scenes import Draft, Resolved, resolve
 
 
 def opening_draft(welcome: Welcome) -> Draft:
     settings = dict(welcome.opening)
     return {"model": settings.pop("model"), "data": settings.pop("data"), "typed": settings, "step": 0}
+
+
+def is_opening(resolved: Resolved) -> bool:
+    """Its fit is one that a lab starts with, in either layout."""
+    welcome = resolved.family.welcome
+    drafts: list[Draft] = [{}, opening_draft(welcome)] if welcome else [{}]
+    return any(resolve(draft).ids["fit"] == resolved.ids["fit"] for draft in drafts)
 
 
 def given_by_opening(resolved: Resolved) -> set[str]:

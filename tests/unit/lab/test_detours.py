@@ -9,6 +9,8 @@ import melonlab as ml
 from melonlab.data.packing import pack_table
 from melonlab.lab.calls import scene, share
 from melonlab.lab.session import Session
+from melonlab.lab.welcome import opening_draft
+from melonlab.registry import FAMILIES
 from melonlab.teach.lessons.library import find_page
 
 TABLE = pack_table(ml.read_table(b"size,secret,kind\n1,a,x\n2,b,y\n3,a,x\n4,b,y\n"))
@@ -68,12 +70,43 @@ def test_newer_edits_change_places_with_them():
     assert [scene.change(session, {"data": "weather"})["scene"]["edits"] for _ in range(2)] == [FOGGY, misty]
 
 
-def test_what_she_tries_on_a_page_and_mere_settings_are_not_kept():
-    session = started({"data": "iris", "settings": {"test_share": 0.5}})
+@pytest.mark.parametrize("tried", [{"edits": FOGGY}, {"data": "iris", "settings": {"test_share": 0.5}}])
+def test_what_she_tries_on_a_page_is_not_kept(tried):
+    session = started({})
     scene.open(session, {"typed": LESSON}, detour_from={})
-    scene.change(session, {"edits": FOGGY})
+    scene.change(session, tried)
     again = scene.open(session, {"typed": LESSON}, detour_from=LESSON)["scene"]
     assert again == started({"typed": LESSON}).scene
+
+
+def test_examples_that_she_only_looked_at_are_no_work_to_go_back_to():
+    session = started(opening_draft(FAMILIES["svm"].welcome))
+    for typed in ({"data": "watermelon-2.0"}, STUMP, LESSON):
+        scene.change(session, {"step": 1, "settings": {"data_tab": "table"}})
+        assert "elsewhere" not in scene.open(session, {"typed": typed}, detour_from={})["scene"]["aside"]
+
+
+@pytest.mark.parametrize("data", ["iris", "weather", "moons"])
+def test_settings_on_an_unedited_set_return_with_it(data):
+    session = started({"data": "wine", "model": "svm", "settings": {"C": 7, "test_share": 0.4}})
+    scene.change(session, {"data": data, "model": "cart", "settings": {"max_depth": 4, "test_share": 0.5}})
+    before = deepcopy(session.scene)
+    session = take_lesson(session)
+    scene.open(session, {"typed": STUMP}, detour_from={})
+    assert session.scene["aside"]["detour"]["back"] == data
+    back = scene.change(session, {"data": data, "resume": True})["scene"]
+    assert (back["model"], back["settings"]) == ("cart", before["settings"])
+    other = scene.change(session, {"data": "wine", "family": "svm"})["scene"]["settings"]
+    assert (other["C"], other["test_share"]) == (7, 0.4)
+
+
+@pytest.mark.parametrize("first", ["iris", "weather"])
+def test_the_way_back_leads_to_her_latest_work(first):
+    session = take_lesson(started({"data": first, "settings": {"max_depth": 4}}))
+    scene.change(session, {"settings": {"max_depth": 2}})
+    session = take_lesson(session)
+    back = scene.change(session, {"data": session.scene["aside"]["detour"]["back"], "resume": True})["scene"]
+    assert (back["data"], back["settings"]["max_depth"]) == ("weather", 2)
 
 
 def at_work():

@@ -11,6 +11,7 @@ from melonlab.errors import MelonWarning
 from melonlab.lab.calls import scene as calls
 from melonlab.lab.calls.share import stored
 from melonlab.lab.exports import exported
+from melonlab.lab.links import read_fields
 from melonlab.lab.plane import cells_of
 from melonlab.lab.session import Session
 
@@ -157,6 +158,21 @@ def test_the_whole_table_goes_on_request_and_other_tables_stay_at_home():
     whole, own = (stored(session, None, {}, {}, extent) for extent in ("whole", "own"))
     assert whole["narrower"] is None and "Typed Name" in json.dumps(whole["scene"])
     assert "patients" in json.dumps(own["scene"]) and "patients" not in json.dumps(whole["scene"])
+
+
+def test_the_fields_for_her_own_address_tell_nothing_of_other_tables():
+    session = at_work("cart")
+    calls.change(session, {"data": "iris"})
+    ordered = {"attribute_order": ["salary"], "class_order": ["setosa"], "max_depth": 2}
+    notes = {
+        "row": {"start": 0, "cells": {"salary": "1"}},
+        "line_up": [{"place": "1", "family": "tree", "settings": ordered}],
+    }
+    own = stored(session, None, notes, {}, "own")
+    address = read_fields({"typed": own["fields"]})
+    assert not [secret for secret in SECRETS if secret in json.dumps(address)]
+    assert address["notes"]["line_up"][0]["settings"] == {"class_order": ["setosa"], "max_depth": 2}
+    assert (own["scene"]["aside"], own["scene"]["notes"]) == (session.scene["aside"], notes)
 
 
 def test_a_table_that_the_lessons_page_has_is_not_carried_twice():

@@ -9,10 +9,18 @@ import type { Saved } from "./saving";
 import { recall } from "./storage";
 import type { Visit } from "./visit";
 
+/**
+ * An address may be copied to anyone, so it tells no more of her other tables than Share does. These parts
+ * are whole in the state of its entry in the history, which a reload, Back and Forward keep and no copy has.
+ */
+type Unsaid = Pick<Draft, "aside" | "notes">;
+const UNSAID = ["aside", "notes"];
+
 export class Address {
   /** The fragment as last read or written, and the scene that it describes. */
   private fragment = "";
   private fields: Fields = {};
+  private unsaid?: Unsaid;
   private rewritten = false;
 
   /** `own` gives the element's own scene and options, for what the fragment does not say. */
@@ -46,12 +54,16 @@ export class Address {
   private read(): Fields {
     this.fragment = location.hash;
     const [options, fields] = separate(readFragment(this.fragment));
-    this.fields = fields;
+    [this.fields, this.unsaid] = [fields, history.state?.unsaid];
     return { ...recall<Fields>("preferences"), ...this.own().options, ...options };
   }
 
   private draft(): Draft {
     const { kept: _, ...fields } = this.fields;
+    if (this.unsaid) {
+      const { aside: _, notes: __, ...said } = fields;
+      return { ...draftOf(said), ...this.unsaid };
+    }
     const own = this.own();
     // The element's scene is not for a lesson that only the fragment names.
     const { lesson = own.options.lesson } = readFragment(this.fragment);
@@ -65,7 +77,7 @@ export class Address {
     this.rewritten = false;
     visit.sources = [this.fragment];
     visit.given = visit.lab.options.value = options;
-    void visit.open(this.draft(), { kept: this.fields.kept });
+    void visit.open(this.draft(), { kept: this.fields.kept, touched: this.unsaid !== undefined });
   }
 
   private navigated(): void {
@@ -79,7 +91,8 @@ export class Address {
     // A full link spells out settings that another model or other data would not have.
     const turned =
       (name === "model" || name === "data") && more.length === 0 && before.version && this.fields[name];
-    if (!upToDate || (name !== undefined && !turned) || lab.sceneRefused) {
+    const returned = this.unsaid !== undefined; // by Back or Forward, to more than the fields tell
+    if (!upToDate || returned || (name !== undefined && !turned) || lab.sceneRefused) {
       this.restart(options);
       return;
     }
@@ -95,8 +108,8 @@ export class Address {
     const options = lab.options.peek();
     if (location.hash !== this.fragment) return;
     this.rewritten = saved !== null;
-    if (saved) this.replace(options, this.spelt(saved, tableKept));
-    else if (writeFragment(options) !== writeFragment(given)) this.replace(options, this.fields);
+    if (saved) this.replace(options, this.spelt(saved, tableKept), pick(saved.work, UNSAID));
+    else if (writeFragment(options) !== writeFragment(given)) this.replace(options, this.fields, this.unsaid);
   }
 
   /** Addresses go into the browser's history, so the user's table stays out of them if it can be stored. */
@@ -110,12 +123,12 @@ export class Address {
       : { ...fields, kept: this.visit.lab.source.peek() };
   }
 
-  private replace(options: Fields, fields: Fields): void {
+  private replace(options: Fields, fields: Fields, unsaid?: Unsaid): void {
     const fragment = writeFragment({ ...options, ...fields });
-    if (fragment !== this.fragment)
-      history.replaceState(history.state, "", location.href.replace(/#.*/, "") + fragment);
+    if (fragment !== this.fragment || JSON.stringify(unsaid) !== JSON.stringify(this.unsaid))
+      history.replaceState({ ...history.state, unsaid }, "", location.href.replace(/#.*/, "") + fragment);
     // A frame returns to its first address when the page around it is reloaded.
     this.visit.sources = [...this.visit.sources.slice(0, 1), location.hash];
-    [this.fragment, this.fields] = [location.hash, fields];
+    [this.fragment, this.fields, this.unsaid] = [location.hash, fields, unsaid];
   }
 }

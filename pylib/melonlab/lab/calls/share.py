@@ -4,11 +4,10 @@ from typing import Literal, TypedDict
 
 from ...data.packing import pack_table
 from ..detours import source_of_page
-from ..ids import only
 from ..links import Fields, write_fields
 from ..parts import Notes, Scene
 from ..session import Session
-from ..sharing import changed_rows, for_others, left_out, without_other_tables
+from ..sharing import changed_rows, for_others, left_out, notes_for_others, without_other_tables
 
 # "own" is for the user's own browser. For others there is her "whole" table, or only the columns "used".
 Extent = Literal["own", "whole", "used"]
@@ -17,7 +16,7 @@ Extent = Literal["own", "whole", "used"]
 class StoredScene(TypedDict):
     extent: Extent
     scene: Scene
-    fields: Fields
+    fields: Fields  # for others even if the scene is not, since anyone may be handed an address
     short_fields: Fields
     # Neither has the table. It is the one that the page holds, this narrower one, or that of the lesson.
     narrower: str | None
@@ -33,20 +32,18 @@ def stored(session: Session, step: int | None, notes: Notes, options: Fields, ex
         extent != "own" and shown.own_table is not None and shown.ids["source"] == source_of_page(options)
     )
     resolved = for_others(shown) if extent == "used" and not in_lesson else shown
-    scene = (
-        resolved.scene.copy()
-        if extent == "own"
-        else without_other_tables(resolved.scene, "lesson" in options)
-    )
-    scene["step"] = step
-    scene.pop("checkpoint", None)
+    own: Scene = {**resolved.scene, "step": step}
+    own.pop("checkpoint", None)
     if step is not None and session.step is not None and (checkpoint := session.run.checkpoint(session.step)):
-        scene["checkpoint"] = checkpoint
-    if notes := notes if extent == "own" else _notes_for_others(notes, resolved.experiment.features):
-        scene["notes"] = notes
+        own["checkpoint"] = checkpoint
+    scene = without_other_tables(own, "lesson" in options)
+    if notes:
+        own["notes"] = notes
+    if shared := notes_for_others(notes, resolved.experiment):
+        scene["notes"] = shared
     return {
         "extent": extent,
-        "scene": scene,
+        "scene": own if extent == "own" else scene,
         "fields": write_fields(scene, resolved),
         "short_fields": write_fields(scene, resolved, short=True),
         "narrower": None if resolved is shown else pack_table(resolved.experiment.source),
@@ -54,11 +51,3 @@ def stored(session: Session, step: int | None, notes: Notes, options: Fields, ex
         "left_out": [] if in_lesson else left_out(shown),
         "changed_rows": 0 if in_lesson else changed_rows(shown),
     }
-
-
-def _notes_for_others(notes: Notes, features: list[str]) -> Notes:
-    shared = notes.copy()
-    shared.pop("unconfirmed", None)
-    if "row" in notes:
-        shared["row"] = {**notes["row"], "cells": only(notes["row"]["cells"], features)}
-    return shared
