@@ -9,6 +9,7 @@ from browser.driving import Lab
 from browser.hosting import SUB_PATH, Host
 from browser.projecting import PROJECTOR, click, faults, present, settled
 from browser.waiting import box_of, until
+from melonlab.words import say
 
 MELONS = {"model": "id3", "data": "watermelon-2.0", "step": 0}
 
@@ -172,13 +173,24 @@ def test_playing_holds_nothing_back_and_a_click_stops_it(hall):
     expect(hall.page.locator(".reveal .result")).to_be_visible()
 
 
-def test_a_chosen_row_is_worked_out_and_then_the_step_goes_on(hall):
+def test_a_chosen_row_is_worked_out_and_then_the_step_goes_on_however_hurried_the_clicks(hall):
+    def choose_row():
+        hall.page.locator('.reveal [data-tag="row:2"]').click()
+        assert settled(hall).startswith("Row 3")
+
     present(hall.show(MELONS))
     click(hall)
-    before = click(hall)
-    hall.page.locator('.reveal [data-tag="row:2"]').click()
-    until(lambda: settled(hall).startswith("Row 3"))
-    until(lambda: click(hall) == before)
+    before, after = click(hall), click(hall)
+    click(hall, "PageUp")
+    choose_row()
+    lines = 1
+    while (said := click(hall)).startswith("Row 3"):
+        lines += 1
+    assert said == before
+    choose_row()
+    forward = hall.page.get_by_role("button", name=say("en", "lecture.forward"), exact=True)
+    forward.evaluate("(button, clicks) => { while (clicks--) button.click(); }", lines + 1)
+    until(lambda: settled(hall) == after)
 
 
 def test_present_escapes_a_transform_and_a_frame_and_gives_the_focus_back(browser):

@@ -12,6 +12,7 @@ from .scene import Frame, Worked, worked
 class Slide(TypedDict):
     ids: Ids
     step: int
+    focus: str  # the tag of what was chosen when it was written
     worked: Worked
     unanswered: Frame | None  # what to draw until the answer is told; None for the fit's result
 
@@ -22,6 +23,7 @@ def slide(session: Session, lang: str, concludes: bool) -> Slide:
     return {
         "ids": session.resolved.ids,
         "step": session.moment.step,
+        "focus": session.moment.view["focus"],
         "worked": worked(session, lang, step_shown=not at_result),
         "unanswered": None if at_result else _unanswered(session),
     }

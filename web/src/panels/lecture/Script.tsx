@@ -55,7 +55,9 @@ export function Script({ clicker }: { clicker: Clicker }) {
   const written =
     !lab.frame ||
     error !== undefined ||
-    (clicker.isCurrent && slide?.ids.fit === lab.fit.setup.value.ids.fit);
+    (clicker.isCurrent &&
+      slide?.ids.fit === lab.fit.setup.value.ids.fit &&
+      slide.focus === (lab.focus ?? ""));
   const turned = !place || (page?.lesson === place.lesson && page.number === place.page);
   const ready = written && turned && !lab.fit.busy.value && formulas.value.phase !== "loading";
   const subject = place ? [page?.lesson, page?.number] : [slide?.step, atResult, lab.scene.model, tab?.id];
