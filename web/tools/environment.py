@@ -11,6 +11,8 @@ from .cache import digest
 from .shell import PYTHON, TOOLS, VENV, WEB, BuildError, pip, run
 
 REQUIREMENTS = TOOLS / "requirements"
+# Chromium without its toolbars, which it would otherwise start afresh for each test's window.
+HEADLESS_SHELL = "chromium-headless-shell"
 
 
 def prepare(purpose: str) -> None:
@@ -66,7 +68,7 @@ def find_chromium() -> str | None:
         if not shutil.which(setting):
             raise BuildError(f"MELONLAB_CHROMIUM names {setting}, which is not a program.")
         return shutil.which(setting)
-    names = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
+    names = (HEADLESS_SHELL, "chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
     return next(filter(None, map(shutil.which, names)), None)
 
 
@@ -76,7 +78,7 @@ def ensure_chromium() -> None:
     print("No Chromium on PATH or in MELONLAB_CHROMIUM: installing one", flush=True)
     if is_root_on_debian():
         run("apt-get", "update", "-qq")
-        run("apt-get", "install", "-qq", "--yes", "--no-install-recommends", "chromium", "fonts-noto-cjk")
+        run("apt-get", "install", "-qq", "--yes", "--no-install-recommends", HEADLESS_SHELL, "fonts-noto-cjk")
     else:
         run(PYTHON, "-m", "playwright", "install", "chromium")
 
