@@ -1,12 +1,14 @@
-"""The CSV of predictions, as a real spreadsheet reads it."""
+"""What a real spreadsheet makes of the CSV of predictions, and what we make of its files."""
 
 import csv
 import io
 import subprocess
 
+import numpy as np
 import openpyxl
 import pytest
 
+from melonlab import read_table
 from melonlab.lab.calls import predict
 from melonlab.lab.session import Session
 from melonlab.words import LANGUAGES, say
@@ -16,12 +18,17 @@ FORMULAS = ["=1+1", "+A1", "-2+3", "@SUM(A1)", '=CONCATENATE("a";"b")']
 TEXTS = ["青绿的瓜", 'say "hi", twice', "two\nlines"]
 
 
+def convert(folder, *arguments):
+    profile = f"-env:UserInstallation={(folder / 'profile').as_uri()}"
+    subprocess.run(
+        ["soffice", profile, "--headless", *arguments], cwd=folder, capture_output=True, check=True
+    )
+
+
 def in_calc(content, folder):
     """Its rows of cells. Only the delimiter and the quote are given: the encoding is for Calc to tell."""
     (folder / "rows.csv").write_bytes(content)
-    profile = f"-env:UserInstallation={(folder / 'profile').as_uri()}"
-    command = ["soffice", profile, "--headless", "--infilter=CSV:44,34", "--convert-to", "xlsx", "rows.csv"]
-    subprocess.run(command, cwd=folder, capture_output=True, check=True)
+    convert(folder, "--infilter=CSV:44,34", "--convert-to", "xlsx", "rows.csv")
     return list(openpyxl.load_workbook(folder / "rows.xlsx").active.rows)
 
 
@@ -44,3 +51,16 @@ def test_text_stays_text_and_numbers_are_numbers(lang, tmp_path):
     assert {tuple(cell.value for cell in row[1:]) for row in body} == {
         (5.1, 3.5, -1.4, -0.2, "setosa", 1, 0, 0)
     }
+
+
+@pytest.mark.parametrize("kind", ["ods", "xls"])
+def test_merged_cells_are_filled_in_each_format(kind, tmp_path):
+    rows = [[1.5, 2.5, "p"], [3.5, 4.5, "p"], *[[7.5, 7.5, "q"]] * 3, [0.5, 0.5, "r"], [0.5, 0.5, "r"]]
+    book = openpyxl.Workbook()
+    for row in [["Melons"], [], ["a", "b", "kind"], *rows]:
+        book.active.append(row)
+    for cells in ("A1:C1", "C4:C5", "A6:B6", "A7:B7", "A8:B8", "A9:B10"):
+        book.active.merge_cells(cells)
+    book.save(tmp_path / "melons.xlsx")
+    convert(tmp_path, "--convert-to", kind, "melons.xlsx")
+    assert np.asarray(read_table(tmp_path / f"melons.{kind}")).tolist() == rows

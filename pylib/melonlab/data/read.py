@@ -44,9 +44,7 @@ OPTIONS = (
 )
 # Notes about cells that may have been misread or lost, as against notes on what was tidied.
 DOUBTS = {f"read.{key}" for key in ("stray", "strays", "ambiguous", "no_percent", "formulas", "side_table")}
-DOUBTS |= {
-    f"read.{key}" for key in ("long_rows", "short_rows", "second_table", "extra_cells", "merged_in_ods")
-}
+DOUBTS |= {f"read.{key}" for key in ("long_rows", "short_rows", "second_table", "extra_cells")}
 # A wide table has one of these for every column, so they are the first to give way.
 ROUTINE = ("read.missing_words", "read.missing")
 MOST_NOTES = 30

@@ -127,21 +127,48 @@ def test_a_workbook_may_unpack_to_more_than_a_file_may_hold():
     assert len(read_table(workbook(SHEETS, padding=51 * 2**20))) == 3
 
 
-def test_an_ods_file_is_read_and_says_that_merged_cells_are_not_filled():
-    def cell(text, more=""):
-        return (
-            f'<table:table-cell office:value-type="string"{more}><text:p>{text}</text:p></table:table-cell>'
-        )
+def ods_cell(text=None, **numbers):
+    """Without a text, it is one that a merged cell covers."""
+    more = "".join(f' table:number-{name.replace("_", "-")}="{count}"' for name, count in numbers.items())
+    if text is None:
+        return f"<table:covered-table-cell{more}/>"
+    return f'<table:table-cell office:value-type="string"{more}><text:p>{text}</text:p></table:table-cell>'
 
-    merged = cell("p", ' table:number-rows-spanned="2"')
-    rows = [cell("a") + cell("y"), cell("1.5") + merged, cell("2.5") + "<table:covered-table-cell/>"]
-    body = "".join(f"<table:table-row>{row}</table:table-row>" for row in rows)
+
+def ods_row(*cells, times=1):
+    return f'<table:table-row table:number-rows-repeated="{times}">{"".join(cells)}</table:table-row>'
+
+
+def ods(**sheets):
+    tables = (
+        f'<table:table table:name="{name}">{"".join(rows)}</table:table>' for name, rows in sheets.items()
+    )
     with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
         archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
         archive.writestr("META-INF/manifest.xml", "<manifest/>")
-        archive.writestr("content.xml", f'<table:table table:name="S">{body}</table:table>')
-    with pytest.warns(MelonWarning, match="first cell only"):
-        assert np.asarray(read_table(content.getvalue())).tolist() == [[1.5, "p"], [2.5, None]]
+        archive.writestr("content.xml", f"<office:spreadsheet>{''.join(tables)}</office:spreadsheet>")
+    return content.getvalue()
+
+
+def test_merged_cells_in_ods_are_found_among_repeated_rows_and_cells_and_other_sheets():
+    cover = [ods_row(ods_cell("Notes", rows_spanned=9, columns_spanned=2))]
+    data = [
+        ods_row(ods_cell("Melons", columns_spanned=3), ods_cell(columns_repeated=2)),
+        ods_row(*map(ods_cell, ["a", "b", "kind"])),
+        ods_row(ods_cell("7", columns_spanned=2), ods_cell(), ods_cell("q"), times=2),
+        ods_row(ods_cell("1.5", columns_repeated=2), ods_cell("p", rows_spanned=2)),
+        ods_row(ods_cell("2.5"), ods_cell("3"), ods_cell()),
+    ]
+    table = read_table(ods(Cover=cover, Data=data), sheet="Data")
+    assert table.names == ["a", "b", "kind"]
+    assert np.asarray(table).tolist() == [[7, 7, "q"], [7, 7, "q"], [1.5, 1.5, "p"], [2.5, 3, "p"]]
+
+
+@pytest.mark.parametrize("span", ["0", "-1", "two", "9" * 30])
+def test_a_span_that_is_no_count_is_a_damaged_workbook(span):
+    rows = [ods_row(ods_cell("a"), ods_cell("y")), ods_row(ods_cell("1"), ods_cell("p", rows_spanned=span))]
+    with pytest.raises(MelonError, match="damaged"):
+        read_table(ods(S=rows))
 
 
 def claiming(size, content):

@@ -6,12 +6,13 @@ import zipfile
 import zlib
 from contextlib import suppress
 from typing import Any
+from xml.parsers.expat import ExpatError
 
 import python_calamine as calamine
 
 from ...errors import MelonError, notice
 from ..limits import MOST_CELLS, MOST_UNPACKED_BYTES, require_shape
-from .layout import is_filled
+from .merges import OdsMerges, fill
 from .sheet import Arrange, Cell, ReadOptions, Sheet
 
 Workbook = calamine.CalamineWorkbook
@@ -27,8 +28,8 @@ def read_workbook(content: bytes, options: ReadOptions, arrange: Arrange) -> She
     try:
         parts = _parts(zipfile.ZipFile(io.BytesIO(content))) if content.startswith(b"PK") else {}
         book = Workbook.from_filelike(io.BytesIO(content))
-        name, rows = _chosen_sheet(book, options.get("sheet"), merges="content.xml" not in parts)
-    except (calamine.CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError):
+        name, rows = _chosen_sheet(book, options.get("sheet"), ods=parts.get("content.xml"))
+    except (calamine.CalamineError, zipfile.BadZipFile, zlib.error, ExpatError, EOFError, RuntimeError):
         locked = LOCKED.search(content) or b"encryption-data" in parts.get("META-INF/manifest.xml", b"")
         raise MelonError("file_password" if locked else "file_workbook") from None
     unworked = _unworked_formulas(parts, book.sheet_names.index(name))
@@ -39,21 +40,19 @@ def read_workbook(content: bytes, options: ReadOptions, arrange: Arrange) -> She
     sheet.understood["sheet"], sheet.sheets = name, book.sheet_names
     if unworked:
         sheet.notes.append(notice("read.formulas", count=len(unworked), cell=b"".join(unworked[0]).decode()))
-    if re.search(rb'number-rows-spanned="(?!1")', parts.get("content.xml", b"")):
-        sheet.notes.append(notice("read.merged_in_ods"))  # the library cannot list them there
     if len(sheet.sheets) > 1:
         sheet.notes.append(notice("read.sheet", sheet=name, count=len(sheet.sheets)))
     return sheet
 
 
-def _chosen_sheet(book: Workbook, wanted: str | None, merges: bool) -> tuple[str, list[list[Cell]]]:
+def _chosen_sheet(book: Workbook, wanted: str | None, ods: bytes | None) -> tuple[str, list[list[Cell]]]:
     """Unless told, the first visible sheet that holds a table rather than a cover note."""
     if wanted is not None and wanted not in book.sheet_names:
         raise MelonError("file_sheet", setting="sheet", sheet=wanted, sheets=", ".join(book.sheet_names))
     visible = [s.name for s in book.sheets_metadata if s.visible == calamine.SheetVisibleEnum.Visible]
     best = None
     for name in [wanted] if wanted is not None else visible:
-        sheet = book.get_sheet_by_name(name, load_merged_cells=merges)
+        sheet = book.get_sheet_by_name(name, load_merged_cells=not ods)
         if best is None or sheet.height * sheet.width > best.height * best.width:
             best = sheet
         if best.height > 3 and best.width > 1:
@@ -62,11 +61,7 @@ def _chosen_sheet(book: Workbook, wanted: str | None, merges: bool) -> tuple[str
         raise MelonError("file_no_rows")
     require_shape(best.end[0], best.end[1] + 1)
     rows = [list(map(_cell, row)) for row in best.to_python(skip_empty_area=False, preserve_errors=True)]
-    for (top, left), (bottom, right) in best.merged_cell_ranges if merges else ():
-        for row in rows[top : bottom + 1] if left <= best.end[1] else ():
-            # A title that is merged across the table stays one cell.
-            end = min(right + 1, len(row)) if is_filled(row[:left] + row[right + 1 :]) else left + 1
-            row[left:end] = [rows[top][left]] * (end - left)
+    fill(rows, OdsMerges(best.name, len(rows), len(rows[0])).read(ods) if ods else best.merged_cell_ranges)
     return best.name, rows
 
 
