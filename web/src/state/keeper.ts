@@ -11,6 +11,8 @@ import type { Visit } from "./visit";
 /** Safari refuses a page that rewrites its address much more often. */
 const PAUSE_MS = 350;
 
+const succeeds = (action: () => void): boolean => attempt(() => action() ?? true) ?? false;
+
 /** What a tab holds for a lab. */
 export interface Left {
   /** What the lab may have been asked to show for this work to be its own. */
@@ -117,15 +119,10 @@ export class Keeper {
     const [left, drafts] = [this.gather(), lab.drafts.all.peek()];
     const changed = left.scene || JSON.stringify(left.options) !== JSON.stringify(given);
     const hers = this.visit.isCurrent() && (changed || Object.keys(drafts).length > 0);
-    const write = (whole: Left) => {
-      if (hers) sessionStorage.setItem(this.slot, JSON.stringify(whole));
-      else sessionStorage.removeItem(this.slot);
-      return true;
-    };
+    if (!hers) return succeeds(() => sessionStorage.removeItem(this.slot));
+    const write = (whole: Left) => succeeds(() => sessionStorage.setItem(this.slot, JSON.stringify(whole)));
     // A pasted text that is too long to keep must not take the rest with it.
-    return (
-      attempt(() => write({ ...left, drafts })) ?? attempt(() => write({ ...left, drafts: {} })) ?? false
-    );
+    return write({ ...left, drafts }) || write({ ...left, drafts: {} });
   }
 
   /** It is also listed among the last scenes. Work that is still being reopened stays as it was left. */
