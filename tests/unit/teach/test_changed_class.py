@@ -5,7 +5,7 @@ import pytest
 from melonlab.lab.calls import homework, worksheet
 from melonlab.lab.session import Session
 from melonlab.teach.homework.handout import read_class
-from unit.teach.test_homework import IDS, SEED, as_text, row, table
+from unit.teach.answer_sheets import IDS, SEED, as_text, row, table
 
 CLASS = [f"0{100 + k}" for k in range(12)]
 WEAK = dict.fromkeys(IDS[:4], "0.777")

@@ -1,10 +1,8 @@
-"""From a class list to a gradebook, with files as forms and spreadsheets save them."""
+"""From the blank sheet to a gradebook, with files as forms and spreadsheets save them."""
 
-import csv
 import io
 import zipfile
 from datetime import date
-from functools import cache
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -13,20 +11,13 @@ from markdown_it import MarkdownIt
 from openpyxl import Workbook
 
 from melonlab.cli import main
-from melonlab.errors import MelonError
 from melonlab.lab.calls import homework, worksheet
 from melonlab.lab.session import Session
-from melonlab.teach.homework.answers import mark_answers
-from melonlab.teach.homework.batch import Batch
-from melonlab.teach.homework.handout import read_class
 from melonlab.teach.homework.tables import slip_name
 from melonlab.teach.worksheets import topics
-from melonlab.teach.worksheets.answers import answer_text, plain
+from melonlab.teach.worksheets.answers import plain
 from melonlab.words import LANGUAGES, say
-
-SEED = "508311742"
-IDS = ["entropy", "gain1", "gain2", "gain3", "root", "leaves", "prediction"]
-batch_of = cache(lambda model="id3", lang="en": Batch(model, int(SEED), lang))
+from unit.teach.answer_sheets import IDS, SEED, as_text, batch_of, row, table
 
 
 @pytest.fixture(autouse=True)
@@ -35,21 +26,6 @@ def _in_a_folder(tmp_path, monkeypatch):
     monkeypatch.setattr(
         "melonlab.cli.terminal.PATIENCE", float("inf")
     )  # or a slow machine adds progress bars
-
-
-def row(student, variant, model="id3", lang="en", **changes):
-    right = {q.id: answer_text(q) for q in batch_of(model, lang).questions(variant)}
-    return {"student": student, "variant": str(variant), **right, **changes}
-
-
-def as_text(rows, **dialect):
-    text = io.StringIO()
-    csv.writer(text, **dialect).writerows([rows[0], *(each.values() for each in rows)])
-    return text.getvalue()
-
-
-def table(text):
-    return [*csv.DictReader(io.StringIO(text.removeprefix("\ufeff")))]
 
 
 @pytest.fixture
@@ -107,71 +83,12 @@ def test_the_gradebook_names_slips_and_a_blank_is_nought(mark):
     assert "57.1" in said
 
 
-def spelt(model, id, text):
-    return mark_answers(batch_of(model), 1, {id: text})[id].result
-
-
-def test_answers_are_read_as_practice_reads_them():
-    right = row("", 1, "c45")
-    x, root, support = float(right["iv1"]), right["root"], row("", 1, "svm")["support"]
-    assert x > 1  # so that with a decimal comma it looks like thousands
-    for text in (f"{x:.3f}".replace(".", ","), f"{x:.1%}", f"{round(x * 300)}/300", f"{x:.2e}", f"{x:.2f}"):
-        assert spelt("c45", "iv1", text) == "right", text
-    letter = "ABC"[min(batch_of("c45").questions(1)[-3].answer.right)]
-    for text in (
-        root.upper(),
-        letter.lower(),
-        f"{letter}. {root}",
-        f"{root} ≤ 3",
-        row("", 1, "c45", "zh")["root"],
-    ):
-        assert spelt("c45", "root", text) == "right", text
-    assert [spelt("c45", "root", text) for text in ("A or B", f"not {root}", "D")] == ["unreadable"] * 3
-    negative = next(id for id, text in row("", 1, "svm").items() if text.startswith("-"))
-    assert spelt("svm", negative, "(2)") == "unreadable"
-    for gap in (",", "", "、", "; ", " and "):
-        assert spelt("svm", "support", gap.join(support.split()[::-1])) == "right", gap
-    assert [spelt("svm", "support", text) for text in ("1 2 3 4 5 6", "7", "2005-01-03")] == [
-        "wrong",
-        "unreadable",
-        "date",
-    ]
-
-
-def test_answers_as_students_shorten_them():
-    right = row("", 1, "pruning")
-    node, percent = right["weakest"][-1], f"{100 * float(right['accuracy']):.0f}"
-    assert {spelt("pruning", "weakest", text) for text in (node, f"node{node}", f"结点{node}")} == {"right"}
-    for texts in (("keep", "prune"), ("保留", "剪枝")):
-        assert {spelt("pruning", "prune2", text) for text in texts} == {"right", "wrong"}
-    assert [spelt("pruning", "weakest", text) for text in ("node", "no", "4")] == ["unreadable"] * 3
-    assert spelt("pruning", "accuracy", percent) == "right"
-    assert spelt("pruning", "accuracy", right["accuracy"] + "%") == "unreadable"
-    assert [spelt("pruning", "g1", text) for text in ("(空)", "（跳过）")] == ["blank"] * 2
-    cut = plain(batch_of("regression").questions(1)[6].options[0]).replace(" ≤ ", "<=")
-    assert spelt("regression", "root", cut) == spelt("regression", "root", "A")
-    assert spelt("regression", "root", "3") == "unreadable"  # the cut at 3, or the third option?
-    assert (
-        spelt("svm", "support", ", ".join(f"x{k}" for k in row("", 1, "svm")["support"].split())) == "right"
-    )
-
-
 def test_a_variant_beyond_the_rest_is_listed_when_nobody_says_how_many_were_set(mark):
     weak = dict.fromkeys(IDS[:4], "0.777")
     rows = [*(row(f"s{k}", k) for k in range(1, 5)), row("last", 5, **weak), row("typo", 2, **weak)]
     book, _ = mark([*rows[:-1], rows[-1] | {"variant": "22"}])
     assert [entry["student"] for entry in book if entry["check"]] == ["typo"]
     assert "stop at 5" in book[-1]["check"]
-
-
-DATES = "15-Jul|Jul-15|Jul 15|15. Jul|15. Okt|2026-07-15|2026/7/15|7/15/2026|15.07.2026|15.07.|7月15日"
-
-
-@pytest.mark.parametrize(
-    "text", [*DATES.split("|"), "46218", "46218.0", "2026-07-15 00:00:00", "15/07", "7-15", "16619", "Jul-45"]
-)
-def test_a_fraction_that_became_a_date_is_not_marked(text):
-    assert spelt("id3", "gain1", text) == "date"
 
 
 def test_what_cannot_be_marked_is_listed_on_the_terminal_and_in_the_gradebook(mark):
@@ -204,39 +121,6 @@ def test_the_class_list_gives_variants_and_zeros_back_and_finds_who_is_missing(m
         ("99", "2", True, True),
         ("0013", "", False, True),
     ]
-
-
-@pytest.mark.parametrize(
-    ("text", "students"),
-    [
-        ("Ada Lovelace\nAlan Turing\n", ["Ada Lovelace", "Alan Turing"]),
-        ("Lovelace, Ada\nTuring, Alan\n", ["Lovelace, Ada", "Turing, Alan"]),
-        ("Student 1\nStudent 2\n", ["Student 1", "Student 2"]),
-        ("Name\nNA\nnull\n", ["NA", "null"]),
-        ("Student list\n\nFirst name;Last name;ID number;Email\nA;B;01;a@b.c\n", ["01"]),
-        ("Surname;First name\nLee;Ann\nLee;Bo\n", ["Lee Ann", "Lee Bo"]),
-        ("Given name,Family name\nAnn,Lee\nAnn,Wu\n", ["Ann Lee", "Ann Wu"]),
-        ("Students\nAnn\n", ["Ann"]),
-    ],
-)
-def test_class_lists(text, students):
-    assert [pupil["student"] for pupil in read_class(text.encode())] == students
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "a\nb\nA\n",
-        "student,variant\na,400\n",
-        "student,x\n,1\n",
-        "a\t1\nb\t2\n",
-        "name\n",
-        "Apellido;Nombre\nLee;Ann\n",
-    ],
-)
-def test_class_lists_that_would_mislead_are_refused(text):
-    with pytest.raises(MelonError):
-        read_class(text.encode())
 
 
 def in_a_workbook(rows):
