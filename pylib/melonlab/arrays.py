@@ -1,4 +1,4 @@
-"""Names for the kinds of array that the library passes around, and a way to thin a long one."""
+"""Names for the kinds of array that the library passes around, and ways to pick from a long one."""
 
 from typing import Any
 
@@ -14,3 +14,9 @@ Array = NDArray[Any]
 def spread_out(count: int, most: int) -> Ints:
     """All the places up to ``count``, or ``most`` of them evenly spaced."""
     return np.linspace(0, count - 1, min(count, most)).round().astype(np.intp)
+
+
+def largest_first(values: Floats) -> Ints:
+    """Their places. Values that only rounding parts keep their order, so every computer picks the same."""
+    mantissas, exponents = np.frexp(values)
+    return np.argsort(-np.ldexp(mantissas.round(10), exponents), kind="stable")

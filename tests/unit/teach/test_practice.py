@@ -164,7 +164,7 @@ def test_network_slips_over_many_seeds():
         delta = (out - y) * out * (1 - out)
         slope = 1 - hidden.a**2 if hidden.activation == "tanh" else hidden.a * (1 - hidden.a)
         errors = output.W[0] * delta
-        unit, source = np.abs(errors * slope).argmax(), np.abs(hidden.a).argmax()
+        unit, source = (np.abs(v).round(12).argmax() for v in (errors * slope, hidden.a))  # first of a tie
         top, below = NetworkQuestions(replace(facts, phase="backward"), WRITER)
         assert len(check(top, delta, no_slope=out - y, sign=-delta)) == 2
         check(below, (errors * slope)[unit], no_slope=errors[unit], sign=-(errors * slope)[unit])

@@ -16,6 +16,7 @@ from melonlab.cli import main
 from melonlab.errors import MelonError
 from melonlab.lab.calls import worksheet
 from melonlab.lab.session import Session
+from melonlab.teach.homework.batch import Batch
 from melonlab.teach.worksheets import problems, topics, written
 from melonlab.words import LANGUAGES, catalogue
 from melonlab.worked.markdown import to_markdown
@@ -140,6 +141,13 @@ def test_network_keys_agree_with_finite_differences():
         assert numbers(key["a"] + key["b"]) == pytest.approx(forward(theta), abs=5.1e-5)
         assert numbers(key["c"]) == pytest.approx(gradient[[8, 4, 5]], abs=5.1e-5)  # a bias's gradient is δ
         assert parameters(key["d"]) == pytest.approx(theta - rate * gradient, abs=5.1e-5)
+
+
+def test_of_two_hidden_units_that_tie_a_sheet_asks_about_the_first():
+    """Or else the page, which printed it, might ask about one and the command line mark the other."""
+    questions = {question.id: question for question in Batch("mlp", 974127272445).questions(1)}
+    assert questions["delta1"].answer.value == pytest.approx(-questions["delta2"].answer.value, abs=1e-15)
+    assert questions["w_hidden"].answer.value == pytest.approx(0.4 - 0.8 * 0.05116, abs=1e-5)
 
 
 def widest_margin(X, y):

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ....arrays import Floats
+from ....arrays import Floats, largest_first
 from ....lab.run import Moment
 from ....neural.activations import LINEAR, SOFTMAX
 from ....neural.in_place import in_place
@@ -63,14 +63,14 @@ class NetworkQuestions:
 
     def _unit(self, n: int) -> int:
         """The one that this row teaches most, so never a ReLU that is off while another is on."""
-        return int(np.abs(self.facts.back[n - 1].delta).argmax())
+        return int(largest_first(np.abs(self.facts.back[n - 1].delta))[0])
 
     def steepest(self, n: int) -> Weight:
-        return Weight(n, self._unit(n), int(np.abs(self.facts.layers[n - 1].a_in).argmax()))
+        return Weight(n, self._unit(n), int(largest_first(np.abs(self.facts.layers[n - 1].a_in))[0]))
 
     def _sum(self, weights: Sequence[Weight], w: Floats, names: Sequence[str], values: Floats) -> list[Block]:
         """The factors of Σ w × value: those of the largest terms, and what the others come to."""
-        by_size = np.argsort(-np.abs(w * values), kind="stable")
+        by_size = largest_first(np.abs(w * values))
         largest, others = sorted(by_size[:MOST_TERMS].tolist()), by_size[MOST_TERMS:]
         blocks = [
             self.ask.known({names[k]: values[k] for k in largest}),

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ....arrays import Floats
+from ....arrays import Floats, largest_first
 from ....neural.network import Weight
 from ....worked.document import Block, Formula, with_id
 from ....worked.writer import Writer, formula, tagged
@@ -25,9 +25,9 @@ def deltas(facts: BatchFacts, writer: Writer) -> list[Block]:
 
 def _largest(by_layer: list[Floats]) -> tuple[int, ...]:
     """The layer, counted from 1, and the place in it of the number that is furthest from 0."""
-    layer = int(np.argmax([np.abs(values).max() for values in by_layer]))
+    layer = int(largest_first(np.array([np.abs(values).max() for values in by_layer]))[0])
     sizes = np.abs(by_layer[layer])
-    return layer + 1, *map(int, np.unravel_index(sizes.argmax(), sizes.shape))
+    return layer + 1, *map(int, np.unravel_index(largest_first(sizes.ravel())[0], sizes.shape))
 
 
 def _layer_delta(facts: BatchFacts, n: int, writer: Writer) -> list[Block]:

@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from ....arrays import Floats
+from ....arrays import Floats, largest_first
 from ....svm.dual import State
 from ....worked.document import Block, Document, Grid
 from ....worked.writer import Tex, Writer, formula, math_span, row_span, table, tagged
@@ -88,7 +88,7 @@ def _distances(contest: Contest, writer: Writer) -> list[Block]:
 
 def _hard_margin(contest: Contest, writer: Writer) -> list[Block]:
     own, number = contest.own, writer.number
-    nearest = int(contest.line.distances.argmin())
+    nearest = int(largest_first(-contest.line.distances)[0])
     row, distance = contest.svm.row_of(nearest), float(contest.line.distances[nearest])
     d = tagged(f"row:{row}", f"d_{{{row + 1}}}")
     if own.wrong:

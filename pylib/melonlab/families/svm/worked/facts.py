@@ -8,7 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ....arrays import Floats, Ints
+from ....arrays import Floats, Ints, largest_first
 from ....data.targets import class_label
 from ....svm import SVC, SVR, Kernel
 from ....svm.dual import Dual, Standing, State
@@ -232,7 +232,7 @@ def expansion_facts(svm: SvmSteps, step: int, x: Floats) -> ExpansionFacts:
     beta = dual.by_row(state.beta)
     rows, beta = dual.rows[beta != 0], beta[beta != 0]
     K = dual.kernel.against(dual.kernel.keep(dual.X, rows))(x[None, :])[0]
-    by_size = np.argsort(-np.abs(beta * K), kind="stable")
+    by_size = largest_first(np.abs(beta * K))
     largest, others = np.sort(by_size[:MOST_TERMS]), by_size[MOST_TERMS:]
     terms = [Term(int(svm.row_numbers[rows[t]]), dual.X[rows[t]], beta.item(t), K.item(t)) for t in largest]
     f = float(beta @ K) + state.b

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ....arrays import largest_first
 from ....svm.dual import State
 from ....svm.fast.rows import kernel_rows
 from ....svm.smo import Smo
@@ -54,7 +55,7 @@ def update_facts(svm: SvmSteps, step: int) -> UpdateFacts:
     curved = eta > 1e-12 * abs(K[0][0] + K[1][1])
     low, high = segment(first, second)
     by_user = step in svm.training.chosen[svm.index]
-    worst = np.argsort(-before.violations, kind="stable")
+    worst = largest_first(before.violations)
     listed = worst if len(worst) <= MOST_LISTED else [*worst[:MOST_TERMS].tolist(), *pair]
     return UpdateFacts(
         subject=svm.subject,

@@ -9,7 +9,7 @@ from itertools import islice
 
 import numpy as np
 
-from ....arrays import Floats, Ints
+from ....arrays import Floats, Ints, largest_first
 from ....tree import TreeEstimator
 from ....tree.conditions import Condition, condition_into
 from ....tree.fast.level import Columns
@@ -155,7 +155,7 @@ class Fit:
         """For one encoded row."""
         _, leaves, weights = Entries.join(list(arrivals(tree, x[None])))
         value, classes = weights @ tree.summary.value[leaves], self.context.classes
-        heaviest = (-np.round(weights, 12)).argsort(kind="stable")[:MOST_LISTED]
+        heaviest = largest_first(weights)[:MOST_LISTED]
         reached = [
             Arrival(self.node(tree, leaf), weight, tree.summary.value[leaf].tolist())
             for leaf, weight in zip(leaves[heaviest].tolist(), weights[heaviest].tolist(), strict=True)

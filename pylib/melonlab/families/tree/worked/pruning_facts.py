@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ....arrays import Floats, Ints
+from ....arrays import Floats, Ints, largest_first
 from ....tree import pruning
 from ....tree.predicting import predict
 from ....tree.pruning import Action, Method, Stage
@@ -114,8 +114,8 @@ def _counts_parts(fit: Fit, tree: Tree, node: int) -> bool:
 
 def _weakest(tree: Tree, cut: int, risks: Floats) -> list[Link]:
     below, leaves, inner = tree.sum_over_leaves(risks), tree.sum_over_leaves(np.ones(len(tree))), tree.inner
-    g = np.round((risks - below)[inner] / (leaves[inner] - 1) / (risks[0] or 1), 12)
-    nodes = dict.fromkeys([cut, *inner[g.argsort(kind="stable")[:8]].tolist()])
+    g = (risks - below)[inner] / (leaves[inner] - 1)
+    nodes = dict.fromkeys([cut, *inner[largest_first(-g)[:8]].tolist()])
     return [Link(t, float(risks[t]), float(below[t]), int(leaves[t])) for t in nodes]
 
 

@@ -2,7 +2,7 @@
 
 from typing import TypedDict
 
-from ....arrays import Array, Floats, spread_out
+from ....arrays import Array, Floats, largest_first, spread_out
 from ....tree.criteria import Entropy
 from ....tree.fast.numeric import midpoints
 from ....worked.document import Block, GridRow, Inset, Rich, with_id
@@ -166,7 +166,7 @@ class Scores:
         ]
         scores = self._alternative_scores(candidate, options)
         if options.subsets or len(scores) <= MOST_ALTERNATIVES:
-            best_first = (-options.gains).argsort(kind="stable")[:MOST_ALTERNATIVES].tolist()
+            best_first = largest_first(options.gains)[:MOST_ALTERNATIVES].tolist()
             rows = [
                 terms.row(self._option(candidate, options, i), float(scores[i]), chosen=i == options.best)
                 for i in sorted({options.best, *best_first})
