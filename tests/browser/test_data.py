@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 import melonlab as ml
 from browser.acting import cell, pick, type_into
+from browser.timing import crash, held_back
 from melonlab.export.model_file import dumps
 from melonlab.lab.session import Session
 
@@ -145,11 +146,7 @@ def test_ones_own_table_and_its_edits_outlive_a_crash(lab):
     lab.page.get_by_role("tab", name="Table").click()
     type_into(lab, cell(lab, 0, 2), "99")
     before = lab.wait().scene(), lab.summary()
-    lab.page.wait_for_function("location.hash.includes('&edits=')")  # after which the page asks nothing more
-    lab.page.workers[-1].evaluate(
-        "python.attempt = python.pyodide.runPython('import os; lambda *_: os.abort()'); 0"
-    )
-    assert "crashed" in lab.element.evaluate("lab => lab.summary().catch(String)")
+    crash(lab)
     assert (lab.wait().scene(), lab.summary()) == before
     expect(cell(lab, 0, 2)).to_have_text("99")
     lab.problems.clear()  # Pyodide logs its own death
@@ -167,6 +164,27 @@ def test_the_table_is_linked_and_editable(lab):
     assert lab.wait().summary()["rows"] == 16
     lab.page.get_by_role("button", name="Add a row").click()
     expect(cell(lab, 17, 1)).to_be_in_viewport()
+
+
+def test_a_translated_value_is_stored_as_printed_however_soon_it_is_typed(lab):
+    lab.show({"data": "iris", "settings": {"data_tab": "table"}})
+    with held_back(lab, "data.columns"):
+        lab.show({"data": "watermelon-3.0", "settings": {"data_tab": "table"}})
+        expect(cell(lab, 0, 1)).to_have_text("green")
+        type_into(lab, cell(lab, 0, 1), "pale")
+    assert lab.wait().scene()["edits"] == [{"row": 0, "cells": {"色泽": "浅白"}}]
+
+
+def test_no_key_is_lost_while_a_new_rows_cells_are_on_their_way(lab):
+    lab.show({"data": "weather", "settings": {"data_tab": "table"}})
+    expect(cell(lab, 0, 0)).to_have_text("sunny")
+    with held_back(lab, "data.cells"):
+        lab.page.get_by_role("button", name="Add a row").click()
+        cell(lab.wait(), 14, 0).click()
+        lab.page.keyboard.type("rainy")
+    expect(cell(lab, 14, 0).locator("input")).to_have_value("rainy")
+    lab.page.keyboard.press("Enter")
+    assert lab.wait().scene()["edits"] == [{"row": 14, "cells": {"outlook": "rainy"}}]
 
 
 def test_a_long_table_keeps_few_rows_in_the_document(lab):

@@ -4,6 +4,7 @@ import numpy as np
 from playwright.sync_api import expect
 
 from browser.acting import button, on_plot, reload
+from browser.timing import held_back
 
 PENGUINS = "data=penguins&model=cart&x_axis=flipper_length_mm&y_axis=body_mass_g"
 RECORD = """remark => {
@@ -42,6 +43,22 @@ def test_a_misleading_slice_is_drawn_only_on_request_and_can_be_moved(open_lab):
     expect(tick).to_be_checked()
     tick.uncheck()
     expect(remark).to_contain_text("regions would mislead")
+
+
+def test_a_slice_is_told_and_moved_as_it_is_on_show_while_a_chosen_row_is_on_its_way(open_lab):
+    lab = open_lab(PENGUINS + "&regions=on")
+    _, remark = parts(lab)
+    expect(remark).to_contain_text("Other features held still")
+    button(lab.page, "See and move the held values").click()
+    with held_back(lab, "scene.change"):
+        lab.page.locator("[data-figure=plot]").press("ArrowRight")
+        lab.page.keyboard.press("Enter")
+        lab.paint()
+        assert lab.scene()["settings"]["focus"] == "row:0"
+        assert "Through row" not in remark.inner_text()
+        lab.page.get_by_label("Hold island at").select_option("Dream")
+    settings = lab.wait().scene()["settings"]
+    assert (settings["held"], settings["focus"]) == ({"island": "Dream"}, "")
 
 
 def test_regions_do_not_come_back_while_a_network_plays(open_lab):

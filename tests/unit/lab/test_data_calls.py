@@ -27,6 +27,8 @@ def test_a_preview_shows_what_was_understood():
     assert preview["notes"][-1] == {"key": "notice.no_target", "values": {"count": "1"}}
     window = data.cells(session, "preview", [1, 2, 99], 1, 3)
     assert (window["lines"], window["texts"]) == ([4, 6], [[None, "1.5"], ["4", "2"]])
+    kinds = preview["columns"][-1]["examples"]
+    assert data.cells(session, "preview", [1], 2, 4)["choices"] == [None, kinds] and len(kinds) == 2
 
 
 def test_the_table_that_is_opened_has_the_chosen_kinds_and_leaves_edits_and_roles_to_the_scene():

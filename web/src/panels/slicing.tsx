@@ -20,8 +20,9 @@ export interface Slicing {
   regions: boolean;
 }
 
-function chosenRow({ focus, data }: Lab): number | undefined {
-  const row = rowOf(focus);
+/** The row that the slice on show goes through. `lab.focus` changes ahead of the picture. */
+function chosenRow({ fit, data }: Lab): number | undefined {
+  const row = rowOf(String(fit.accepted.value.settings.focus));
   return (data.roles[row ?? -1] ?? Role.unused) === Role.unused ? undefined : row;
 }
 
@@ -106,14 +107,15 @@ function Held({ plot }: { plot: Plot }) {
   const lab = useLab();
   const { t, name } = lab.words;
   const moved = (lab.scene.settings.held ?? {}) as Plot["held"];
-  const throughRow = chosenRow(lab) !== undefined;
+  const rowInFocus = rowOf(lab.focus) !== undefined;
+  const throughRow = rowInFocus && chosenRow(lab) !== undefined;
   const held = throughRow ? plot.held : { ...plot.held, ...moved };
   const picked = useSignal(Object.keys(moved).at(-1));
   const range = plot.ranges.find((one) => one.name === picked.value) ?? (plot.ranges[0] as HeldRange);
   const text = (cell: Plot["held"][string] | undefined) =>
     typeof cell === "number" ? brief(cell, 4) : name(cell ?? "?");
   const hold = (cells: Plot["held"] | null) =>
-    lab.configure({ held: cells, regions: "on", focus: throughRow ? "" : (lab.focus ?? "") });
+    lab.configure({ held: cells, regions: "on", focus: rowInFocus ? "" : (lab.focus ?? "") });
   const move = (to: number | string) => hold({ ...(throughRow ? held : moved), [range.name]: to });
   const [value, label] = [held[range.name], t("plot.held_value", { name: name(range.name) })];
   return (

@@ -24,6 +24,7 @@ PREVIEW = Memo[Reading]()
 
 Shown = Literal["scene", "preview"]
 MOST_CHOICES = 100
+LONGEST_CHOICE = 200
 
 
 class ColumnFacts(TypedDict):
@@ -31,7 +32,7 @@ class ColumnFacts(TypedDict):
     nominal: bool
     gaps: int
     distinct: int  # categories; 0 for numbers
-    examples: list[str]  # its first categories, or its longest number: for the width, and for suggestions
+    examples: list[str]  # its first categories, or its longest number: for the width
 
 
 class FilePreview(TypedDict):
@@ -60,6 +61,7 @@ class CellWindow(TypedDict):
     lines: list[int]  # what to call each row: its line in the file being previewed, or its number from 1
     names: list[str]
     texts: list[list[str | None]]  # column by column
+    choices: list[list[str] | None]  # the categories that typing suggests; none for a column of numbers
 
 
 class WantedColumn(TypedDict):
@@ -169,7 +171,14 @@ def cells(session: Session, of: Shown, rows: list[int], first: int, last: int) -
         "lines": [int(from_file[row]) if row < len(from_file) else row + 1 for row in rows],
         "names": window.names,
         "texts": [column.texts() for column in window.columns],
+        "choices": list(map(_choices, window.columns)),
     }
+
+
+def _choices(column: Column) -> list[str] | None:
+    if column.categories is None:
+        return None
+    return [category for category in column.categories[:MOST_CHOICES] if len(category) <= LONGEST_CHOICE]
 
 
 def _read(session: Session, content: bytes | None, options: ReadOptions) -> Reading:
@@ -199,7 +208,7 @@ def _facts(column: Column) -> ColumnFacts:
         "nominal": column.categories is not None,
         "gaps": int(np.isnan(column.values).sum()),
         "distinct": len(column.categories or ()),
-        "examples": [example[:200] for example in examples],
+        "examples": [example[:LONGEST_CHOICE] for example in examples],
     }
 
 

@@ -1,11 +1,12 @@
 /** The box in which one cell is typed. */
 
 import { useId, useLayoutEffect, useRef } from "preact/hooks";
-import type { ColumnFacts } from "../../generated/messages";
 import { useLab } from "../../state/hooks";
 
 interface Props {
-  column: ColumnFacts;
+  column: string;
+  /** The column's categories, unless it holds numbers. */
+  choices?: string[] | null;
   line: number;
   text: string;
   selected?: boolean;
@@ -13,12 +14,11 @@ interface Props {
   onFinish: (cell: string | null | undefined, step?: [number, number]) => void;
 }
 
-export function CellEditor({ column, line, text, selected, onFinish }: Props) {
+export function CellEditor({ column, choices, line, text, selected, onFinish }: Props) {
   const { words } = useLab();
   const id = useId();
   const input = useRef<HTMLInputElement>(null);
   const finished = useRef(false); // losing the focus follows every other way of ending
-  const choices = column.nominal ? column.examples : [];
   useLayoutEffect(() => {
     const box = input.current as HTMLInputElement;
     box.value = text;
@@ -29,7 +29,7 @@ export function CellEditor({ column, line, text, selected, onFinish }: Props) {
   const typed = () => {
     const value = input.current?.value.trim() ?? "";
     if (value === "" || value === "?") return null;
-    if (!column.nominal) return value.normalize("NFKC").replace("−", "-");
+    if (!choices) return value.normalize("NFKC").replace("−", "-");
     // Built-in tables are shown translated, but stored as printed.
     return choices.find((choice) => words.name(choice) === value) ?? value;
   };
@@ -51,15 +51,15 @@ export function CellEditor({ column, line, text, selected, onFinish }: Props) {
       <input
         ref={input}
         type="text"
-        list={choices.length > 0 ? id : undefined}
-        aria-label={words.t("table.cell", { column: words.name(column.name), row: line })}
+        list={choices?.length ? id : undefined}
+        aria-label={words.t("table.cell", { column: words.name(column), row: line })}
         autocomplete="off"
         spellcheck={false}
         onKeyDown={keyDown}
         onBlur={() => finish(typed())}
       />
       <datalist id={id}>
-        {choices.map((choice) => (
+        {choices?.map((choice) => (
           <option key={choice} value={words.name(choice)} />
         ))}
       </datalist>

@@ -41,7 +41,7 @@ interface Cursor {
   /** Its place among the rows on show. */
   place: number;
   column: number;
-  /** While editing: the first character typed, or "" to keep the cell's text. */
+  /** While editing: what was typed before its box opened, or "" to keep the cell's text. */
   typed?: string;
   /** The text is selected, so that typing replaces it. */
   over?: boolean;
@@ -57,7 +57,7 @@ export function Grid(props: Props) {
   const count = countOf(rows);
   const rowAt = (place: number) => (typeof rows === "number" ? place : (rows[place] as number));
   const view = useWindow(box, { ...props, rows: count });
-  const { lineOf, textAt } = useCells(props, view, count, rowAt);
+  const { lineOf, textAt, choicesOf } = useCells(props, view, count, rowAt);
   const shown = range(view.firstColumn, Math.min(view.lastColumn, columns.length));
 
   useEffect(() => {
@@ -83,7 +83,8 @@ export function Grid(props: Props) {
     else if (event.key === "Delete" || event.key === "Backspace") write(at, null);
     else if (onEdit && (event.key === "Enter" || event.key === "F2" || event.key.length === 1)) {
       view.reveal(at.place, at.column);
-      setCursor({ ...at, typed: event.key.length === 1 ? event.key : "" });
+      // The box opens only once the cell's text has arrived, and keys may come before that.
+      setCursor({ ...at, typed: (at.typed ?? "") + (event.key.length === 1 ? event.key : "") });
     } else return;
     event.preventDefault();
   };
@@ -125,7 +126,8 @@ export function Grid(props: Props) {
       >
         {here && cursor.typed !== undefined && text !== undefined ? (
           <CellEditor
-            column={column}
+            column={column.name}
+            choices={choicesOf(column.name)}
             line={lineOf(row)}
             text={cursor.typed || label || ""}
             selected={cursor.over}
@@ -260,11 +262,12 @@ function useCells(
   const { value } = useCall("data.cells", { of, rows, first, last }, version);
   return useMemo(() => {
     const places = new Map(value?.rows.map((row, place) => [row, place]));
-    const texts = new Map(value?.names.map((name, index) => [name, value.texts[index]]));
+    const indexOf = (name: string) => value?.names.indexOf(name) ?? -1;
     return {
       lineOf: (row: number) => value?.lines[places.get(row) ?? -1] ?? row + 1,
       /** Null for a gap, and undefined until it has arrived. */
-      textAt: (row: number, name: string) => texts.get(name)?.[places.get(row) ?? -1],
+      textAt: (row: number, name: string) => value?.texts[indexOf(name)]?.[places.get(row) ?? -1],
+      choicesOf: (name: string) => value?.choices[indexOf(name)],
     };
   }, [value]);
 }
