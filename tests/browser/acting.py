@@ -82,11 +82,3 @@ def saved_scene(lab):
 def reload(lab, status="ready"):
     lab.page.reload()
     return lab.wait(status) if status else lab
-
-
-def let_time_pass(lab, milliseconds=1000):
-    """Moves the page's clock on. Steps that come close together are taken to be hurried, and do not move."""
-    lab.page.evaluate(
-        "by => { const now = performance.now.bind(performance); performance.now = () => now() + by }",
-        milliseconds,
-    )

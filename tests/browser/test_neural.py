@@ -5,9 +5,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from browser.acting import let_time_pass
 from browser.test_main_job import COLOURS_ON_CANVAS
-from browser.test_tree_cuts_page import FILM
+from browser.timing import count_pictures, stopped_clock
 from browser.waiting import until
 from melonlab.lab.session import Session
 
@@ -233,13 +232,8 @@ def test_signals_cross_the_diagram_unless_motion_is_reduced(lab, motion, start):
     lab.page.emulate_media(reduced_motion=motion)
     show(lab, "mazur", start)
     wait_until_drawn(lab, "network")
-    let_time_pass(lab)
-    network = figure(lab, "network")
-    network.evaluate(FILM)
-    press(lab, "Step forward")
-    if motion == "reduce":
-        lab.paint()
-        assert network.evaluate("canvas => canvas.film.size") == 2  # before and after
-    else:
-        until(lambda: network.evaluate("canvas => canvas.film.size") > 3)
-    network.evaluate("canvas => { canvas.film = null; }")
+    with stopped_clock(lab) as move_on:
+        press(lab, "Step forward")
+        assert count_pictures(figure(lab, "network"), move_on, (200, 5000)) == (
+            1 if motion == "reduce" else 3
+        )

@@ -48,7 +48,7 @@ def set_depth(lab, depth):
 def test_the_example_runs_and_its_labs_share_the_notebook(notebook):
     expect(notebook.lab(TREE)).to_contain_text("A tree of 5 leaves, 3 deep")
     expect(notebook.lab(STEP).locator(".katex").first).to_be_visible()
-    assert notebook.page.evaluate(
+    notebook.page.wait_for_function(
         "[...document.fonts].some(font => font.family === 'KaTeX_Math' && font.status === 'loaded')"
     )
     assert notebook.lab(SVM).evaluate("lab => lab.summary()")["scores"]["test"] is None

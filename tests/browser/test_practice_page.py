@@ -84,6 +84,7 @@ def test_a_network_and_a_machine(lab):
 def test_the_pages_worksheets_are_the_commands_and_print_alone(lab):
     page = lab.page
     page.evaluate("window.printed = 0; window.print = () => printed++; 0")
+    page.evaluate("drawn = 0; crypto.getRandomValues = (into) => into.map(() => ++drawn * 7919); 0")  # seeded
     page.locator("[data-dialog=worksheet]").click()
     dialog = page.get_by_role("dialog")
     assert len(until(dialog.get_by_label("Seed").input_value)) == 12

@@ -63,7 +63,7 @@ def test_a_moved_point_paints_nothing_until_its_fit_arrives(lab):
         lab,
         """const frames = async (count) => { while (count--) await new Promise(requestAnimationFrame); };
         const move = (x1) => lab.edit({ row: 0, cells: { x1 } });
-        await move(0.1).then(() => frames(3));
+        await move(0.1).then(() => element.summary()).then(() => frames(3));
         const [{ transport }, painted] = [lab, []];
         const { exchange } = transport, { promise: released, resolve: release } = Promise.withResolvers();
         transport.exchange = (...request) => released.then(() => exchange.apply(transport, request));

@@ -102,7 +102,8 @@ def test_output_comes_during_a_loop_and_the_lab_works_meanwhile(lab):
     start(lab, "print('started')\nwhile True: pass")
     until(lambda: state(lab)["output"] == "started\n")
     assert lab.element.evaluate("({ lab }) => lab.change({ model: 'id3' })") is None
-    assert lab.element.evaluate("({ lab }) => lab.client.call('scene.summary', {})")["model"] == "id3"
+    assert lab.summary()["model"] == "id3"
+    assert state(lab)["phase"] == "running"
 
     flooded = run(lab, "for n in range(10**12): print(n)")  # Run also ends the loop before it
     assert flooded["error"]["notice"]["key"] == "runtime.code_flood"

@@ -6,6 +6,7 @@ import re
 from playwright.sync_api import expect
 
 from browser.hosting import SUB_PATH, Host
+from browser.timing import crash
 from melonlab.words import say
 from web.tools.shell import SITE
 
@@ -63,17 +64,10 @@ def test_a_crashed_worker_is_replaced_but_not_for_ever(open_lab):
     lab = open_lab("model=cart&max_depth=2")
     before = lab.summary()
 
-    def crash():
-        lab.page.workers[-1].evaluate(
-            "python.attempt = python.pyodide.runPython('import os; lambda *_: os.abort()'); 0"
-        )
-        # The call that meets the crash must end, not hang.
-        assert "crashed" in lab.element.evaluate("lab => lab.summary().catch(String)")
-
     for _ in range(2):
-        crash()
+        crash(lab)
         assert lab.wait().summary() == before
-    crash()
+    crash(lab)
     lab.wait_for_message("runtime.crashed")
     lab.page.get_by_role("button", name=say("en", "action.retry")).click()
     assert lab.wait().summary() == before

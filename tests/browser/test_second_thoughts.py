@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 
 from browser.acting import button, cell, setting, tab, type_into, type_setting
 from browser.test_scenes import follow
+from browser.timing import stopped_clock
 from melonlab.words import say
 
 
@@ -11,14 +12,11 @@ def test_two_quick_choices_from_a_list_are_two_changes(lab):
     lab.show({"model": "c45", "data": "iris"})
     target, warning = setting(lab, "target").locator("select"), lab.page.locator(".lost")
     classes = target.input_value()
-    lab.page.evaluate("stood = performance.now(); performance.now = () => stood")  # however slow the machine
-    try:
+    with stopped_clock(lab):  # however slow the machine
         target.select_option(index=0)
         expect(warning).to_contain_text("CART")
         target.select_option(classes)
         assert lab.wait().summary()["target"] == classes
-    finally:
-        lab.page.evaluate("delete performance.now")
     assert warning.count() == 0
     button(lab.page, "Undo").click()
     assert lab.wait().summary()["task"] == "regression"

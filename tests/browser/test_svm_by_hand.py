@@ -8,6 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from browser.acting import button, setting, tab, type_setting
+from browser.timing import count_pictures, stopped_clock
 from browser.waiting import box_of
 
 BOOK = {"model": "svm", "data": "lihang-7.1"}
@@ -127,25 +128,15 @@ def test_a_linear_margin_is_straight_to_the_edge_and_named_in_place(lab):
 
 def test_an_update_slides_and_the_lift_rises_unless_motion_is_reduced(open_lab):
     lab = open_lab("model=svm&data=lihang-ex7.2&step=1")
-    lab.page.evaluate("() => { window.clock = 1e9; performance.now = () => window.clock }")
-
-    def after(milliseconds, name):
-        lab.page.evaluate("by => window.clock += by", milliseconds)
-        lab.paint()
-        lab.paint()
-        return lab.page.locator(f'canvas[data-figure="{name}"]').evaluate("canvas => canvas.toDataURL()")
-
     for motion, pictures in (("no-preference", 3), ("reduce", 1)):
         lab.page.emulate_media(reduced_motion=motion)
         tab(lab, "gram")
-        lab.wait()
-        after(5000, "plot")  # steps in quick succession do not slide
-        button(lab.page, "Step forward").click()
-        lab.wait()
-        assert len({after(by, "plot") for by in (0, 350, 5000)}) == pictures
-        tab(lab, "lift")
-        expect(lab.page.locator(".svm-lift")).to_be_visible()
-        assert len({after(by, "lift") for by in (0, 1000, 5000)}) == pictures
+        with stopped_clock(lab.wait()) as move_on:
+            button(lab.page, "Step forward").click()
+            assert count_pictures(plot(lab.wait()), move_on, (350, 5000)) == pictures
+            tab(lab, "lift")
+            expect(lab.page.locator(".svm-lift")).to_be_visible()
+            assert count_pictures(lab.page.locator("[data-figure=lift]"), move_on, (1000, 5000)) == pictures
 
 
 def test_a_word_for_gamma_is_shown_and_typed_in_chinese(open_lab):

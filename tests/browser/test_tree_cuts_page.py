@@ -5,7 +5,8 @@ import pytest
 from playwright.sync_api import expect
 
 import melonlab as ml
-from browser.acting import button, let_time_pass, link_of, reload
+from browser.acting import button, link_of, reload
+from browser.timing import count_pictures, stopped_clock
 from browser.waiting import box_of, until
 from melonlab.data.packing import pack_table
 
@@ -22,19 +23,6 @@ WATCH = """(() => {
         fillText.call(this, text, ...rest);
     };
 })()"""
-
-# Keeps each different picture that a canvas shows from now on.
-FILM = """canvas => {
-    const film = (canvas.film = new Set());
-    const shoot = () => canvas.film === film && film.add(canvas.toDataURL()) && requestAnimationFrame(shoot);
-    shoot();
-}"""
-
-STOP_CLOCK = """() => {
-    const later = performance.now() + 500;
-    window.now = performance.now;
-    performance.now = () => later;
-}"""
 
 # The best cut is at x = 45. At x = 25 the Gini index falls from 1/2 to 6/8 × 4/9, a gain of 1/6.
 COLUMNS = {"x": range(10, 90, 10), "y": [0.1, 0.9, 0.3, 0.7, 0.2, 0.8, 0.4, 0.6]}
@@ -95,7 +83,8 @@ def test_a_drag_has_live_numbers_and_is_one_undo_however_long_it_rests(lab):
     mouse.down()
     mouse.move(across(lab, 35), y)
     until(lambda: {"rows: 3", "rows: 5", "0.3", "0.5"} <= set(written(lab)))
-    let_time_pass(lab, 9000)
+    with stopped_clock(lab) as move_on:
+        move_on(9000)
     mouse.move(across(lab, 25), y)
     until(lambda: {"rows: 2", "rows: 6", "0.167"} <= set(written(lab)))
     mouse.up()
@@ -163,30 +152,26 @@ def test_the_cut_stays_where_choosing_is_not_allowed(lab, option):
     until(lambda: "drag me" in written(lab))
 
 
-@pytest.mark.parametrize("motion", ["no-preference", "reduce"])
-def test_rows_fall_down_the_branches_unless_motion_is_reduced(lab, motion):
+@pytest.mark.parametrize(("motion", "pictures"), [("no-preference", 3), ("reduce", 1)])
+def test_rows_fall_down_the_branches_unless_motion_is_reduced(lab, motion, pictures):
     lab.page.emulate_media(reduced_motion=motion)
     tree = figure(lab.show(SCENE | {"step": -1}), "tree")
-    tree.evaluate(FILM)
-    let_time_pass(lab)
-    button(lab.page, "Step forward").click()
-    until(lambda: "melon" in written(lab, "tree"))
-    if motion == "reduce":
-        assert tree.evaluate("canvas => canvas.film.size") <= 2  # before and after
-    else:
-        until(lambda: tree.evaluate("canvas => canvas.film.size") > 2)
+    with stopped_clock(lab) as move_on:
+        button(lab.page, "Step forward").click()
+        lab.wait()
+        assert count_pictures(tree, move_on, (250, 200, 5000)) == pictures
+    assert "melon" in written(lab, "tree")
 
 
 def test_a_saved_figure_is_at_rest_and_has_no_handle(lab):
     lab.page.emulate_media(reduced_motion="no-preference")
     plot = figure(lab.show(SCENE | {"step": -1})).locator("..")
-    lab.page.evaluate(STOP_CLOCK)
-    button(lab.page, "Step forward").click()
-    assert "x ≤ 45" not in written(lab)  # with the clock stopped, the cut is still drawing itself
-    plot.hover()
-    with lab.page.expect_download() as saving:
-        button(plot, "SVG").click()
-    lab.page.evaluate("() => { performance.now = window.now }")
+    with stopped_clock(lab):
+        button(lab.page, "Step forward").click()
+        assert "x ≤ 45" not in written(lab)  # the cut is still drawing itself
+        plot.hover()
+        with lab.page.expect_download() as saving:
+            button(plot, "SVG").click()
     svg = saving.value.path().read_text(encoding="utf-8")
     assert "x ≤ 45" in svg and "drag me" not in svg
 
@@ -194,9 +179,9 @@ def test_a_saved_figure_is_at_rest_and_has_no_handle(lab):
 def test_a_chosen_row_runs_down_to_its_leaf(lab):
     lab.page.emulate_media(reduced_motion="no-preference")
     tree = figure(lab.show(SCENE), "tree")
-    tree.evaluate(FILM)
-    lab.show(SCENE | {"settings": SCENE["settings"] | {"focus": "row:2"}})
-    until(lambda: tree.evaluate("canvas => canvas.film.size") > 3)
+    with stopped_clock(lab) as move_on:
+        lab.show(SCENE | {"settings": SCENE["settings"] | {"focus": "row:2"}})
+        assert count_pictures(tree, move_on, (200, 5000)) == 3
 
 
 def test_a_finger_drags_the_handle_and_the_cut_survives_a_reload_and_a_link(open_lab):

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import math
 import os
 import re
 import subprocess
@@ -24,6 +25,7 @@ from melonlab.words import LANGUAGES
 def melonlab(tmp_path, monkeypatch, capsys):
     """Runs a command in a folder that holds penguins.csv, and gives (output, messages)."""
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(terminal, "PATIENCE", math.inf)  # or a slow moment adds a progress bar
     Path("penguins.csv").write_bytes(spreadsheet_csv(ml.load_dataset("penguins")).encode())
 
     def run(command, status=0):

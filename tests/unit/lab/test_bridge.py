@@ -10,6 +10,12 @@ def asking(own):
     return lambda **request: json.loads(own.handle(json.dumps({"lab": 1, **request}))[0])
 
 
+def fit(ask, draft):
+    ask(call="scene.open", args={"draft": draft})
+    while not ask(call="scene.advance", args={})["value"]["done"]:
+        pass
+
+
 def test_arrays_travel_aligned_in_the_buffer_and_nothing_else_is_infinite():
     text, buffer = bridge.encode({"a": np.array([True]), "b": np.array([[1.5], [np.nan]]), "c": [math.inf]})
     assert json.loads(text) == {
@@ -32,7 +38,7 @@ def test_a_refusal_is_data_and_a_closed_lab_lets_go():
 
 def test_a_call_can_be_about_an_earlier_step_and_leaves_the_lab_where_it_is():
     ask = asking(bridge.Bridge())
-    ask(call="scene.open", args={"draft": {"model": "id3", "data": "weather"}})
+    fit(ask, {"model": "id3", "data": "weather"})
     scores = [ask(call="scene.summary", args=args)["value"]["scores"] for args in ({}, {"at_step": -1}, {})]
     assert [round(14 * each["train"]) for each in scores] == [14, 9, 14]
 
@@ -49,9 +55,7 @@ def test_two_bridges_share_nothing():
 def test_a_stream_goes_slice_by_slice_until_it_ends_or_is_cancelled(monkeypatch):
     monkeypatch.setattr(bridge, "SLICE", -1)
     ask = asking(bridge.Bridge())
-    ask(call="scene.open", args={"draft": {"settings": {"size": 5000, "max_depth": 1}}})
-    while not ask(call="scene.advance", args={})["value"]["done"]:
-        pass
+    fit(ask, {"settings": {"size": 5000, "max_depth": 1}})
     cancelled = ask(call="scene.scores", args={})["job"]
     ask(cancel=cancelled)
     assert ask(job=cancelled) == {}

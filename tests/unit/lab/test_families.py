@@ -74,6 +74,7 @@ def test_the_page_can_call_it_and_gets_its_types(family):
         return json.loads(page.handle(json.dumps({"lab": 1, "call": name, "args": args}))[0])
 
     call("scene.open", draft=DRAFT)
+    page.sessions[1].finish()
     assert call("centres.count") == {"value": 3}
     types = messages(bridge.signatures(), bridge.extra_types())
     assert all(text in types for text in ("interface CentresPicture", '"centres.count"', '"svm" | "centres"'))
