@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from browser.driving import Lab
 from browser.hosting import SUB_PATH, Host
 from browser.projecting import PROJECTOR, click, faults, present, settled
+from browser.timing import held_back
 from browser.waiting import box_of, until
 from melonlab.words import say
 
@@ -162,6 +163,19 @@ def test_the_clicker_works_after_the_table_a_typed_value_and_a_tick(hall):
             before = settled(hall.wait())
             assert click(hall, key) != before
             assert click(hall, "PageUp") == before
+
+
+def test_a_click_counts_while_the_result_is_being_written(hall):
+    first = present(hall.show(MELONS | {"step": None}))
+    second = click(hall)
+    assert second != first
+    hall.page.keyboard.press("Escape")
+    expect(hall.page.locator(".lecture")).to_have_count(0)
+    with held_back(hall, "scene.result"):
+        hall.page.get_by_role("button", name="Present", exact=True).click()
+        expect(hall.page.locator(".reveal")).to_contain_text(say("en", "evaluate.working"))
+        hall.page.keyboard.press("PageDown")
+    until(lambda: settled(hall) == second)
 
 
 def test_playing_holds_nothing_back_and_a_click_stops_it(hall):

@@ -11,11 +11,10 @@ START_CLOCK = """() => {
   const { running, at } = clock, ahead = at - running();
   performance.now = () => running() + Math.max(0, ahead);
 }"""
-HOLD_BACK = """({ lab: { client } }, held) => {
-  const { promise: released, resolve } = Promise.withResolvers(), { call } = client;
-  window.release = () => resolve(delete client.call);
-  client.call = (name, args) =>
-    name === held ? released.then(() => call.call(client, name, args)) : call.call(client, name, args);
+HOLD_BACK = """({ lab: { client: { shared: line } } }, held) => {
+  const { promise: released, resolve } = Promise.withResolvers(), begin = line.begin.bind(line);
+  window.release = () => resolve(delete line.begin);
+  line.begin = (name, args) => (name === held ? released.then(() => begin(name, args)) : begin(name, args));
 }"""
 CRASH_AT_SUMMARY = """() => {
   const { attempt, pyodide } = python, abort = pyodide.runPython("import os; os.abort");
@@ -54,7 +53,7 @@ def count_pictures(canvas, move_on, gaps):
 
 @contextmanager
 def held_back(lab, call):
-    """Calls of this name get no answer meanwhile, as when Python is busy."""
+    """Calls or streams of this name get no answer meanwhile, as when Python is busy."""
     lab.element.evaluate(HOLD_BACK, call)
     try:
         yield

@@ -10,11 +10,22 @@ import styles from "./result.css";
 
 addStyles(styles);
 
-export function ResultSheet({ steerable }: { steerable: boolean }) {
+interface Props {
+  steerable: boolean;
+  /** Told whether there is anything of this fit to read yet. */
+  onWritten?: (written: boolean) => void;
+}
+
+export function ResultSheet({ steerable, onWritten }: Props) {
   const lab = useLab();
   const { t } = lab.words;
   const [lang, fit] = [lab.lang.value, lab.fit.setup.value.ids.fit];
-  const { value: result, error } = useStream("scene.result", { lang });
+  const { value: result, error, running } = useStream("scene.result", { lang });
+  const written = result?.fit === fit || !running;
+  useLayoutEffect(() => {
+    onWritten?.(written);
+    return () => onWritten?.(false);
+  }, [written]);
   useLayoutEffect(() => {
     lab.resultShown.value = true;
     return () => (lab.resultShown.value = false);

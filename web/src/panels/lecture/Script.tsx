@@ -1,6 +1,6 @@
 /** The words of a lecture: a step's working, the result, or a lesson's page. */
 
-import { useLayoutEffect } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import type { Document, Slide } from "../../generated/messages";
 import { useCall, useLab } from "../../state/hooks";
 import { placeIn } from "../../state/lesson";
@@ -52,10 +52,12 @@ export function Script({ clicker }: { clicker: Clicker }) {
   const atResult = working?.unanswered === null;
   const aside = place ? null : working?.worked.focus;
 
+  const [resultWritten, setResultWritten] = useState(false);
   const written =
     !lab.frame ||
     error !== undefined ||
     (clicker.isCurrent &&
+      (!atResult || resultWritten) &&
       slide?.ids.fit === lab.fit.setup.value.ids.fit &&
       slide.focus === (lab.focus ?? ""));
   const turned = !place || (page?.lesson === place.lesson && page.number === place.page);
@@ -85,7 +87,7 @@ export function Script({ clicker }: { clicker: Clicker }) {
         {place && <Messages />}
         <Message notice={error} />
         {place && working?.worked.focus && <Sheet document={working.worked.focus} />}
-        {atResult && <ResultSheet steerable={false} />}
+        {atResult && <ResultSheet steerable={false} onWritten={setResultWritten} />}
         {working && !atResult && <StepSheet document={spoken(working, lab.words.t("lecture.example"))} />}
         {tab && tab.id !== "worked" && <tab.View picture={lab.frame?.picture as never} />}
       </Reveal>
