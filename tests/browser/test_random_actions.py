@@ -29,7 +29,7 @@ SCREEN = """({ shadowRoot }) => {
     text: written.map((part) => part.textContent),
     values: all(":is(.side, .timeline) :is(input, select)").map((one) => one.value + one.checked),
     figures: all("canvas").map((canvas) => [canvas.dataset.figure, canvas.ariaLabel]),
-    colours: all("canvas").flatMap(blurred),
+    colours: all("canvas").filter((canvas) => canvas.checkVisibility()).flatMap(blurred),
   };
 }"""
 
