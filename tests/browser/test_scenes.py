@@ -10,6 +10,7 @@ import pytest
 from playwright.sync_api import expect
 
 from browser.acting import close, reload, share
+from browser.timing import reload_upon
 from browser.waiting import until
 from melonlab.data.packing import pack_table
 from melonlab.data.read import read_file
@@ -155,12 +156,8 @@ def test_two_tabs_keep_their_own_work_through_a_reload_until_it_is_cleared(open_
 
     second_page, lab.page = lab.page, first_page
     lab.element = lab.page.locator("melon-lab").first
-    # Reloaded in the same breath as the change, before the address can know of it.
-    with lab.page.expect_navigation():
-        lab.element.evaluate(
-            "async e => { e.lab.set('max_depth', 2); await e.summary(); location.reload(); }"
-        )
-    assert lab.wait().scene() == first | {"settings": first["settings"] | {"max_depth": 2}}
+    reload_upon(lab, "lab.set('max_depth', 2)")
+    assert lab.scene() == first | {"settings": first["settings"] | {"max_depth": 2}}
     assert second_page.evaluate("document.querySelector('melon-lab').summary()")["rows"] == 50
 
     dialog = share(lab, "Files")

@@ -25,6 +25,7 @@ from browser.acting import (
     type_setting,
 )
 from browser.hosting import Host
+from browser.timing import reload_upon
 from browser.waiting import until
 from melonlab.data.packing import unpack_table
 
@@ -50,14 +51,8 @@ def test_cells_outlast_a_reload_during_which_the_address_is_rewritten(open_lab):
         type_into(lab, cell(lab, 0, 0), "0.5")
         lab.page.wait_for_function("location.hash.includes('edits=')")
         host.latency = 1  # the page goes on rewriting its address while it waits
-        with lab.page.expect_response(host.url):
-            lab.element.evaluate("""async (element) => {
-              for (const row of [1, 2, 3, 4]) element.lab.edit({ row, cells: { x1: 0.5 } });
-              await element.summary();
-              location.reload();
-            }""")
-        lab.page.wait_for_function("performance.getEntriesByType('navigation')[0].type === 'reload'")
-        assert [edit["row"] for edit in lab.wait().scene()["edits"]] == [0, 1, 2, 3, 4]
+        reload_upon(lab, "for (const row of [1, 2, 3, 4]) lab.edit({ row, cells: { x1: 0.5 } })")
+        assert [edit["row"] for edit in lab.scene()["edits"]] == [0, 1, 2, 3, 4]
 
 
 @pytest.mark.parametrize(

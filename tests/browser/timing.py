@@ -61,6 +61,22 @@ def held_back(lab, call):
         lab.page.evaluate("release()")
 
 
+def reload_upon(lab, change):
+    """Runs this JavaScript on ``lab``, and reloads once it is fitted, before the address can know of it.
+
+    The script returns first, since a reload may swallow its reply. A rewritten address counts as a
+    navigation too, so it is the load that is awaited.
+    """
+    script = f"""element => {{
+      const {{ lab }} = element;
+      {change};
+      element.summary().then(() => location.reload());
+    }}"""
+    with lab.page.expect_event("load"):
+        lab.element.evaluate(script)
+    return lab.wait()
+
+
 def crash(lab):
     """Python dies in a call of the test's own, whatever the panels are asking. That call must not hang."""
     lab.page.workers[-1].evaluate(CRASH_AT_SUMMARY)
