@@ -98,7 +98,9 @@ class Notebook:
         return cell
 
     def printed(self, expression):
-        return self.run(f"print({expression})").locator(".jp-OutputArea-output").inner_text().strip()
+        output = self.run(f"print({expression})").locator(".jp-OutputArea-output")
+        expect(output).to_have_text(re.compile(r"\S"))  # it may be drawn after the cell is numbered
+        return output.text_content().strip()
 
     def lab(self, cell, status="ready"):
         """The lab in a cell, or in the cell of that number, once it is in view and has this status."""
